@@ -1,0 +1,12 @@
+/* Etho: behaviour for game characters, crowds and artificial life. This header includes all the others. */
+#ifndef ETHO_ETHO_H
+#define ETHO_ETHO_H
+
+#include "etho/agent.h"
+#include "etho/base.h"
+#include "etho/host_node.h"
+#include "etho/program.h"
+#include "etho/value.h"
+#include "etho/world.h"
+
+#endif

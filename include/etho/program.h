@@ -1,0 +1,64 @@
+/* Compiling source into a program: immutable, and shared by any number of worlds and threads. */
+#ifndef ETHO_PROGRAM_H
+#define ETHO_PROGRAM_H
+
+#include "etho/base.h"
+
+typedef struct etho_program etho_program;
+typedef struct etho_diagnostics etho_diagnostics;
+
+typedef struct etho_diagnostic {
+    bool is_error; /* Else a warning. */
+    const char *file;
+    uint32_t line, column, length; /* From 1, in characters. All 0 when the file itself is the trouble. */
+    const char *message;           /* The cause, with the nearest known name if there is one. */
+    const char *suggestion;        /* That name alone, or NULL. */
+    const char *rendered;          /* `FILE:LINE:COLUMN: error: message`, the line and a marker; ends with a line end. */
+} etho_diagnostic;
+
+/* Where source files come from. All zero: the file system. */
+typedef struct etho_files {
+    /* False if there is no such file. The text must last until the next call, or until compiling ends. */
+    bool (*read)(void *context, const char *path, const char **text, size_t *length);
+    void *context;
+} etho_files;
+
+typedef struct etho_compile_def {
+    uint32_t size;             /* Set by the default. */
+    uint32_t max_source_bytes; /* Of all files together. */
+    uint32_t max_nodes;        /* Statements and expressions, after calls are expanded. */
+    uint32_t max_agent_bytes;  /* The variables and running state that one kind or behaviour gives an agent. */
+    etho_allocator allocator;
+    etho_files files;
+
+    /* For etho_world_add: the program that the world was created with. The new one sees its declarations, reads no
+     * file unless `files` is set, and may change only what it declares itself and what `grants` names. */
+    const etho_program *base;
+    /* Names from `base`: events that it may send, kinds that it may spawn or destroy, behaviours that it may attach,
+     * detach or write to, host nodes that it may call, and `world.x` or `Owner.x` that it may change or take from. */
+    const char *const *grants;
+    uint32_t grant_count;
+} etho_compile_def;
+
+static inline etho_compile_def etho_compile_def_default(void) {
+    etho_compile_def def = {
+        sizeof(etho_compile_def), 64u << 20, 4000000, 1u << 20, {NULL, NULL, NULL}, {NULL, NULL}, NULL, NULL, 0};
+    return def;
+}
+
+/* `def` and `diagnostics` may be NULL. `*diagnostics` is set on success too, for the warnings, and is NULL when there
+ * are none. `name` stands in messages, and `use "file"` is relative to it. */
+ETHO_API etho_status etho_compile_text(const etho_compile_def *def, const char *name, const char *text, size_t length,
+                                       etho_program **program, etho_diagnostics **diagnostics);
+ETHO_API etho_status etho_compile_file(const etho_compile_def *def, const char *path, etho_program **program,
+                                       etho_diagnostics **diagnostics);
+
+/* A program lives on while a world or another program uses it. Like all that follow, this accepts NULL. */
+ETHO_API void etho_program_release(etho_program *program);
+
+/* In order of file and line. */
+ETHO_API uint32_t etho_diagnostics_count(const etho_diagnostics *diagnostics);
+ETHO_API const etho_diagnostic *etho_diagnostics_at(const etho_diagnostics *diagnostics, uint32_t index);
+ETHO_API void etho_diagnostics_free(etho_diagnostics *diagnostics);
+
+#endif
