@@ -134,7 +134,7 @@ typedef struct text_literal {
 /* An addon numbers its owners and events on from those of its base. */
 struct etho_program {
     arena memory; /* Holds this too. */
-    etho_counter references;
+    shared_counter references;
     etho_program *base;
     struct symbols *symbols; /* What an addon compiles against; NULL in an addon. */
     arena symbol_memory;
