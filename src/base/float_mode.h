@@ -1,5 +1,6 @@
 /* Rounding, flushing and traps belong to a thread, and hosts change them. Arithmetic goes between an enter and a
- * leave, where it rounds to nearest, keeps denormals and never traps. */
+ * leave, where it rounds to nearest, keeps denormals and never traps. A compiler may move arithmetic on locals past
+ * either, so keep the work in a function that reads and writes memory. */
 #ifndef ETHO_BASE_FLOAT_MODE_H
 #define ETHO_BASE_FLOAT_MODE_H
 
