@@ -1,0 +1,338 @@
+#include "syntax/parser.h"
+
+typedef enum level {
+    LEVEL_NONE,
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_NOT,
+    LEVEL_COMPARE,
+    LEVEL_BIT_OR,
+    LEVEL_BIT_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_NEGATE
+} level;
+
+static ast_expr *parse_level(parser *p, level loosest);
+
+static ast_expr *new_expr(parser *p, ast_expr_kind kind, span start) {
+    ast_expr *expr = NEW_NODE(p, expr);
+    *expr = (ast_expr){.kind = (uint8_t)kind, .depth = 1, .at = start};
+    return expr;
+}
+
+/* Makes `parent` deep and long enough to hold `child`, which it returns. */
+static ast_expr *adopt(parser *p, ast_expr *parent, ast_expr *child) {
+    if (child->depth >= MAX_EXPRESSION_DEPTH)
+        etho_parse_fail(p, p->last,
+                        "this expression is too long; the limit is %d operations in a chain, so split it with 'let'",
+                        MAX_EXPRESSION_DEPTH);
+    else
+        parent->depth = (uint16_t)MAX(parent->depth, child->depth + 1);
+    parent->at = since(p, parent->at);
+    return child;
+}
+
+static ast_expr *wrap(parser *p, ast_expr_kind kind, ast_expr *left) {
+    ast_expr *expr = new_expr(p, kind, left->at);
+    expr->left = adopt(p, expr, left);
+    return expr;
+}
+
+static ast_expr *take_leaf(parser *p, ast_expr_kind kind) {
+    ast_expr *expr = new_expr(p, kind, p->now.at);
+    expr->name = (ast_name){p->now.text, p->now.at};
+    advance(p);
+    return expr;
+}
+
+static ast_expr *missing_value(parser *p) {
+    etho_parse_expected(p, "a value", NULL);
+    return &p->spare.expr;
+}
+
+ast_argument *etho_parse_arguments(parser *p) {
+    token opener = p->now;
+    if (opener.starts_line || !accept(p, TOKEN_OPEN_PAREN)) return NULL;
+    ast_argument *first = NULL, **tail = &first;
+    for (bool has_names = false; etho_parse_more(p, &opener);) {
+        ast_argument *argument = NEW_NODE(p, argument);
+        if (at(p, TOKEN_NAME) && p->second.kind == TOKEN_COLON) {
+            argument->name = etho_parse_label(p, "a name");
+            advance(p);
+            has_names = true;
+        }
+        argument->value = etho_parse_expression(p);
+        if (has_names && !argument->name.text && (at(p, TOKEN_COMMA) || at(p, TOKEN_CLOSE_PAREN)))
+            etho_parse_fail(p, argument->value->at, "an argument without a name cannot follow a named one");
+        APPEND(tail, argument);
+    }
+    return first;
+}
+
+static ast_expr *parse_name_or_call(parser *p) {
+    ast_expr *expr = take_leaf(p, EXPR_NAME);
+    if (!continues_with(&p->now, TOKEN_OPEN_PAREN)) return expr;
+    expr->kind = EXPR_CALL;
+    expr->arguments = etho_parse_arguments(p);
+    for (ast_argument *one = expr->arguments; one && !p->failed; one = one->next) adopt(p, expr, one->value);
+    expr->at = since(p, expr->at);
+    return expr;
+}
+
+static ast_expr *parse_list(parser *p) {
+    token opener = p->now;
+    ast_expr *list = new_expr(p, EXPR_LIST, opener.at), **tail = &list->items;
+    advance(p);
+    while (etho_parse_more(p, &opener)) APPEND(tail, adopt(p, list, etho_parse_expression(p)));
+    list->at = since(p, list->at);
+    return list;
+}
+
+static ast_expr *parse_format(parser *p) {
+    ast_expr *format = new_expr(p, EXPR_FORMAT, p->now.at), **tail = &format->items;
+    while (!p->failed) {
+        bool is_last = p->now.kind == TOKEN_TEXT_TAIL;
+        if (*p->now.text)
+            APPEND(tail, take_leaf(p, EXPR_TEXT));
+        else
+            advance(p);
+        if (is_last) break;
+        if (at(p, TOKEN_TEXT_MIDDLE) || at(p, TOKEN_TEXT_TAIL))
+            etho_parse_fail(p, p->now.at, "'{}' in a text needs a value inside; write \\{ for the brace itself");
+        APPEND(tail, adopt(p, format, etho_parse_expression(p)));
+        if (!at(p, TOKEN_TEXT_MIDDLE) && !at(p, TOKEN_TEXT_TAIL))
+            etho_parse_expected(p, "the '}' that ends this value in the text", NULL);
+    }
+    format->at = since(p, format->at);
+    return format;
+}
+
+static ast_expr *parse_group(parser *p) {
+    token opener = p->now;
+    advance(p);
+    ast_expr *inner = etho_parse_expression(p);
+    if (at(p, TOKEN_COMMA)) etho_parse_fail(p, p->now.at, "expected ')'; a vector is written vec2(x, y)");
+    etho_parse_close(p, &opener);
+    inner->at = since(p, opener.at);
+    return inner;
+}
+
+/* An `else if` chain is read in a loop, linked backwards through `next` until the depths are known. */
+static ast_expr *parse_conditional(parser *p) {
+    ast_expr *last = NULL;
+    do {
+        ast_expr *choice = new_expr(p, EXPR_IF, p->now.at);
+        advance(p);
+        choice->condition = adopt(p, choice, etho_parse_condition(p));
+        etho_parse_word(p, WORD_THEN);
+        choice->left = adopt(p, choice, etho_parse_expression(p));
+        etho_parse_word(p, WORD_ELSE);
+        choice->next = last;
+        last = choice;
+    } while (at_word(p, WORD_IF));
+    ast_expr *rest = etho_parse_expression(p);
+    while (last && !p->failed) {
+        last->right = adopt(p, last, rest);
+        rest = last;
+        last = rest->next;
+        rest->next = NULL;
+    }
+    return rest;
+}
+
+static ast_expr *parse_word_value(parser *p) {
+    switch (p->now.word) {
+    case WORD_TRUE: return take_leaf(p, EXPR_TRUE);
+    case WORD_FALSE: return take_leaf(p, EXPR_FALSE);
+    case WORD_NONE: return take_leaf(p, EXPR_NONE);
+    case WORD_IF: return parse_conditional(p);
+    default: return p->now.word && p->now.word <= LAST_RESERVED_WORD ? missing_value(p) : parse_name_or_call(p);
+    }
+}
+
+static ast_expr *parse_primary(parser *p) {
+    switch (p->failed ? TOKEN_END : p->now.kind) {
+    case TOKEN_NAME: return parse_word_value(p);
+    case TOKEN_INT: return take_leaf(p, EXPR_INT);
+    case TOKEN_DECIMAL: return take_leaf(p, EXPR_DECIMAL);
+    case TOKEN_TEXT: return take_leaf(p, EXPR_TEXT);
+    case TOKEN_TEXT_HEAD: return parse_format(p);
+    case TOKEN_OPEN_PAREN: return parse_group(p);
+    case TOKEN_OPEN_BRACKET: return parse_list(p);
+    default: return missing_value(p);
+    }
+}
+
+static ast_expr *parse_index(parser *p, ast_expr *list) {
+    token opener = p->now;
+    ast_expr *expr = wrap(p, EXPR_INDEX, list);
+    advance(p);
+    expr->right = adopt(p, expr, etho_parse_expression(p));
+    etho_parse_close(p, &opener);
+    return expr;
+}
+
+static ast_expr *parse_suffixes(parser *p, ast_expr *expr) {
+    while (!p->now.starts_line) {
+        if (accept(p, TOKEN_DOT)) {
+            expr = wrap(p, EXPR_MEMBER, expr);
+            expr->name = etho_parse_label(p, "a name after '.'");
+            if (continues_with(&p->now, TOKEN_OPEN_PAREN))
+                etho_parse_fail(p, expr->name.at, "there are no methods; write %s(x) in place of x.%s()",
+                                expr->name.text, expr->name.text);
+        } else if (at(p, TOKEN_OPEN_BRACKET)) {
+            expr = parse_index(p, expr);
+        } else {
+            break;
+        }
+        expr->at = since(p, expr->at);
+    }
+    return expr;
+}
+
+static ast_expr *parse_operand(parser *p, level loosest) {
+    bool is_not = at_word(p, WORD_NOT);
+    if (!is_not && !(at(p, TOKEN_OPERATOR) && p->now.op == OPERATOR_SUBTRACT))
+        return parse_suffixes(p, parse_primary(p));
+    if (is_not && loosest > LEVEL_NOT) etho_parse_fail(p, p->now.at, "'not' needs brackets here, as in (not x)");
+    ast_expr *expr = new_expr(p, EXPR_UNARY, p->now.at);
+    expr->op = is_not ? OPERATOR_NOT : OPERATOR_NEGATE;
+    advance(p);
+    etho_parse_descend(p);
+    expr->left = adopt(p, expr, parse_level(p, is_not ? LEVEL_NOT : LEVEL_NEGATE));
+    p->nesting--;
+    return expr;
+}
+
+/* Of the binary operator at hand. */
+static level level_ahead(const parser *p) {
+    static const uint8_t levels[] = {
+        [OPERATOR_EQUAL] = LEVEL_COMPARE,     [OPERATOR_NOT_EQUAL] = LEVEL_COMPARE,
+        [OPERATOR_LESS] = LEVEL_COMPARE,      [OPERATOR_LESS_EQUAL] = LEVEL_COMPARE,
+        [OPERATOR_GREATER] = LEVEL_COMPARE,   [OPERATOR_GREATER_EQUAL] = LEVEL_COMPARE,
+        [OPERATOR_BIT_OR] = LEVEL_BIT_OR,     [OPERATOR_BIT_XOR] = LEVEL_BIT_XOR,
+        [OPERATOR_BIT_AND] = LEVEL_BIT_AND,   [OPERATOR_SHIFT_LEFT] = LEVEL_SHIFT,
+        [OPERATOR_SHIFT_RIGHT] = LEVEL_SHIFT, [OPERATOR_ADD] = LEVEL_SUM,
+        [OPERATOR_SUBTRACT] = LEVEL_SUM,      [OPERATOR_MULTIPLY] = LEVEL_PRODUCT,
+        [OPERATOR_DIVIDE] = LEVEL_PRODUCT,    [OPERATOR_FLOOR_DIVIDE] = LEVEL_PRODUCT,
+        [OPERATOR_REMAINDER] = LEVEL_PRODUCT,
+    };
+    if (p->failed || p->now.starts_line) return LEVEL_NONE;
+    switch (p->now.word) {
+    case WORD_OR: return LEVEL_OR;
+    case WORD_AND: return LEVEL_AND;
+    case WORD_IS:
+    case WORD_HAS: return LEVEL_COMPARE;
+    default: return p->now.kind == TOKEN_OPERATOR ? (level)levels[p->now.op] : LEVEL_NONE;
+    }
+}
+
+static ast_expr *parse_test(parser *p, ast_expr *left) {
+    ast_expr *expr = wrap(p, p->now.word == WORD_IS ? EXPR_IS : EXPR_HAS, left);
+    advance(p);
+    if (at_word(p, WORD_NONE) || at_word(p, WORD_NOT))
+        etho_parse_fail(p, p->now.at, "write 'x == none', 'x != none' or 'not x is Kind'");
+    expr->name = etho_parse_name(p, "the name of a kind or a behaviour");
+    expr->at = since(p, expr->at);
+    return expr;
+}
+
+static ast_expr *parse_binary(parser *p, ast_expr *left, level own) {
+    ast_expr *expr = wrap(p, EXPR_BINARY, left);
+    expr->op = own == LEVEL_OR ? OPERATOR_OR : own == LEVEL_AND ? OPERATOR_AND : p->now.op;
+    expr->name.at = p->now.at;
+    if (expr->op == OPERATOR_FLOOR_DIVIDE && !p->floor_divide.start) p->floor_divide = p->now.at;
+    advance(p);
+    expr->right = adopt(p, expr, parse_level(p, own + 1));
+    return expr;
+}
+
+static ast_expr *parse_level(parser *p, level loosest) {
+    ast_expr *expr = parse_operand(p, loosest);
+    for (level own; (own = level_ahead(p)) >= loosest;) {
+        expr = at_word(p, WORD_IS) || at_word(p, WORD_HAS) ? parse_test(p, expr) : parse_binary(p, expr, own);
+        if (own == LEVEL_COMPARE && level_ahead(p) == LEVEL_COMPARE)
+            etho_parse_fail(p, p->now.at, "comparisons cannot be chained; write 'a < b and b < c'");
+    }
+    return expr;
+}
+
+ast_expr *etho_parse_expression(parser *p) {
+    etho_parse_descend(p);
+    ast_expr *expr = parse_level(p, LEVEL_OR);
+    p->nesting--;
+    return expr;
+}
+
+ast_expr *etho_parse_value(parser *p) { return p->now.starts_line ? missing_value(p) : etho_parse_expression(p); }
+
+ast_expr *etho_parse_condition(parser *p) {
+    ast_expr *condition = etho_parse_value(p);
+    if (continues_with(&p->now, TOKEN_ASSIGN) && !p->now.op)
+        etho_parse_fail(p, p->now.at, "'=' assigns; to compare, write '=='");
+    return condition;
+}
+
+ast_expr *etho_parse_place(parser *p) {
+    ast_expr *expr = new_expr(p, EXPR_NAME, p->now.at);
+    expr->name = etho_parse_name(p, "a variable");
+    return parse_suffixes(p, expr);
+}
+
+static bool is_number(const ast_expr *expr) {
+    if (expr->kind == EXPR_UNARY && expr->op == OPERATOR_NEGATE) expr = expr->left;
+    return expr->kind == EXPR_INT || expr->kind == EXPR_DECIMAL;
+}
+
+ast_duration *etho_parse_duration(parser *p) {
+    ast_duration *duration = NEW_NODE(p, duration);
+    span start = p->now.at;
+    duration->amount = etho_parse_value(p);
+    if (accept_on_line(p, WORD_TICKS) || accept_on_line(p, WORD_TICK)) {
+        duration->unit = UNIT_TICKS;
+    } else if (accept_on_line(p, WORD_SECONDS) || accept_on_line(p, WORD_SECOND)) {
+        duration->unit = UNIT_SECONDS;
+    } else if (!p->now.starts_line && (at_word(p, WORD_S) || at_word(p, WORD_MS))) {
+        duration->unit = p->now.word == WORD_S ? UNIT_SECONDS : UNIT_MILLISECONDS;
+        if (!is_number(duration->amount))
+            etho_parse_fail(p, p->now.at, "'%s' follows only a plain number; write 'seconds' after an expression",
+                            p->now.text);
+        advance(p);
+    } else {
+        etho_parse_expected(p, "a unit of time, as in 2s, 200ms, 3 ticks or n seconds",
+                            (const word[]){WORD_TICKS, WORD_SECONDS, WORD_MS, WORD_S, NOT_A_WORD});
+    }
+    duration->at = since(p, start);
+    return duration;
+}
+
+static void parse_list_type(parser *p, ast_type *type) {
+    if (!advance_if(p, at(p, TOKEN_OPERATOR) && p->now.op == OPERATOR_LESS))
+        etho_parse_expected(p, "'<', as in list<int, 8>", NULL);
+    etho_parse_descend(p);
+    type->item = etho_parse_type(p);
+    if (!accept(p, TOKEN_COMMA)) etho_parse_expected(p, "',' and a capacity, as in list<int, 8>", NULL);
+    type->capacity = parse_level(p, LEVEL_SUM);
+    p->nesting--;
+    if (at(p, TOKEN_OPERATOR) && p->now.op == OPERATOR_GREATER_EQUAL) {
+        /* In `list<int, 8>= x`, leave the `=`. */
+        p->last = (span){p->now.at.start, 1};
+        p->now = (token){.kind = TOKEN_ASSIGN, .at = {p->last.start + 1, 1}};
+    } else if (!advance_if(p, at(p, TOKEN_OPERATOR) && p->now.op == OPERATOR_GREATER)) {
+        etho_parse_expected(p, "'>'", NULL);
+    }
+}
+
+ast_type *etho_parse_type(parser *p) {
+    ast_type *type = NEW_NODE(p, type);
+    bool is_list = at_word(p, WORD_LIST);
+    type->name = etho_parse_name(p, "a type");
+    if (is_list) parse_list_type(p, type);
+    type->at = since(p, type->name.at);
+    return type;
+}
+
+ast_type *etho_parse_annotation(parser *p) { return accept(p, TOKEN_COLON) ? etho_parse_type(p) : NULL; }
