@@ -108,7 +108,7 @@ static exit_status take_limit(const given *option) {
         guess_offer(&limit, known[i].name);
         if (strcmp(limit.word, known[i].name) != 0) continue;
         if (known[i].small) return read_small_number(option, digits, 1, UINT32_MAX, known[i].small);
-        return read_number(option, digits, 1, UINT64_MAX, known[i].wide);
+        if (known[i].wide) return read_number(option, digits, 1, UINT64_MAX, known[i].wide);
     }
     return guess_report(&limit, option->io, "limit", "see 'etho help run'");
 }

@@ -23,8 +23,6 @@ compiles() {
     return $status
 }
 
-has_comma_locale() { locale -a | grep -i '^de_DE\.utf-\{0,1\}8$'; }
-
 need_test_compilers() {
     need g++ command -v g++
     need libgtest-dev compiles c++ gtest/gtest.h c++ -E
@@ -46,7 +44,7 @@ for group in "$@"; do
         need libclang-rt-dev compiles c stdio.h clang -fsanitize=address,undefined
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles c stdio.h aarch64-linux-gnu-gcc -static
         need qemu-user command -v qemu-aarch64
-        need locales-all has_comma_locale
+        need locales test -f /usr/share/i18n/locales/de_DE
         ;;
     lint)
         need_test_compilers
