@@ -220,6 +220,7 @@ typedef struct node {
     const char *name;
 
     uint32_t first, end, resume, abort; /* For lowering: its positions, and two labels. */
+    bool sleeps;                        /* For lowering: a wait with nothing above it to test. */
 } node;
 
 /* Whether the node can keep running even if no child can. */

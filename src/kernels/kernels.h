@@ -1,0 +1,77 @@
+/* The loops of one code path. kernels.inc makes them from the table of operations, once for each instruction set. */
+#ifndef ETHO_KERNELS_KERNELS_H
+#define ETHO_KERNELS_KERNELS_H
+
+#include "kernels/runner.h"
+#include "program/ops.h"
+
+enum {
+    BLOCK_ROWS = 16, /* Unmasked kernels work in whole blocks, so that no vector loop has a remainder. */
+    LIST_SLACK = 16  /* Kernels that make a list of rows may write this far past its end. */
+};
+
+/* The operands of a general operation: those of its instruction, then those of the OP_HIGH after it. */
+enum { IO_D, IO_A, IO_B, IO_C, IO_HIGH, IO_COUNT = 2 * IO_HIGH };
+
+/* A constant form uses k in place of b. d may be a or b, but does not overlap them otherwise. */
+typedef void dense_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, size_t blocks);
+/* Changes only the rows in the mask, which has a word for each ROW_GROUP. */
+typedef void masked_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, const uint64_t *mask,
+                           size_t groups);
+typedef void list_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, const uint16_t *rows,
+                         size_t count);
+typedef void general_kernel(uint32_t *const *io, size_t first, size_t end);
+
+/* Moves the rows that pass from `mask` to `passed`, and counts them. */
+typedef uint32_t mask_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, uint64_t *mask, uint64_t *passed,
+                               size_t groups);
+/* Returns how many passed. Either output may be `rows` itself. */
+typedef uint32_t list_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, const uint16_t *rows, size_t count,
+                               uint16_t *passed, uint16_t *failed);
+
+/* A routine with its cells resolved for one window. */
+typedef struct bound_code {
+    const instruction *code;
+    uint32_t *const *cells;
+    const uint32_t *uniforms;
+    const site *const *sites;
+    runner *runner;
+} bound_code;
+
+typedef struct op_kernels {
+    dense_kernel *dense;
+    masked_kernel *masked;
+    list_kernel *list;
+    general_kernel *general;
+    mask_splitter *split_mask;
+    list_splitter *split_list;
+} op_kernels;
+
+struct kernel_set {
+    const char *name;
+    op_kernels ops[OP_HIGH];
+    /* Runs each row on its own from the instruction `start` to the end. */
+    void (*interpret)(const bound_code *bound, uint32_t start, const uint16_t *rows, uint32_t count);
+    void (*list_rows)(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows);
+    uint32_t (*count_rows)(const uint64_t *mask, size_t groups);
+};
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define ETHO_X86_KERNELS
+extern const kernel_set etho_kernels_sse, etho_kernels_avx2, etho_kernels_avx512;
+#elif defined(__GNUC__) && defined(__aarch64__)
+#define ETHO_NEON_KERNELS
+extern const kernel_set etho_kernels_neon;
+#endif
+extern const kernel_set etho_kernels_scalar;
+
+static inline void gather_operands(const instruction *at, uint32_t *const *cells, uint32_t **io) {
+    for (int half = 0; half <= (int)op_is_wide(at->op); half++, io += IO_HIGH) {
+        io[IO_D] = cells[at[half].d];
+        io[IO_A] = cells[at[half].a];
+        io[IO_B] = cells[at[half].b];
+        io[IO_C] = cells[at[half].c];
+    }
+}
+
+#endif

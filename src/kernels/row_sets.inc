@@ -1,0 +1,61 @@
+/* Masks of rows, and their conversion to lists. */
+
+MATHS_INLINE uint32_t mask_half(const uint64_t *mask, size_t half) {
+    return (uint32_t)(mask[half / 2] >> (half % 2 * 32));
+}
+
+/* By a table, since not every instruction set can shift each lane by its own count. */
+MATHS_INLINE bool lane_is_set(uint32_t bits, size_t lane) {
+#define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
+    static const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                           FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+    return (bits & lane_bits[lane]) == lane_bits[lane];
+}
+
+MATHS_INLINE uint32_t count_bits(uint64_t bits) {
+#ifdef LANES
+    return (uint32_t)__builtin_popcountll(bits);
+#else
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+#endif
+}
+
+/* Anything below 64 if there is none. */
+MATHS_INLINE uint32_t lowest_bit(uint64_t bits) {
+    bits |= (uint64_t)1 << 63;
+#ifdef LANES
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    return count_bits(~bits & (bits - 1));
+#endif
+}
+
+static uint32_t count_rows(const uint64_t *mask, size_t groups) {
+    uint32_t count = 0;
+    for (size_t group = 0; group < groups; group++) count += count_bits(mask[group]);
+    return count;
+}
+
+/* Writes `stride` rows at a time whether they exist or not, so that most groups take the same branches. */
+MATHS_INLINE void list_rows_by(const uint64_t *mask, size_t groups, uint16_t *rows, size_t stride) {
+    for (size_t group = 0; group < groups; group++) {
+        uint64_t bits = mask[group];
+        uint16_t *next = rows;
+        rows += count_bits(bits);
+        do {
+            for (size_t i = 0; i < stride; i++, bits &= bits - 1)
+                *next++ = (uint16_t)(group * ROW_GROUP + lowest_bit(bits));
+        } while (bits);
+    }
+}
+
+static void list_rows(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows) {
+    if (4 * (size_t)count < 3 * groups)
+        list_rows_by(mask, groups, rows, 2);
+    else if (2 * (size_t)count < 5 * groups)
+        list_rows_by(mask, groups, rows, 4);
+    else
+        list_rows_by(mask, groups, rows, 8);
+}

@@ -1,0 +1,139 @@
+/* A runner's memory, and the start of a routine on a window. */
+#include "kernels/batch.h"
+
+#include <string.h>
+
+enum { CACHE_LINE = 64, SCRATCH_WORDS = 1 << 20, MIN_DENSE_ROWS = 12 };
+
+uint32_t etho_window_limit(routine_needs needs) {
+    uint32_t rows = MAX_WINDOW_ROWS;
+    while (rows > ROW_GROUP && (uint64_t)rows * needs.scratch_words > SCRATCH_WORDS) rows /= 2;
+    return rows;
+}
+
+/* A small window stays in the cache; a large one still brings many rows to each branch of a large routine. */
+uint32_t etho_window_best(const routine *of) {
+    uint32_t rows = 2048;
+    while (rows < MAX_WINDOW_ROWS && rows < 16 * (uint64_t)of->length) rows *= 2;
+    return rows;
+}
+
+/* Measures while `block` is NULL. */
+typedef struct carver {
+    char *block;
+    size_t used;
+} carver;
+
+static void *carve(carver *from, size_t size) {
+    void *start = from->block ? from->block + from->used : NULL;
+    from->used += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return start;
+}
+
+static space *lay_out(carver *from, batch *parts, routine_needs needs, size_t rows) {
+    space *spaces = carve(from, MAX(needs.spaces, SPACE_OWNERS) * sizeof *spaces);
+    parts->cells = carve(from, needs.cells * sizeof *parts->cells);
+    parts->staged = carve(from, needs.cells * sizeof *parts->staged);
+    parts->stages = carve(from, sizeof(uint32_t) * STAGE_COUNT * TILE_ROWS);
+    for (size_t i = 0; i < MASK_COUNT; i++) parts->free_masks[i] = carve(from, rows / 8);
+    parts->free_mask_count = MASK_COUNT;
+    parts->lists_size = (uint32_t)(LIST_ROOM * rows + (size_t)4 * MASK_COUNT * LIST_SLACK);
+    parts->lists = carve(from, parts->lists_size * sizeof *parts->lists);
+    parts->waiting = carve(from, rows / LONE_ROWS * sizeof *parts->waiting);
+    /* The tiles of neighbouring cells fall in different cache sets. */
+    size_t stride = rows < TILE_ROWS ? rows : rows + TILE_ROWS + CACHE_LINE / sizeof(uint32_t);
+    uint32_t *scratch = carve(from, needs.scratch_words * stride * sizeof *scratch);
+    if (spaces) spaces[SPACE_SCRATCH] = (space){scratch, stride};
+    return spaces;
+}
+
+bool etho_runner_fit(runner *it, const etho_allocator *allocator, routine_needs needs, uint32_t max_rows) {
+    if (it->memory && needs.scratch_words <= it->needs.scratch_words && needs.cells <= it->needs.cells &&
+        needs.spaces <= it->needs.spaces && max_rows <= it->max_rows)
+        return true;
+    needs = (routine_needs){MAX(needs.scratch_words, it->needs.scratch_words), MAX(needs.cells, it->needs.cells),
+                            MAX(needs.spaces, it->needs.spaces)};
+    uint32_t rows = ROW_GROUP;
+    while (rows < max_rows || (rows < it->max_rows && rows < etho_window_limit(needs))) rows *= 2;
+
+    batch measured;
+    carver from = {0};
+    lay_out(&from, &measured, needs, rows);
+    size_t size = sizeof(batch) + CACHE_LINE + from.used;
+    batch *memory = etho_allocate_zeroed(allocator, size);
+    if (!memory) return false;
+    etho_runner_free(it, allocator);
+
+    char *start = (char *)(memory + 1);
+    from = (carver){.block = start + (0 - (uintptr_t)start) % CACHE_LINE};
+    it->spaces = lay_out(&from, memory, needs, rows);
+    it->needs = needs;
+    it->max_rows = rows;
+    it->memory = memory;
+    memory->size = size;
+    memory->kernels = it->kernels;
+    return true;
+}
+
+void etho_runner_free(runner *it, const etho_allocator *allocator) {
+    if (it->memory) etho_release(allocator, it->memory, it->memory->size);
+    it->memory = NULL;
+}
+
+static batch *bind(runner *it, const routine *code) {
+    batch *in = it->memory;
+    for (uint32_t i = 0; i < code->cell_count; i++) in->cells[i] = column_at(it, code->cells[i], 0);
+    in->bound = (bound_code){code->code, in->cells, it->uniforms, code->sites, it};
+    return in;
+}
+
+static void interpret_all(batch *in, const routine *code, const uint16_t *rows, uint32_t count) {
+    for (uint32_t i = 0; count && i < code->entry_count; i++)
+        in->kernels->interpret(&in->bound, code->entries[i], rows, count);
+}
+
+static void open_window(batch *in, const routine *code, uint32_t window_rows) {
+    in->local_count = code->local_count;
+    in->window_rows = window_rows;
+    in->groups = (window_rows + ROW_GROUP - 1) / ROW_GROUP;
+    in->dense_from = MAX(window_rows / DENSE_SHARE + 1, MIN_DENSE_ROWS);
+}
+
+static void fill_mask(uint64_t *mask, uint32_t rows) {
+    memset(mask, 0xFF, rows / ROW_GROUP * sizeof *mask);
+    if (rows % ROW_GROUP) mask[rows / ROW_GROUP] = ((uint64_t)1 << rows % ROW_GROUP) - 1;
+}
+
+void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask) {
+    batch *in = bind(it, code);
+    if (window_rows <= FEW_ROWS) {
+        static const uint16_t first_rows[FEW_ROWS] = {0, 1, 2, 3, 4, 5, 6, 7};
+        uint32_t count = mask ? in->kernels->count_rows(mask, 1) : window_rows;
+        if (mask) in->kernels->list_rows(mask, 1, count, in->lists);
+        interpret_all(in, code, mask ? in->lists : first_rows, count);
+        return;
+    }
+    open_window(in, code, window_rows);
+    uint32_t count = mask ? in->kernels->count_rows(mask, in->groups) : window_rows;
+    for (uint32_t i = 0; i < code->entry_count; i++) {
+        row_set all = {.at = code->entries[i], .count = count, .mask = take_mask(in)};
+        if (mask)
+            memcpy(all.mask, mask, in->groups * sizeof *mask);
+        else
+            fill_mask(all.mask, window_rows);
+        etho_batch_flow(in, all);
+    }
+}
+
+void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const uint16_t *rows, uint32_t count) {
+    batch *in = bind(it, code);
+    if (count <= LONE_ROWS || window_rows <= FEW_ROWS) {
+        interpret_all(in, code, rows, count);
+        return;
+    }
+    open_window(in, code, window_rows);
+    for (uint32_t i = 0; i < code->entry_count; i++) {
+        memcpy(in->lists, rows, count * sizeof *rows);
+        etho_batch_flow(in, (row_set){.at = code->entries[i], .count = count, .rows = in->lists, .room = count});
+    }
+}
