@@ -1,0 +1,1 @@
+"""Random programs that are valid, end, and keep to what the language defines."""
