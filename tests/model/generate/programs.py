@@ -57,6 +57,7 @@ FIXTURES = {
         'on Hop(n) { trace += n; if n > 0 { send Hop(n - 1) to self } else { log "landed" } }',
         "on tick { if fuel == 2 and (id + tick) % 5 == 1 { fuel -= 1; spawn Pet(boss: self) as pet } }",
         "on tick { if (id + tick) % 4 == 0 { send Ping(tick, f) to peer } }",
+        "on tick { if tick == 3 and id % 5 == 1 { send Hop(15 + id % 4) to self } }",
     ],
     "Pet": ["var food = 4", "var seat = 1", 'on tick { if tick % 3 == 0 { log "stock {food} {seat}" } }'],
     "world": [
