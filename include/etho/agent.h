@@ -48,7 +48,7 @@ ETHO_API const char *etho_behaviour_name(const etho_world *world, etho_behaviour
 
 typedef struct etho_variable_info {
     const char *name, *owner;
-    etho_sort sort; /* Of the items, for a list. */
+    etho_sort sort;    /* Of the items, for a list. */
     uint32_t capacity; /* 0 unless it is a list. */
 } etho_variable_info;
 ETHO_API etho_status etho_describe(etho_world *world, etho_variable variable, etho_variable_info *info);

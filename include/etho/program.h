@@ -13,7 +13,7 @@ typedef struct etho_diagnostic {
     uint32_t line, column, length; /* From 1, in characters. All 0 when the file itself is the trouble. */
     const char *message;           /* The cause, with the nearest known name if there is one. */
     const char *suggestion;        /* That name alone, or NULL. */
-    const char *rendered;          /* `FILE:LINE:COLUMN: error: message`, the line and a marker; ends with a line end. */
+    const char *rendered; /* `FILE:LINE:COLUMN: error: message`, the line and a marker; ends with a line end. */
 } etho_diagnostic;
 
 /* Where source files come from. All zero: the file system. */

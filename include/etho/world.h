@@ -11,10 +11,10 @@ typedef struct etho_world etho_world;
 /* Passing a limit is a fault. None depends on a clock or a thread. */
 typedef struct etho_limits {
     uint32_t agents;
-    uint32_t agent_work; /* An agent's budget for a tick, spent by loop rounds, sends, spawns, logs and text. */
-    uint64_t total_work; /* With many agents, an agent's budget is at most its equal share of this. */
-    uint64_t deliveries; /* Messages carried out in one tick; one sent to `all` counts for each receiver. */
-    uint64_t queue_bytes; /* Of the messages of one round; also of the output of one tick. */
+    uint32_t agent_work;   /* An agent's budget for a tick, spent by loop rounds, sends, spawns, logs and text. */
+    uint64_t total_work;   /* With many agents, an agent's budget is at most its equal share of this. */
+    uint64_t deliveries;   /* Messages carried out in one tick; one sent to `all` counts for each receiver. */
+    uint64_t queue_bytes;  /* Of the messages of one round; also of the output of one tick. */
     uint64_t memory_bytes; /* Of agents and their text. */
 } etho_limits;
 

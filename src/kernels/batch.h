@@ -10,7 +10,7 @@ enum {
     TILE_ROWS = 512,  /* A run goes over this many rows at a time, so that its local cells stay in the first cache. */
     DENSE_SHARE = 12, /* A set with at least one in so many of the window's rows is a mask. */
     MASK_COUNT = DENSE_SHARE + 4,
-    LONE_ROWS = 3,  /* A set of no more than this is interpreted. */
+    LONE_ROWS = 3, /* A set of no more than this is interpreted. */
     STAGE_COUNT = 24,
     LIST_ROOM = 6 /* Room for lists, in windows. */
 };

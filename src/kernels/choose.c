@@ -10,7 +10,8 @@ static size_t available_paths(const kernel_set *paths[MAX_PATHS]) {
     size_t count = 0;
 #if defined(ETHO_X86_KERNELS)
     bool sse = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
-    bool avx2 = sse && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    bool avx2 =
+        sse && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                   __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
     if (avx512) paths[count++] = &etho_kernels_avx512;

@@ -46,7 +46,8 @@ static bool make_list(batch *in, row_set *set) {
 }
 
 static void add_to_mask(uint64_t *mask, const row_set *list) {
-    for (uint32_t i = 0; i < list->count; i++) mask[list->rows[i] / ROW_GROUP] |= (uint64_t)1 << list->rows[i] % ROW_GROUP;
+    for (uint32_t i = 0; i < list->count; i++)
+        mask[list->rows[i] / ROW_GROUP] |= (uint64_t)1 << list->rows[i] % ROW_GROUP;
 }
 
 static void join_lists(batch *in, row_set *into, const row_set *other) {
@@ -146,9 +147,9 @@ static bool branch_list(batch *in, row_set *set, const instruction *at) {
     }
     bool passed_first = at->d < at->c;
     uint32_t *const *cells = in->bound.cells;
-    uint32_t passes =
-        in->kernels->ops[at->op].split_list(cells[at->a], cells[right_cell(at)], constant_of(in, at), set->rows,
-                                            set->count, passed_first ? spare : set->rows, passed_first ? set->rows : spare);
+    uint32_t passes = in->kernels->ops[at->op].split_list(cells[at->a], cells[right_cell(at)], constant_of(in, at),
+                                                          set->rows, set->count, passed_first ? spare : set->rows,
+                                                          passed_first ? set->rows : spare);
     row_set ahead = *set;
     set->at = MIN(at->d, at->c);
     set->count = passed_first ? passes : set->count - passes;

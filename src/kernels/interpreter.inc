@@ -3,7 +3,8 @@
 #define CELL(field) cells[at->field][row]
 #define CONSTANT (at->b + uniforms[at->uniform])
 
-/* Where the compiler allows it each operation has its own jump, which processors predict far better than a shared one. */
+/* Where the compiler allows it each operation has its own jump, which processors predict far better than a shared one.
+ */
 #ifdef __GNUC__
 #define ON(name) on_##name:
 #define DISPATCH goto *targets[at->op]
@@ -15,25 +16,25 @@
 #define DISPATCH goto dispatch
 #endif
 
-#define STEP(label, name, right) \
+#define STEP(label, name, right)                   \
     ON(label) CELL(d) = op_##name(CELL(a), right); \
-    at++;                        \
+    at++;                                          \
     DISPATCH;
 #define BINARY_STEPS(name, ...) STEP(name, name, CELL(b)) STEP(name##_K, name, CONSTANT)
 #define UNARY_STEP(name, ...) STEP(name, name, 0)
-#define BRANCH(label, name, right)      \
+#define BRANCH(label, name, right)             \
     ON(label) if (op_##name(CELL(a), right)) { \
-        at = code + at->d;              \
-        DISPATCH;                       \
-    }                                   \
-    at = code + at->c;                  \
+        at = code + at->d;                     \
+        DISPATCH;                              \
+    }                                          \
+    at = code + at->c;                         \
     DISPATCH;
 #define BRANCHES(name, ...) BRANCH(IF_##name, name, CELL(b)) BRANCH(IF_##name##_K, name, CONSTANT)
-#define GENERAL_STEP(name, ...)                                                  \
+#define GENERAL_STEP(name, ...)                                              \
     ON(name) CELL(d) = (uint32_t)op_##name(CELL(a), CELL(b), CELL(c), 0, 0); \
-    at++;                                                                        \
+    at++;                                                                    \
     DISPATCH;
-#define WIDE_STEP(name, ...)                                                                        \
+#define WIDE_STEP(name, ...)                                                                  \
     ON(name) wide = op_##name(CELL(a), CELL(b), 0, cells[at[1].a][row], cells[at[1].b][row]); \
     goto store_wide;
 

@@ -4,9 +4,8 @@
 
 #include "program/node.h"
 
-/* The words of the OWNER_SHARED owners that names stand for. A cooldown's are two doubles: 1 + the tick of its last
- * entry, and the tick from which it is ready. */
-enum { NAMED_ONCE_WORDS = 1, NAMED_COOLDOWN_WORDS = 4 };
+/* The words of the OWNER_SHARED owners that names stand for. */
+enum { NAMED_ONCE_WORDS = 1, NAMED_COOLDOWN_WORDS = 3 };
 
 typedef struct lowering lowering;
 

@@ -8,10 +8,10 @@
 /* Words that are the same for all agents. The world keeps them. */
 enum {
     UNIFORM_ZERO,
-    UNIFORM_TICK,      /* The low 32 bits. */
-    UNIFORM_TICK_HIGH, /* The others. */
-    UNIFORM_TIME,      /* A float: tick / rate in double, rounded once. */
-    UNIFORM_DRAW,      /* Two words: hash_add(seed, tick), the low word first. */
+    UNIFORM_TICK,  /* The low 32 bits. */
+    UNIFORM_EPOCH, /* tick >> 31 */
+    UNIFORM_TIME,  /* A float: tick / rate in double, rounded once. */
+    UNIFORM_DRAW,  /* Two words: hash_add(seed, tick), the low word first. */
     UNIFORM_DRAW_HIGH,
     UNIFORM_THINKING, /* 1 in steps 2 and 3 of a tick, and 0 while settling. */
     UNIFORM_WORLD     /* The frozen words of the world's variables, from here on. */
@@ -39,8 +39,8 @@ typedef struct routine_needs {
 
 typedef struct routine {
     const instruction *code;
-    const uint32_t *entries; /* One for each member; each is run to its end before the next. */
-    const place *cells;      /* The first `local_count` hold nothing outside a run. */
+    const uint32_t *entries;     /* One for each member; each is run to its end before the next. */
+    const place *cells;          /* The first `local_count` hold nothing outside a run. */
     const struct owner **owners; /* Whose segments it uses. An agent must have them all before it runs this. */
     const site **sites;
     uint32_t length, entry_count, cell_count, local_count, owner_count;

@@ -116,7 +116,8 @@ typedef struct expr {
 
 /* What a parent knows about one of its children. */
 typedef struct head {
-    /* The condition (a bool, or a reference with `binds`), score or weight (floats), or a timeline's `at`. NULL: else. */
+    /* The condition (a bool, or a reference with `binds`), score or weight (floats), or a timeline's `at`. NULL: else.
+     */
     const expr *test;
     local *binds; /* Of `if let` and `when let`. */
     bool latch;
@@ -220,7 +221,7 @@ typedef struct node {
     const char *name;
 
     uint32_t first, end, resume, abort; /* For lowering: its positions, and two labels. */
-    bool sleeps;                        /* For lowering: a wait with nothing above it to test. */
+    bool sleeps, has_goto;              /* For lowering: of a wait with nothing above it to test; of a machine. */
 } node;
 
 /* Whether the node can keep running even if no child can. */

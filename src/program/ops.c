@@ -1,8 +1,7 @@
 #include "program/ops.h"
 
-#define EVALUATE_WORD(name, ...) \
-    case OP_##name: return op_##name((uint32_t)a, (uint32_t)b);
-#define EVALUATE_GENERAL(name, ...) \
+#define EVALUATE_WORD(name, ...)                                                                    \
+    case OP_##name: return op_##name((uint32_t)a, (uint32_t)b); #define EVALUATE_GENERAL(name, ...) \
     case OP_##name: return op_##name((uint32_t)a, (uint32_t)b, c, (uint32_t)(a >> 32), (uint32_t)(b >> 32));
 
 uint64_t etho_op_evaluate(op code, uint64_t a, uint64_t b, uint32_t c) {

@@ -29,6 +29,7 @@
     X(SUBTRACT_F,  F, F, 1, a - b)                         \
     X(MULTIPLY_F,  F, F, 1, a * b)                         \
     X(DIVIDE_F,    F, F, 3, a / b)                         \
+    X(SHARE_F,     F, F, 3, maths_pick(b == 0, 0, a / b))  \
     X(MIN_F,       F, F, 1, a < b ? a : b)                 \
     X(MAX_F,       F, F, 1, a > b ? a : b)                 \
     X(ADD_I,       U, U, 1, a + b)                         \
@@ -100,7 +101,6 @@
     X(LN_D,       D, D, 20, etho_ln(a))          \
     X(POW_D,      D, D, 40, etho_pow(a, b))      \
     X(I_TO_D,     D, I, 5,  (double)a)           \
-    X(U_TO_D,     D, U, 5,  (double)a)           \
     X(F_TO_D,     D, F, 5,  (double)a)           \
     X(D_TO_F,     F, D, 5,  (float)a)            \
     X(D_TO_I,     U, D, 5,  saturate_double(a))  \
@@ -142,17 +142,17 @@ static inline bool op_is_general(unsigned code) { return code >= FIRST_GENERAL &
 static inline bool op_is_wide(unsigned code) { return code >= FIRST_WIDE && code < OP_HIGH; }
 
 /* Each operation as a function of words: op_ADD_F(a, b), and op_PICK(a, b, c, high a, high b). */
-#define AS_WORD_FUNCTION(name, out, in, cost, meaning)             \
+#define AS_WORD_FUNCTION(name, out, in, cost, meaning)                 \
     MATHS_INLINE uint32_t op_##name(uint32_t first, uint32_t second) { \
         TYPE_##in a = READ_##in(first, 0), b = READ_##in(second, 0);   \
-        (void)a, (void)b;                                          \
-        return BITS_##out(meaning);                                \
+        (void)a, (void)b;                                              \
+        return BITS_##out(meaning);                                    \
     }
-#define AS_GENERAL_FUNCTION(name, out, in, cost, meaning)                                                           \
+#define AS_GENERAL_FUNCTION(name, out, in, cost, meaning)                                                            \
     MATHS_INLINE uint64_t op_##name(uint32_t first, uint32_t second, uint32_t c, uint32_t a_high, uint32_t b_high) { \
-        TYPE_##in a = READ_##in(first, a_high), b = READ_##in(second, b_high);                                      \
-        (void)b, (void)c, (void)a_high, (void)b_high;                                                               \
-        return BITS_##out(meaning);                                                                                 \
+        TYPE_##in a = READ_##in(first, a_high), b = READ_##in(second, b_high);                                       \
+        (void)b, (void)c, (void)a_high, (void)b_high;                                                                \
+        return BITS_##out(meaning);                                                                                  \
     }
 BINARY_OPS(AS_WORD_FUNCTION)
 TEST_OPS(AS_WORD_FUNCTION)

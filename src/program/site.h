@@ -65,7 +65,13 @@ typedef enum change_way { CHANGE_SET, CHANGE_ADD, CHANGE_SUBTRACT, CHANGE_MAX, C
 
 /* The fields of an etho_call, as words. An outcome that the node may not give, like ETHO_NODE_ERROR, is reported as a
  * fault by the service and comes back as ETHO_FAILURE. */
-enum { HOST_MOMENT, HOST_CHILD, HOST_OUTCOME /* The child's going in, the node's coming out. */, HOST_STATE, HOST_WORDS = 5 };
+enum {
+    HOST_MOMENT,
+    HOST_CHILD,
+    HOST_OUTCOME /* The child's going in, the node's coming out. */,
+    HOST_STATE,
+    HOST_WORDS = 5
+};
 
 typedef enum aim {
     AIM_SELF,

@@ -1,0 +1,256 @@
+/* Expressions. Each gives its value in cells or constants; a fault leaves by `fault`. */
+#include "lower/lowering.h"
+
+enum { CHEAP_EXPRESSION = 12, TEXT_COST = 16 };
+
+/* Whether evaluating it where it is not wanted goes unnoticed, and costs less than a branch. */
+static bool is_cheap(const expr *of, int *room) {
+    if (--*room < 0 || of->type.capacity || of->type.sort == ETHO_AGENT) return false;
+    switch (of->form) {
+    case EXPR_CONSTANT:
+    case EXPR_VARIABLE:
+    case EXPR_WORLD:
+    case EXPR_INPUT:
+    case EXPR_ID:
+    case EXPR_TICK:
+    case EXPR_TIME: return true;
+    case EXPR_LOCAL: return !of->local->binding || !of->local->binding->sound.cell;
+    case EXPR_APPLY:
+        if (of->function == FN_FLOOR_DIVIDE || of->function == FN_MODULO || of->function >= FN_SIN) return false;
+        break;
+    case EXPR_VECTOR:
+    case EXPR_PART:
+    case EXPR_CONVERT:
+    case EXPR_AND:
+    case EXPR_OR:
+    case EXPR_NOT:
+    case EXPR_IF: break;
+    default: return false;
+    }
+    for (uint32_t i = 0; i < of->count; i++)
+        if (!is_cheap(of->operands[i], room)) return false;
+    return true;
+}
+
+static bool all_cheap(const expr *const *of, uint32_t count) {
+    int room = CHEAP_EXPRESSION;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_cheap(of[i], &room)) return false;
+    return true;
+}
+
+static value lower_logic(lowering *l, const expr *of) {
+    builder *b = &l->b;
+    bool is_and = of->form == EXPR_AND;
+    value left = etho_lower_value(l, of->operands[0]);
+    if (is_constant(left.parts[0]))
+        return (left.parts[0].bits != 0) == is_and ? etho_lower_value(l, of->operands[1]) : left;
+    if (all_cheap(of->operands + 1, 1))
+        return word_value(ETHO_BOOL,
+                          etho_compute(b, is_and ? OP_AND : OP_OR, left.parts[0], lower_word(l, of->operands[1])));
+    label right = etho_new_label(b), done = etho_new_label(b);
+    operand result = etho_new_temp(b);
+    etho_emit_move(b, result, left.parts[0]);
+    etho_emit_branch_on(b, result, is_and ? right : done, is_and ? done : right);
+    etho_bind_label(b, right);
+    etho_emit_move(b, result, lower_word(l, of->operands[1]));
+    etho_bind_label(b, done);
+    return word_value(ETHO_BOOL, result);
+}
+
+static value lower_choice(lowering *l, const expr *of) {
+    builder *b = &l->b;
+    operand truth = lower_word(l, of->operands[0]);
+    if (is_constant(truth)) return etho_lower_value(l, of->operands[truth.bits ? 1 : 2]);
+    if (all_cheap(of->operands + 1, 2)) {
+        value yes = etho_lower_value(l, of->operands[1]), no = etho_lower_value(l, of->operands[2]);
+        for (uint32_t i = 0; i < sort_words(of->type.sort); i++)
+            yes.parts[i] = etho_compute_pick(b, truth, yes.parts[i], no.parts[i]);
+        return yes;
+    }
+    label sides[2] = {etho_new_label(b), etho_new_label(b)}, done = etho_new_label(b);
+    etho_emit_branch_on(b, truth, sides[0], sides[1]);
+    value result = etho_new_value(l, of->type);
+    for (int side = 0; side < 2; side++) {
+        etho_bind_label(b, sides[side]);
+        etho_store(l, &result, etho_lower_value(l, of->operands[1 + side]));
+        etho_emit_jump(b, done);
+    }
+    etho_bind_label(b, done);
+    return result;
+}
+
+void etho_lower_condition(lowering *l, const expr *of, label yes, label no) {
+    builder *b = &l->b;
+    if (of->form == EXPR_NOT) {
+        etho_lower_condition(l, of->operands[0], no, yes);
+    } else if (of->form == EXPR_AND || of->form == EXPR_OR) {
+        label right = etho_new_label(b);
+        etho_lower_condition(l, of->operands[0], of->form == EXPR_AND ? right : yes, of->form == EXPR_AND ? no : right);
+        etho_bind_label(b, right);
+        etho_lower_condition(l, of->operands[1], yes, no);
+    } else {
+        uint32_t top = b->scratch_top;
+        etho_emit_branch_on(b, lower_word(l, of), yes, no);
+        b->scratch_top = top;
+    }
+}
+
+operand etho_is_someone(lowering *l, const value *reference) {
+    value live = etho_live_reference(l, reference);
+    operand bits = etho_compute(&l->b, OP_OR, live.parts[0], live.parts[1]);
+    return etho_compute(&l->b, OP_XOR, etho_compute(&l->b, OP_EQUAL_I, bits, constant(0)), constant(1));
+}
+
+static value lower_literal(lowering *l, text_literal text) {
+    if (text.length == 0) return word_value(ETHO_TEXT, constant(0));
+    etho_program *program = l->program;
+    uint32_t *index = etho_map_find(&l->literals, text.text, text.length);
+    if (!index) {
+        text.text = etho_arena_text(&program->memory, text.text, text.length);
+        index = ARENA_NEW(l->b.work, uint32_t, 1);
+        if (!text.text || !index || !ARENA_PUSH(&program->memory, program->literals, text))
+            return word_value(ETHO_TEXT, constant(0));
+        *index = (uint32_t)program->literals.count - 1;
+        etho_map_put(l->b.work, &l->literals, text.text, index);
+    }
+    if (!program->base) return word_value(ETHO_TEXT, constant(*index + 1));
+    return etho_serve_value(l, &(site){.service = SERVE_LITERAL, .number = *index}, plain_type(ETHO_TEXT), false);
+}
+
+void etho_lower_pieces(lowering *l, const expr *text, site *into) {
+    bool several = text->form == EXPR_FORMAT;
+    uint32_t count = several ? text->count : 1;
+    site_argument *pieces = etho_new_arguments(l, count);
+    if (!pieces) return;
+    for (uint32_t i = 0; i < count; i++) {
+        const expr *piece = several ? text->operands[i] : text;
+        if (piece->form == EXPR_TEXT) {
+            pieces[i].text = etho_arena_text(&l->program->memory, piece->text.text, piece->text.length);
+            continue;
+        }
+        value held = etho_lower_value(l, piece);
+        if (!held.type.capacity) held.type = piece->type;
+        pieces[i] = (site_argument){.type = held.type, .at = etho_value_place(l, &held)};
+    }
+    into->arguments = pieces;
+    into->argument_count = count;
+}
+
+static value lower_format(lowering *l, const expr *of) {
+    site format = {.service = SERVE_FORMAT, .source = of->source};
+    etho_lower_pieces(l, of, &format);
+    etho_spend(l, of->source, TEXT_COST);
+    return etho_serve_value(l, &format, of->type, true);
+}
+
+static value lower_world_variable(lowering *l, const expr *of) {
+    uint32_t first = UNIFORM_WORLD + of->variable->word;
+    if (of->type.capacity || first + MAX_ITEM_WORDS > UINT16_MAX) {
+        site read = {.service = SERVE_READ, .aim = AIM_WORLD, .source = of->source, .variable = of->variable};
+        return etho_serve_value(l, &read, of->type, true);
+    }
+    return (value){.type = of->type, .parts = {uniform(first), uniform(first + 1), uniform(first + 2)}};
+}
+
+/* A question about the agent in the first operand, or about this one. */
+static value ask_about(lowering *l, const expr *of, site question) {
+    if (of->count) {
+        value target = etho_lower_value(l, of->operands[0]);
+        question.aim = AIM_AGENT;
+        question.target = etho_value_place(l, &target);
+    }
+    question.source = of->source;
+    return etho_serve_value(l, &question, of->type, question.service == SERVE_READ);
+}
+
+operand etho_first_heard(lowering *l, const event *which) {
+    (void)ARENA_PUSH(l->b.work, l->b.sites, (site){.service = SERVE_HEARD, .event = which});
+    return column(&l->b, (home){which->marks, MARK_HEARD}, 0);
+}
+
+static value lower_heard(lowering *l, const event *which) {
+    builder *b = &l->b;
+    operand cursor = etho_compute(b, OP_MULTIPLY_I, etho_first_heard(l, which), uniform(UNIFORM_THINKING));
+    return word_value(ETHO_BOOL,
+                      etho_compute(b, OP_XOR, etho_compute(b, OP_EQUAL_I, cursor, constant(0)), constant(1)));
+}
+
+static value lower_application(lowering *l, const expr *of) {
+    value operands[3] = {0};
+    for (uint32_t i = 0; i < of->count; i++) operands[i] = etho_lower_value(l, of->operands[i]);
+    return of->function >= FN_RANDOM ? etho_lower_draw(l, of, operands)
+                                     : etho_apply(l, of->function, operands, of->source);
+}
+
+static value lower_call(lowering *l, const expr *of) {
+    for (uint32_t i = 0; i + 1 < of->count; i++)
+        etho_bind_local(l, of->locals[i], etho_lower_value(l, of->operands[i]));
+    return etho_lower_value(l, of->operands[of->count - 1]);
+}
+
+static value lower_item(lowering *l, const expr *of) {
+    value list = etho_lower_value(l, of->operands[0]);
+    operand index = lower_word(l, of->operands[1]);
+    etho_check_index(l, &list, index, of->source);
+    return etho_list_item(l, &list, index);
+}
+
+static value lower_local(lowering *l, const expr *of) {
+    const binding *bound = etho_binding_of(l, of->local);
+    if (bound->sound.cell) etho_leave_unless(l, bound->sound);
+    return bound->held;
+}
+
+static value lower_conversion(lowering *l, const expr *of) {
+    value from = etho_lower_value(l, of->operands[0]);
+    return of->type.capacity ? etho_convert_list(l, from, of->type, of->source) : etho_convert(l, from, of->type.sort);
+}
+
+static value lower_word_form(lowering *l, const expr *of) {
+    builder *b = &l->b;
+    value made = {.type = of->type};
+    operand *word = made.parts;
+    switch (of->form) {
+    case EXPR_CONSTANT:
+        for (uint32_t i = 0; i < MAX_ITEM_WORDS; i++) word[i] = constant(of->words[i]);
+        break;
+    case EXPR_VECTOR:
+        for (uint32_t i = 0; i < of->count; i++) word[i] = lower_word(l, of->operands[i]);
+        break;
+    case EXPR_PART: *word = etho_lower_value(l, of->operands[0]).parts[of->number]; break;
+    case EXPR_LEN: *word = column(b, etho_lower_value(l, of->operands[0]).list, 0); break;
+    case EXPR_NOT: *word = etho_compute(b, OP_XOR, lower_word(l, of->operands[0]), constant(1)); break;
+    case EXPR_ID: *word = etho_cell_at(b, (place){SPACE_ID, 0}); break;
+    case EXPR_READY: *word = etho_is_ready(l, of->owner); break;
+    case EXPR_TICK: *word = now(); break;
+    case EXPR_TIME: *word = uniform(UNIFORM_TIME); break;
+    default: *word = etho_state_has_ended(l, of->form == EXPR_FAILED); break;
+    }
+    return made;
+}
+
+value etho_lower_value(lowering *l, const expr *of) {
+    switch (of->form) {
+    case EXPR_TEXT: return lower_literal(l, of->text);
+    case EXPR_FORMAT: return lower_format(l, of);
+    case EXPR_LIST: return etho_lower_list(l, of);
+    case EXPR_VARIABLE: return etho_value_at(l, of->variable->type, (home){of->variable->owner, of->variable->word});
+    case EXPR_LOCAL: return lower_local(l, of);
+    case EXPR_INPUT: return etho_value_at(l, of->type, (home){NULL, of->number});
+    case EXPR_WORLD: return lower_world_variable(l, of);
+    case EXPR_OTHER: return ask_about(l, of, (site){.service = SERVE_READ, .variable = of->variable});
+    case EXPR_IS: return ask_about(l, of, (site){.service = SERVE_IS, .owner = of->owner});
+    case EXPR_HAS: return ask_about(l, of, (site){.service = SERVE_HAS, .owner = of->owner});
+    case EXPR_SELF: return ask_about(l, of, (site){.service = SERVE_SELF});
+    case EXPR_ITEM: return lower_item(l, of);
+    case EXPR_CONVERT: return lower_conversion(l, of);
+    case EXPR_APPLY: return lower_application(l, of);
+    case EXPR_AND:
+    case EXPR_OR: return lower_logic(l, of);
+    case EXPR_IF: return lower_choice(l, of);
+    case EXPR_BIND: return lower_call(l, of);
+    case EXPR_HEARD: return lower_heard(l, of->event);
+    default: return lower_word_form(l, of);
+    }
+}
