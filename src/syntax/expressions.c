@@ -73,9 +73,9 @@ ast_argument *etho_parse_arguments(parser *p) {
 }
 
 static ast_expr *parse_name_or_call(parser *p) {
-    ast_expr *expr = take_leaf(p, EXPR_NAME);
+    ast_expr *expr = take_leaf(p, AST_NAME);
     if (!continues_with(&p->now, TOKEN_OPEN_PAREN)) return expr;
-    expr->kind = EXPR_CALL;
+    expr->kind = AST_CALL;
     expr->arguments = etho_parse_arguments(p);
     for (ast_argument *one = expr->arguments; one && !p->failed; one = one->next) adopt(p, expr, one->value);
     expr->at = since(p, expr->at);
@@ -84,7 +84,7 @@ static ast_expr *parse_name_or_call(parser *p) {
 
 static ast_expr *parse_list(parser *p) {
     token opener = p->now;
-    ast_expr *list = new_expr(p, EXPR_LIST, opener.at), **tail = &list->items;
+    ast_expr *list = new_expr(p, AST_LIST, opener.at), **tail = &list->items;
     advance(p);
     while (etho_parse_more(p, &opener)) APPEND(tail, adopt(p, list, etho_parse_expression(p)));
     list->at = since(p, list->at);
@@ -92,11 +92,11 @@ static ast_expr *parse_list(parser *p) {
 }
 
 static ast_expr *parse_format(parser *p) {
-    ast_expr *format = new_expr(p, EXPR_FORMAT, p->now.at), **tail = &format->items;
+    ast_expr *format = new_expr(p, AST_FORMAT, p->now.at), **tail = &format->items;
     while (!p->failed) {
         bool is_last = p->now.kind == TOKEN_TEXT_TAIL;
         if (*p->now.text)
-            APPEND(tail, take_leaf(p, EXPR_TEXT));
+            APPEND(tail, take_leaf(p, AST_TEXT));
         else
             advance(p);
         if (is_last) break;
@@ -124,7 +124,7 @@ static ast_expr *parse_group(parser *p) {
 static ast_expr *parse_conditional(parser *p) {
     ast_expr *last = NULL;
     do {
-        ast_expr *choice = new_expr(p, EXPR_IF, p->now.at);
+        ast_expr *choice = new_expr(p, AST_IF, p->now.at);
         advance(p);
         choice->condition = adopt(p, choice, etho_parse_condition(p));
         etho_parse_word(p, WORD_THEN);
@@ -145,9 +145,9 @@ static ast_expr *parse_conditional(parser *p) {
 
 static ast_expr *parse_word_value(parser *p) {
     switch (p->now.word) {
-    case WORD_TRUE: return take_leaf(p, EXPR_TRUE);
-    case WORD_FALSE: return take_leaf(p, EXPR_FALSE);
-    case WORD_NONE: return take_leaf(p, EXPR_NONE);
+    case WORD_TRUE: return take_leaf(p, AST_TRUE);
+    case WORD_FALSE: return take_leaf(p, AST_FALSE);
+    case WORD_NONE: return take_leaf(p, AST_NONE);
     case WORD_IF: return parse_conditional(p);
     default: return p->now.word && p->now.word <= LAST_RESERVED_WORD ? missing_value(p) : parse_name_or_call(p);
     }
@@ -156,9 +156,9 @@ static ast_expr *parse_word_value(parser *p) {
 static ast_expr *parse_primary(parser *p) {
     switch (p->failed ? TOKEN_END : p->now.kind) {
     case TOKEN_NAME: return parse_word_value(p);
-    case TOKEN_INT: return take_leaf(p, EXPR_INT);
-    case TOKEN_DECIMAL: return take_leaf(p, EXPR_DECIMAL);
-    case TOKEN_TEXT: return take_leaf(p, EXPR_TEXT);
+    case TOKEN_INT: return take_leaf(p, AST_INT);
+    case TOKEN_DECIMAL: return take_leaf(p, AST_DECIMAL);
+    case TOKEN_TEXT: return take_leaf(p, AST_TEXT);
     case TOKEN_TEXT_HEAD: return parse_format(p);
     case TOKEN_OPEN_PAREN: return parse_group(p);
     case TOKEN_OPEN_BRACKET: return parse_list(p);
@@ -168,7 +168,7 @@ static ast_expr *parse_primary(parser *p) {
 
 static ast_expr *parse_index(parser *p, ast_expr *list) {
     token opener = p->now;
-    ast_expr *expr = wrap(p, EXPR_INDEX, list);
+    ast_expr *expr = wrap(p, AST_INDEX, list);
     advance(p);
     expr->right = adopt(p, expr, etho_parse_expression(p));
     etho_parse_close(p, &opener);
@@ -178,7 +178,7 @@ static ast_expr *parse_index(parser *p, ast_expr *list) {
 static ast_expr *parse_suffixes(parser *p, ast_expr *expr) {
     while (!p->now.starts_line) {
         if (accept(p, TOKEN_DOT)) {
-            expr = wrap(p, EXPR_MEMBER, expr);
+            expr = wrap(p, AST_MEMBER, expr);
             expr->name = etho_parse_label(p, "a name after '.'");
             if (continues_with(&p->now, TOKEN_OPEN_PAREN))
                 etho_parse_fail(p, expr->name.at, "there are no methods; write %s(x) in place of x.%s()",
@@ -198,7 +198,7 @@ static ast_expr *parse_operand(parser *p, level loosest) {
     if (!is_not && !(at(p, TOKEN_OPERATOR) && p->now.op == OPERATOR_SUBTRACT))
         return parse_suffixes(p, parse_primary(p));
     if (is_not && loosest > LEVEL_NOT) etho_parse_fail(p, p->now.at, "'not' needs brackets here, as in (not x)");
-    ast_expr *expr = new_expr(p, EXPR_UNARY, p->now.at);
+    ast_expr *expr = new_expr(p, AST_UNARY, p->now.at);
     expr->op = is_not ? OPERATOR_NOT : OPERATOR_NEGATE;
     advance(p);
     etho_parse_descend(p);
@@ -231,7 +231,7 @@ static level level_ahead(const parser *p) {
 }
 
 static ast_expr *parse_test(parser *p, ast_expr *left) {
-    ast_expr *expr = wrap(p, p->now.word == WORD_IS ? EXPR_IS : EXPR_HAS, left);
+    ast_expr *expr = wrap(p, p->now.word == WORD_IS ? AST_IS : AST_HAS, left);
     advance(p);
     if (at_word(p, WORD_NONE) || at_word(p, WORD_NOT))
         etho_parse_fail(p, p->now.at, "write 'x == none', 'x != none' or 'not x is Kind'");
@@ -241,7 +241,7 @@ static ast_expr *parse_test(parser *p, ast_expr *left) {
 }
 
 static ast_expr *parse_binary(parser *p, ast_expr *left, level own) {
-    ast_expr *expr = wrap(p, EXPR_BINARY, left);
+    ast_expr *expr = wrap(p, AST_BINARY, left);
     expr->op = own == LEVEL_OR ? OPERATOR_OR : own == LEVEL_AND ? OPERATOR_AND : p->now.op;
     expr->name.at = p->now.at;
     if (expr->op == OPERATOR_FLOOR_DIVIDE && !p->floor_divide.start) p->floor_divide = p->now.at;
@@ -277,14 +277,14 @@ ast_expr *etho_parse_condition(parser *p) {
 }
 
 ast_expr *etho_parse_place(parser *p) {
-    ast_expr *expr = new_expr(p, EXPR_NAME, p->now.at);
+    ast_expr *expr = new_expr(p, AST_NAME, p->now.at);
     expr->name = etho_parse_name(p, "a variable");
     return parse_suffixes(p, expr);
 }
 
 static bool is_number(const ast_expr *expr) {
-    if (expr->kind == EXPR_UNARY && expr->op == OPERATOR_NEGATE) expr = expr->left;
-    return expr->kind == EXPR_INT || expr->kind == EXPR_DECIMAL;
+    if (expr->kind == AST_UNARY && expr->op == OPERATOR_NEGATE) expr = expr->left;
+    return expr->kind == AST_INT || expr->kind == AST_DECIMAL;
 }
 
 ast_duration *etho_parse_duration(parser *p) {

@@ -163,7 +163,7 @@ static void parse_send(parser *p, ast_stmt *stmt) {
     etho_parse_word(p, WORD_TO);
     if (continues_with(&p->second, TOKEN_NAME) && accept_word(p, WORD_ALL)) stmt->flags = FLAG_ALL;
     stmt->target = etho_parse_value(p);
-    if (stmt->flags && stmt->target->kind != EXPR_NAME)
+    if (stmt->flags && stmt->target->kind != AST_NAME)
         etho_parse_fail(p, stmt->target->at, "expected the name of a kind after 'all'");
 }
 
@@ -176,7 +176,7 @@ static void parse_clone(parser *p, ast_stmt *stmt) {
 static void parse_spawn(parser *p, ast_stmt *stmt) {
     ast_expr *first = etho_parse_value(p);
     bool is_count = continues_with(&p->now, TOKEN_NAME) && p->now.word != WORD_AS;
-    if (is_count || (first->kind != EXPR_NAME && first->kind != EXPR_CALL)) {
+    if (is_count || (first->kind != AST_NAME && first->kind != AST_CALL)) {
         stmt->value = first;
         stmt->name = parse_name_on_line(p, "the name of a kind");
         parse_clone(p, stmt);

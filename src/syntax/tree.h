@@ -70,23 +70,23 @@ const char *etho_operator_text(ast_operator op);
 
 /* `self`, `world`, `host`, `id`, `tick`, `sender`, `done` and the like are plain names here. */
 typedef enum ast_expr_kind {
-    EXPR_INT,     /* name.text: decimal digits, or "0x" and hex digits; no sign, no `_`; its range is not checked */
-    EXPR_DECIMAL, /* name.text: digits[.digits][e[+-]digits]; no sign, no `_` */
-    EXPR_TRUE,
-    EXPR_FALSE,
-    EXPR_NONE,
-    EXPR_TEXT,   /* name.text: its characters, with escapes resolved */
-    EXPR_FORMAT, /* items: a text with holes, as EXPR_TEXT pieces and the holes' expressions */
-    EXPR_LIST,   /* [items] */
-    EXPR_NAME,   /* name */
-    EXPR_MEMBER, /* left.name */
-    EXPR_INDEX,  /* left[right] */
-    EXPR_CALL,   /* name([arguments]), `has(B)` included */
-    EXPR_UNARY,  /* op left */
-    EXPR_BINARY, /* left op right; name.at is the operator's place */
-    EXPR_IS,     /* left is name */
-    EXPR_HAS,    /* left has name */
-    EXPR_IF      /* if condition then left else right */
+    AST_INT,     /* name.text: decimal digits, or "0x" and hex digits; no sign, no `_`; its range is not checked */
+    AST_DECIMAL, /* name.text: digits[.digits][e[+-]digits]; no sign, no `_` */
+    AST_TRUE,
+    AST_FALSE,
+    AST_NONE,
+    AST_TEXT,   /* name.text: its characters, with escapes resolved */
+    AST_FORMAT, /* items: a text with holes, as AST_TEXT pieces and the holes' expressions */
+    AST_LIST,   /* [items] */
+    AST_NAME,   /* name */
+    AST_MEMBER, /* left.name */
+    AST_INDEX,  /* left[right] */
+    AST_CALL,   /* name([arguments]), `has(B)` included */
+    AST_UNARY,  /* op left */
+    AST_BINARY, /* left op right; name.at is the operator's place */
+    AST_IS,     /* left is name */
+    AST_HAS,    /* left has name */
+    AST_IF      /* if condition then left else right */
 } ast_expr_kind;
 
 struct ast_expr {
@@ -164,14 +164,14 @@ typedef enum ast_stmt_kind {
     STMT_STATE,             /* name [transitions] body; the body holds all the other statements */
     STMT_TRANSITION,        /* when value -> name; or no name, and FLAG_SUCCEED or FLAG_FAIL */
     STMT_GOTO,              /* name */
-    STMT_SEND,    /* send name([arguments]) to target; with FLAG_ALL the target is the EXPR_NAME after `all` */
-    STMT_SPAWN,   /* spawn [value] name([arguments]) [as target] */
-    STMT_CLONE,   /* clone([arguments]) [as target] */
-    STMT_DESTROY, /* [target] */
-    STMT_ATTACH,  /* attach name([arguments]) [to target] */
-    STMT_DETACH,  /* detach name [from target] */
-    STMT_TAKE,    /* take value from target body [otherwise] */
-    STMT_CLAIM    /* claim target body [otherwise] */
+    STMT_SEND,              /* send name([arguments]) to target; with FLAG_ALL the target is the AST_NAME after `all` */
+    STMT_SPAWN,             /* spawn [value] name([arguments]) [as target] */
+    STMT_CLONE,             /* clone([arguments]) [as target] */
+    STMT_DESTROY,           /* [target] */
+    STMT_ATTACH,            /* attach name([arguments]) [to target] */
+    STMT_DETACH,            /* detach name [from target] */
+    STMT_TAKE,              /* take value from target body [otherwise] */
+    STMT_CLAIM              /* claim target body [otherwise] */
 } ast_stmt_kind;
 
 typedef enum ast_stmt_flag {
