@@ -34,8 +34,14 @@ typedef struct etho_compile_def {
     /* For etho_world_add: the program that the world was created with. The new one sees its declarations, reads no
      * file unless `files` is set, and may change only what it declares itself and what `grants` names. */
     const etho_program *base;
-    /* Names from `base`: events that it may send, kinds that it may spawn or destroy, behaviours that it may attach,
-     * detach or write to, host nodes that it may call, and `world.x` or `Owner.x` that it may change or take from. */
+    /* What an addon may do beyond that. Without the grant it is a compile error, in trees of the base that it calls too.
+     *   an event        send it; an event of the addon's own needs this only to go to the host
+     *   a kind          spawn it; destroy, attach to or detach from a reference of that kind
+     *   a behaviour     attach or detach it, write to its variables, name it after a behaviour's `needs`
+     *   a host node     call it, even if the addon declares it
+     *   world.x         change that variable or take from it; the same for Owner.x
+     *   destroy, clone  do that to whichever agent a behaviour of the addon is attached to
+     * A name that is none of these is an error. */
     const char *const *grants;
     uint32_t grant_count;
 } etho_compile_def;

@@ -1,0 +1,133 @@
+/* `a.b` and `a[i]`, to read and to assign. */
+#include "compile/expression.h"
+
+static const expr *enum_member(compiler *c, const symbol *of, ast_name name) {
+    const enumeration *members = of->type.enumeration;
+    const char **found = etho_map_get(&of->names, name.text);
+    if (found) return etho_word_constant(c, of->type, (uint32_t)(found - members->members));
+    if (etho_reporter_full(&c->errors)) return NULL;
+    nearest search = etho_nearest_start(name.text);
+    for (uint32_t i = 0; i < members->count; i++) etho_nearest_offer(&search, members->members[i]);
+    return etho_complain(c, name.at, etho_nearest_best(&search), "'%s' has no member '%s'", of->name, name.text);
+}
+
+static const expr *world_variable(compiler *c, ast_name name) {
+    const symbol *found = etho_expect_variable(c, c->symbols->world, name);
+    if (!found) return NULL;
+    expr *read = etho_make_leaf(c, c->owner == c->program->world ? EXPR_VARIABLE : EXPR_WORLD, found->type);
+    if (read) read->variable = found->variable;
+    return read;
+}
+
+/* `Body.pos` */
+static const expr *qualified_variable(compiler *c, const symbol *container, span at, ast_name name) {
+    if (etho_sees_behaviour(c->in.scope, container))
+        return etho_own_variable(c, etho_expect_variable(c, container, name));
+    return COMPLAIN(c, at, "this code does not see the variables of '%s'; %s", container->name,
+                    container->sort == SYMBOL_KIND ? "read them through a reference"
+                                                   : "name it after 'has' or 'needs'");
+}
+
+static const expr *other_variable(compiler *c, const expr *reference, const symbol *variable) {
+    expr *read = variable ? etho_make_unary(c, EXPR_OTHER, variable->type, reference) : NULL;
+    if (read) read->variable = variable->variable;
+    return read;
+}
+
+static const expr *vector_part(compiler *c, const expr *vector, ast_name name) {
+    uint32_t part = (uint32_t)(name.text[0] - 'x');
+    if (name.text[1] || part >= sort_words(vector->type.sort)) {
+        return COMPLAIN(c, name.at, "%s has no part '%s', only %s", etho_type_name(c, vector->type), name.text,
+                        vector->type.sort == ETHO_VEC2 ? "x and y" : "x, y and z");
+    }
+    return etho_vector_part(c, vector, part);
+}
+
+static const expr *member_of_value(compiler *c, const expr *value, ast_name name) {
+    if (!value) return NULL;
+    if (is_vector(value->type)) return vector_part(c, value, name);
+    if (!is_sort(value->type, ETHO_AGENT)) {
+        return COMPLAIN(c, name.at, "%s has no '%s': only vectors and references have parts",
+                        etho_type_name(c, value->type), name.text);
+    }
+    if (!value->type.owner) return other_variable(c, value, etho_expect_any_variable(c, name));
+    const symbol *container = etho_find_global(c->symbols, value->type.owner->name, AGENT_SYMBOLS);
+    return other_variable(c, value, etho_expect_variable(c, container, name));
+}
+
+/* `o.Owner.x`. A variable or a vector's part of that name comes first, which a look at the names can rule out. */
+static const symbol *qualifier_of(const compiler *c, const ast_expr *left) {
+    if (left->kind != AST_MEMBER || etho_is_word(c, left->left, "world")) return NULL;
+    if (etho_map_get(&c->in.home->variables, left->name.text)) return NULL;
+    return etho_find_global(c->in.home, left->name.text, AGENT_SYMBOLS);
+}
+
+const expr *etho_member_access(compiler *c, const ast_expr *written) {
+    const ast_expr *left = written->left;
+    ast_name name = written->name;
+    if (etho_is_word(c, left, "world")) return world_variable(c, name);
+    if (etho_is_word(c, left, "self")) return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
+
+    const symbol *named = left->kind == AST_NAME ? etho_find_global(c->in.home, left->name.text, TYPE_SYMBOLS) : NULL;
+    if (named && etho_is_word(c, left, named->name)) {
+        return named->sort == SYMBOL_ENUM ? enum_member(c, named, name) : qualified_variable(c, named, left->at, name);
+    }
+    named = qualifier_of(c, left);
+    if (!named) return member_of_value(c, etho_expression(c, left), name);
+    if (etho_is_word(c, left->left, "self")) return qualified_variable(c, named, left->name.at, name);
+    const expr *reference = etho_expect_sort(c, left->left, ETHO_AGENT);
+    return other_variable(c, reference, etho_expect_variable(c, named, name));
+}
+
+const expr *etho_item_access(compiler *c, const ast_expr *written) {
+    const expr *list = etho_expression(c, written->left), *index = etho_expect_sort(c, written->right, ETHO_INT);
+    if (!list) return NULL;
+    if (!list->type.capacity) {
+        return COMPLAIN(c, written->left->at, "only a list has items, and this is %s", etho_type_name(c, list->type));
+    }
+    if (c->in.constant && list->form == EXPR_LIST) {
+        const expr *known = etho_folded(c, index);
+        if (known && known->words[0] < list->count) return etho_firm(c, list->operands[known->words[0]]);
+    }
+    return etho_make(c, EXPR_ITEM, item_type(list->type), 2, (const expr *[]){list, index});
+}
+
+static const ast_expr *root_of(const ast_expr *written) {
+    while (written->kind == AST_MEMBER || written->kind == AST_INDEX) written = written->left;
+    return written;
+}
+
+static const expr *refuse_target(compiler *c, const expr *whole, const ast_expr *written) {
+    const ast_expr *root = root_of(written);
+    if (whole->form == EXPR_WORLD) {
+        return COMPLAIN(c, written->at, "an agent can change world.%s only as a whole, by =, +=, -=, max= or min=",
+                        whole->variable->name);
+    }
+    if (whole->form == EXPR_OTHER) {
+        return COMPLAIN(c, written->at,
+                        "'%s' belongs to another agent, and an agent changes only itself; send an event",
+                        whole->variable->name);
+    }
+    if (root->kind != AST_NAME) return COMPLAIN(c, written->at, "only a variable or a local can be changed");
+    bool is_const = etho_find_global(c->in.home, root->name.text, SYMBOL_CONST | SYMBOL_ENUM);
+    return COMPLAIN(c, written->at, "'%s' cannot be changed, as it is %s", root->name.text,
+                    is_const ? "constant" : "built in");
+}
+
+const expr *etho_target(compiler *c, const ast_expr *written, bool or_world) {
+    const expr *target = etho_expression(c, written), *whole = target;
+    if (!target) return NULL;
+    if (or_world && target->form == EXPR_WORLD) return etho_may_write(c, target->variable, written->at) ? target : NULL;
+    while (whole->form == EXPR_PART || whole->form == EXPR_ITEM) whole = whole->operands[0];
+    if (whole->form != EXPR_VARIABLE && whole->form != EXPR_LOCAL) return refuse_target(c, whole, written);
+
+    const ast_expr *root = root_of(written);
+    if (root->kind != AST_NAME) return refuse_target(c, whole, written);
+    const local_name *named = etho_find_local(c, root->name.text);
+    if (named && named->read_only) {
+        return COMPLAIN(c, written->at, "'%s' cannot be changed, as it is %s", named->name, named->read_only);
+    }
+    if (whole->form == EXPR_VARIABLE) return etho_may_write(c, whole->variable, written->at) ? target : NULL;
+    whole->local->assigned = true;
+    return target;
+}

@@ -1,0 +1,94 @@
+/* The public way in: sets up a compile, runs its steps and hands over the result. */
+#include "base/float_mode.h"
+#include "compile/compiler.h"
+
+static bool is_valid_def(const etho_compile_def *def) {
+    if (def->size != sizeof *def || !def->allocator.allocate != !def->allocator.release) return false;
+    if (def->base && !def->base->symbols) return false;
+    if (def->grant_count && (!def->grants || !def->base)) return false;
+    for (uint32_t i = 0; i < def->grant_count; i++) {
+        if (!def->grants[i]) return false;
+    }
+    return true;
+}
+
+static etho_program *create_program(const etho_compile_def *def) {
+    arena memory = {.allocator = def->allocator};
+    etho_program *program = ARENA_NEW(&memory, etho_program, 1);
+    if (!program) return NULL;
+    program->memory = memory;
+    program->symbol_memory.allocator = def->allocator;
+    counter_set(&program->references, 1);
+    if (def->base) {
+        program->base = (etho_program *)def->base; /* Only its count of references changes. */
+        etho_program_retain(program->base);
+        program->rate = def->base->rate;
+        program->world = def->base->world;
+        program->first_owner = (uint32_t)def->base->owners.count;
+        program->first_event = (uint32_t)def->base->events.count;
+    }
+    return program;
+}
+
+static void run_steps(compiler *c, const char *path, const char *text, size_t length) {
+    const etho_program *base = c->program->base;
+    c->nodes = &c->work;
+    c->lasting = base ? &c->work : &c->program->symbol_memory;
+    c->in.home = c->symbols = ARENA_NEW(c->lasting, symbols, 1);
+    c->lowering = etho_lowering_create(c->program, &c->work);
+    c->out_of_memory = !c->symbols || !c->lowering;
+    if (c->out_of_memory) return;
+    if (base)
+        c->symbols->base = base->symbols;
+    else
+        c->program->symbols = c->symbols;
+
+    /* After an error here declarations are missing, so most further errors would be false ones. */
+    etho_load(c, path, text, length);
+    if (etho_has_failed(c)) return;
+
+    void (*const steps[])(compiler *) = {etho_declare,     etho_read_grants,       etho_order_owners,
+                                         etho_resolve_all, etho_lay_out_variables, etho_compile_owners};
+    for (size_t i = 0; i < COUNT_OF(steps) && !etho_out_of_memory(c) && !c->too_large; i++) steps[i](c);
+}
+
+static etho_status compile(const etho_compile_def *def, const char *path, const char *text, size_t length,
+                           etho_program **program, etho_diagnostics **diagnostics) {
+    etho_compile_def defaults = etho_compile_def_default();
+    if (!def) def = &defaults;
+    if (program) *program = NULL;
+    if (diagnostics) *diagnostics = NULL;
+    if (!program || !path || !is_valid_def(def)) return ETHO_ERR_ARGUMENT;
+
+    compiler c = {.def = def, .program = create_program(def), .weight = 1};
+    if (!c.program) return ETHO_ERR_MEMORY;
+    c.errors.allocator = c.work.allocator = c.scratch.allocator = def->allocator;
+    float_mode host_mode = float_mode_enter();
+    run_steps(&c, path, text, length);
+    float_mode_leave(host_mode);
+
+    etho_status status = etho_out_of_memory(&c) ? ETHO_ERR_MEMORY : c.errors.error_count ? ETHO_ERR_PROGRAM : ETHO_OK;
+    etho_diagnostics *found = etho_reporter_finish(&c.errors);
+    if (diagnostics && status != ETHO_ERR_MEMORY)
+        *diagnostics = found;
+    else
+        etho_diagnostics_free(found);
+    etho_arena_free(&c.work);
+    etho_arena_free(&c.scratch);
+    if (status == ETHO_OK)
+        *program = c.program;
+    else
+        etho_program_release(c.program);
+    return status;
+}
+
+etho_status etho_compile_text(const etho_compile_def *def, const char *name, const char *text, size_t length,
+                              etho_program **program, etho_diagnostics **diagnostics) {
+    bool has_text = text || !length;
+    return compile(def, has_text ? name : NULL, text ? text : "", length, program, diagnostics);
+}
+
+etho_status etho_compile_file(const etho_compile_def *def, const char *path, etho_program **program,
+                              etho_diagnostics **diagnostics) {
+    return compile(def, path, NULL, 0, program, diagnostics);
+}

@@ -1,0 +1,236 @@
+/* Enters every declaration in the symbol table, and makes the program's descriptors for them. */
+#include "compile/expression.h"
+
+static const char *program_text(compiler *c, const char *text) {
+    return etho_arena_text(&c->program->memory, text, strlen(text));
+}
+
+bool etho_add_owner(compiler *c, owner *added) {
+    added->index = c->program->first_owner + (uint32_t)c->program->owners.count;
+    return ARENA_PUSH(&c->program->memory, c->program->owners, added);
+}
+
+static owner *new_owner(compiler *c, const char *name, owner_sort sort) {
+    owner *made = ARENA_NEW(&c->program->memory, owner, 1);
+    if (!made) return NULL;
+    made->name = program_text(c, name);
+    made->sort = sort;
+    return made->name ? made : NULL;
+}
+
+owner *etho_shared_owner(compiler *c, const char *name, uint32_t words) {
+    owner *made = new_owner(c, name, OWNER_SHARED);
+    if (!made) return NULL;
+    made->words = words;
+    return etho_add_owner(c, made) ? made : NULL;
+}
+
+static symbol *new_symbol(compiler *c, symbol_table *table, symbol_sort sort, const char *name,
+                          const ast_decl *declaration) {
+    symbol *made = ARENA_NEW(c->lasting, symbol, 1);
+    if (!made || !ARENA_PUSH(c->lasting, table->all, made)) return NULL;
+    *made = (symbol){.sort = sort, .name = name, .declaration = declaration, .home = c->symbols};
+    return made;
+}
+
+static void *report_duplicate(compiler *c, ast_name name, const symbol *first) {
+    source_line line = etho_source_line(&first->home->sources, first->declaration->name.at);
+    return COMPLAIN(c, name.at, "'%s' is already declared, as %s at %s:%lu", name.text, etho_sort_phrase(first->sort),
+                    line.file->path, (unsigned long)line.number);
+}
+
+static symbol *declare_in(compiler *c, symbol_table *table, symbol_sort sort, const ast_decl *declaration) {
+    name_map *map = etho_table_map(table, sort);
+    const symbol *first = etho_map_get(map, declaration->name.text);
+    if (!first && sort & TYPE_SYMBOLS) first = etho_find_global(c->symbols->base, declaration->name.text, TYPE_SYMBOLS);
+    if (first) return report_duplicate(c, declaration->name, first);
+    symbol *made = new_symbol(c, table, sort, declaration->name.text, declaration);
+    return made && etho_map_put(c->lasting, map, made->name, made) ? made : NULL;
+}
+
+static void declare_rate(compiler *c, const ast_decl *declaration) {
+    if (c->rate->declaration)
+        COMPLAIN(c, declaration->at, "the world's rate is already set");
+    else
+        c->rate->declaration = declaration;
+}
+
+static void declare_member(compiler *c, symbol *container, const ast_decl *member) {
+    symbol *made = NULL;
+    if (!ARENA_PUSH(c->lasting, container->parts, member)) return;
+    switch (member->kind) {
+    case DECL_RATE: declare_rate(c, member); break;
+    case DECL_TREE: made = declare_in(c, container->members, SYMBOL_TREE, member); break;
+    case DECL_RULE: made = declare_in(c, container->members, SYMBOL_RULE, member); break;
+    case DECL_VAR: made = declare_in(c, container->members, SYMBOL_VARIABLE, member); break;
+    default: break;
+    }
+    if (!made) return;
+    made->container = container;
+    container->owner->variable_count += made->sort == SYMBOL_VARIABLE;
+}
+
+static void declare_members(compiler *c, symbol *container, const ast_decl *declaration) {
+    for (const ast_decl *member = declaration->members; member; member = member->next) {
+        declare_member(c, container, member);
+    }
+}
+
+static bool make_owner(compiler *c, symbol *of, owner_sort sort) {
+    if (!of) return false;
+    of->state = RESOLVED;
+    of->members = ARENA_NEW(c->lasting, symbol_table, 1);
+    of->owner = new_owner(c, of->name, sort);
+    of->type = (value_type){.sort = ETHO_AGENT, .owner = sort == OWNER_WORLD ? NULL : of->owner};
+    return of->members && of->owner;
+}
+
+/* Several files may each add members to the world. */
+static void declare_world(compiler *c, const ast_decl *declaration, bool *file_has_world) {
+    if (c->program->base) {
+        COMPLAIN(c, declaration->name.at, "an addon may not declare the world");
+        return;
+    }
+    if (*file_has_world) COMPLAIN(c, declaration->name.at, "the world is already declared in this file");
+    *file_has_world = true;
+    c->symbols->world->declaration = declaration;
+    declare_members(c, c->symbols->world, declaration);
+}
+
+static void declare_enum(compiler *c, symbol *of) {
+    if (!of) return;
+    uint32_t count = 0;
+    for (const ast_item *item = of->declaration->items; item; item = item->next) count++;
+    enumeration *made = ARENA_NEW(&c->program->memory, enumeration, 1);
+    const char **members = ARENA_NEW(&c->program->memory, const char *, count);
+    if (!made || !members) return;
+    *made = (enumeration){program_text(c, of->name), members, count};
+    of->type = (value_type){.sort = ETHO_ENUM, .enumeration = made};
+    of->state = RESOLVED;
+    if (!count) COMPLAIN(c, of->declaration->name.at, "the enum '%s' needs at least one member", of->name);
+    for (const ast_item *item = of->declaration->items; item; item = item->next, members++) {
+        *members = program_text(c, item->name.text);
+        if (etho_map_get(&of->names, item->name.text)) {
+            COMPLAIN(c, item->name.at, "'%s' is already a member of '%s'", item->name.text, of->name);
+        }
+        etho_map_put(c->lasting, &of->names, item->name.text, (void *)members);
+    }
+}
+
+static void declare_global(compiler *c, const ast_decl *declaration, bool *file_has_world) {
+    symbol_table *table = &c->symbols->table;
+    bool is_kind = declaration->kind == DECL_AGENT;
+    switch (declaration->kind) {
+    case DECL_WORLD: declare_world(c, declaration, file_has_world); break;
+    case DECL_AGENT:
+    case DECL_BEHAVIOUR: {
+        symbol *made = declare_in(c, table, is_kind ? SYMBOL_KIND : SYMBOL_BEHAVIOUR, declaration);
+        if (make_owner(c, made, is_kind ? OWNER_KIND : OWNER_BEHAVIOUR)) declare_members(c, made, declaration);
+        break;
+    }
+    case DECL_ENUM: declare_enum(c, declare_in(c, table, SYMBOL_ENUM, declaration)); break;
+    case DECL_EVENT: declare_in(c, table, SYMBOL_EVENT, declaration); break;
+    case DECL_CONST: declare_in(c, table, SYMBOL_CONST, declaration); break;
+    case DECL_FUNC: declare_in(c, table, SYMBOL_FUNC, declaration); break;
+    case DECL_CIRCUIT: declare_in(c, table, SYMBOL_CIRCUIT, declaration); break;
+    case DECL_TREE: declare_in(c, table, SYMBOL_TREE, declaration); break;
+    case DECL_EXTERN: declare_in(c, table, SYMBOL_EXTERN, declaration); break;
+    default: break;
+    }
+}
+
+static void describe_variables(compiler *c, const symbol *container) {
+    variable *next = ARENA_NEW(&c->program->memory, variable, container->owner->variable_count);
+    container->owner->variables = next;
+    for (size_t i = 0; next && i < container->members->all.count; i++) {
+        symbol *member = container->members->all.items[i];
+        if (member->sort != SYMBOL_VARIABLE) continue;
+        *next = (variable){.name = program_text(c, member->name), .owner = container->owner};
+        member->variable = next++;
+        if (container->sort == SYMBOL_WORLD) continue;
+        symbol *first = etho_map_get(&c->symbols->variables, member->name);
+        if (!first)
+            etho_map_put(c->lasting, &c->symbols->variables, member->name, member);
+        else if (!first->namesake)
+            first->namesake = member;
+    }
+}
+
+/* An addon that repeats an event of its base means that one. */
+static void describe_event(compiler *c, symbol *of) {
+    const symbol *original = etho_find_global(c->symbols->base, of->name, SYMBOL_EVENT);
+    of->event = original ? original->event : ARENA_NEW(&c->program->memory, event, 1);
+    if (original || !of->event) return;
+    of->event->name = program_text(c, of->name);
+    of->event->index = c->program->first_event + (uint32_t)c->program->events.count;
+    of->event->merged = of->declaration->is_merged;
+    c->out_of_memory |= !ARENA_PUSH(&c->program->memory, c->program->events, of->event);
+}
+
+void etho_declare(compiler *c) {
+    symbol_table *table = &c->symbols->table;
+    if (c->program->base) {
+        c->symbols->world = c->symbols->base->world;
+    } else {
+        c->rate = new_symbol(c, table, SYMBOL_RATE, "rate", NULL);
+        c->symbols->world = new_symbol(c, table, SYMBOL_WORLD, "world", NULL);
+        if (!c->rate || !make_owner(c, c->symbols->world, OWNER_WORLD)) return;
+        c->program->world = c->symbols->world->owner;
+    }
+    for (size_t i = 0; i < c->files.count; i++) {
+        bool file_has_world = false;
+        for (const ast_decl *declaration = c->files.items[i]->declarations; declaration;
+             declaration = declaration->next) {
+            declare_global(c, declaration, &file_has_world);
+        }
+    }
+    for (size_t i = 0; i < table->all.count && !etho_out_of_memory(c); i++) {
+        symbol *declared = table->all.items[i];
+        if (declared->sort & OWNER_SYMBOLS) describe_variables(c, declared);
+        if (declared->sort == SYMBOL_EVENT) describe_event(c, declared);
+    }
+}
+
+static void lay_out_owner(compiler *c, const symbol *container) {
+    uint32_t words = 0, most = c->def->max_agent_bytes / sizeof(uint32_t);
+    for (size_t i = 0; i < container->members->all.count; i++) {
+        const symbol *member = container->members->all.items[i];
+        if (member->sort != SYMBOL_VARIABLE) continue;
+        member->variable->word = words;
+        words += type_words(member->variable->type);
+        if (words <= most) continue;
+        COMPLAIN(c, member->declaration->name.at, "with '%s', the variables of '%s' pass the limit of %lu bytes",
+                 member->name, container->name, (unsigned long)c->def->max_agent_bytes);
+        return;
+    }
+    container->owner->variable_words = words;
+}
+
+static void lay_out_event(compiler *c, const symbol *of) {
+    static const uint32_t tick_words[] = {MARK_MERGED};
+    event_field *fields = ARENA_NEW(&c->program->memory, event_field, of->parameter_count);
+    owner *marks = etho_shared_owner(c, of->name, MARK_WORDS);
+    if (!fields || !marks) return;
+    marks->tick_words = tick_words;
+    marks->tick_word_count = COUNT_OF(tick_words);
+    event *laid = of->event;
+    laid->marks = marks;
+    laid->fields = fields;
+    laid->field_count = of->parameter_count;
+    for (uint32_t i = 0; i < of->parameter_count; i++) {
+        fields[i] = (event_field){program_text(c, of->parameters[i].name), of->parameters[i].type, laid->words};
+        laid->words += type_words(fields[i].type);
+        if (laid->words <= c->def->max_agent_bytes / sizeof(uint32_t)) continue;
+        COMPLAIN(c, of->declaration->name.at, "the fields of '%s' pass the limit of %lu bytes", of->name,
+                 (unsigned long)c->def->max_agent_bytes);
+        return;
+    }
+}
+
+void etho_lay_out_variables(compiler *c) {
+    for (size_t i = 0; i < c->symbols->table.all.count; i++) {
+        const symbol *declared = c->symbols->table.all.items[i];
+        if (declared->sort & OWNER_SYMBOLS) lay_out_owner(c, declared);
+        if (declared->sort == SYMBOL_EVENT && !declared->event->marks) lay_out_event(c, declared);
+    }
+}

@@ -1,0 +1,176 @@
+/* Reads and parses a file and all that it uses, each once. */
+#include <stdio.h>
+
+#include "compile/compiler.h"
+#include "compile/libraries.h"
+#include "syntax/parse.h"
+
+enum { READ_CHUNK = 1 << 14 };
+
+/* A file whose `use` lines are being followed. */
+typedef struct open_file {
+    const ast_file *file;
+    const ast_decl *next;
+} open_file;
+
+typedef struct loader {
+    compiler *c;
+    name_map paths;
+    ARRAY(open_file) open;
+    ARRAY(char) buffer;
+    size_t bytes_left;
+} loader;
+
+static bool is_separator(char character) { return character == '/' || character == '\\'; }
+
+static bool is_absolute(const char *path) { return is_separator(path[0]) || (path[0] && path[1] == ':'); }
+
+/* Without `.`, and without each `..` that has a folder before it, so that two ways to one file compare equal. */
+static const char *normal_path(compiler *c, const char *path) {
+    char *normal = etho_arena_take(&c->work, strlen(path) + 2);
+    if (!normal) return NULL;
+    size_t length = 0, folders = 0;
+    while (is_separator(path[length]) && length < 2) normal[length++] = '/';
+    size_t root = length;
+    while (*path) {
+        size_t part = strcspn(path, "/\\");
+        bool goes_up = part == 2 && path[0] == '.' && path[1] == '.';
+        if (goes_up && folders) {
+            while (length > root && normal[--length] != '/') continue;
+            folders--;
+        } else if (part > 1 || (part == 1 && path[0] != '.')) {
+            if (length > root) normal[length++] = '/';
+            memcpy(normal + length, path, part);
+            length += part;
+            folders += !goes_up;
+        }
+        path += part + (path[part] != 0);
+    }
+    normal[length] = 0;
+    return normal;
+}
+
+static const char *path_from(compiler *c, const char *naming_file, const char *path) {
+    size_t folder = is_absolute(path) ? 0 : strlen(naming_file);
+    while (folder && !is_separator(naming_file[folder - 1])) folder--;
+    return normal_path(c, etho_phrase(c, "%.*s%s", (int)folder, naming_file, path));
+}
+
+/* Stops once the file is known to be too large, so an endless one does no harm. */
+static bool read_from_disk(loader *l, const char *path) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return false;
+    l->buffer.count = 0;
+    size_t got = READ_CHUNK;
+    while (got == READ_CHUNK && l->buffer.count <= l->bytes_left) {
+        if (!RESERVE(&l->c->def->allocator, l->buffer, l->buffer.count + READ_CHUNK)) {
+            l->c->out_of_memory = true;
+            break;
+        }
+        got = fread(l->buffer.items + l->buffer.count, 1, READ_CHUNK, stream);
+        l->buffer.count += got;
+    }
+    bool complete = !ferror(stream) && !l->c->out_of_memory;
+    fclose(stream);
+    return complete;
+}
+
+static void refuse(loader *l, const char *path, span named_at, const char *reason) {
+    if (named_at.length)
+        COMPLAIN(l->c, named_at, "cannot use '%s': %s", path, reason);
+    else
+        etho_file_error(&l->c->errors, path, "%s", reason);
+}
+
+static void open_text(loader *l, const char *path, const char *text, size_t length, span named_at) {
+    compiler *c = l->c;
+    if (length > l->bytes_left) {
+        refuse(l, path, named_at,
+               etho_phrase(c, "the source is larger than the limit of %lu bytes",
+                           (unsigned long)c->def->max_source_bytes));
+        return;
+    }
+    l->bytes_left -= length;
+    const char *name = etho_arena_text(&c->program->memory, path, strlen(path));
+    const source_file *source = etho_source_add(c->lasting, &c->errors.sources, path, text, length);
+    c->symbols->sources = c->errors.sources;
+    const ast_file *file = source ? etho_parse(c->lasting, &c->errors, source) : NULL;
+    c->out_of_memory |= !file || !ARENA_PUSH(c->lasting, c->symbols->file_names, name) ||
+                        !ARENA_PUSH(&c->work, l->open, (open_file){file, file->declarations});
+}
+
+static void open_path(loader *l, const char *path, span named_at) {
+    const etho_files *files = &l->c->def->files;
+    const char *text = NULL;
+    size_t length = 0;
+    if (!files->read && l->c->program->base && named_at.length) {
+        refuse(l, path, named_at, "an addon may not read files");
+    } else if (files->read && files->read(files->context, path, &text, &length)) {
+        open_text(l, path, text ? text : "", text ? length : 0, named_at);
+    } else if (!files->read && read_from_disk(l, path)) {
+        open_text(l, path, l->buffer.items, l->buffer.count, named_at);
+    } else {
+        refuse(l, path, named_at, "the file does not exist or cannot be read");
+    }
+}
+
+static bool is_new_path(loader *l, const char *normal) {
+    return normal && !etho_map_get(&l->paths, normal) && etho_map_put(&l->c->work, &l->paths, normal, l);
+}
+
+static void report_unknown_library(compiler *c, ast_name name) {
+    static const char *const planned[] = {"space", "life", "sprite", "steer"};
+    for (size_t i = 0; i < COUNT_OF(planned); i++) {
+        if (!same_text(name.text, planned[i])) continue;
+        COMPLAIN(c, name.at, "this version of Etho does not have the library '%s'", name.text);
+        return;
+    }
+    nearest search = etho_nearest_start(name.text);
+    for (const library_source *library = etho_libraries; library->name; library++) {
+        etho_nearest_offer(&search, library->name);
+    }
+    etho_complain(c, name.at, etho_nearest_best(&search), "unknown library '%s' (a file's name goes in quotes)",
+                  name.text);
+}
+
+static void use_library(loader *l, ast_name name) {
+    compiler *c = l->c;
+    for (const symbols *home = c->symbols; home; home = home->base) {
+        if (etho_map_get(&home->libraries, name.text)) return;
+    }
+    const library_source *library = etho_libraries;
+    while (library->name && !same_text(library->name, name.text)) library++;
+    if (!library->name) {
+        report_unknown_library(c, name);
+    } else if (etho_map_put(c->lasting, &c->symbols->libraries, library->name, c->symbols)) {
+        open_text(l, etho_phrase(c, "<%s>", library->name), library->text, library->length, name.at);
+    }
+}
+
+static void follow_next_use(loader *l) {
+    open_file *top = &l->open.items[l->open.count - 1];
+    const ast_decl *use = top->next;
+    if (!use) {
+        l->open.count--;
+        l->c->out_of_memory |= !ARENA_PUSH(&l->c->work, l->c->files, top->file);
+        return;
+    }
+    top->next = use->next;
+    if (use->kind == DECL_USE_LIBRARY) {
+        use_library(l, use->name);
+    } else if (use->kind == DECL_USE_FILE) {
+        const char *path = path_from(l->c, top->file->source->path, use->name.text);
+        if (is_new_path(l, path)) open_path(l, path, use->name.at);
+    }
+}
+
+void etho_load(compiler *c, const char *path, const char *text, size_t length) {
+    loader l = {.c = c, .bytes_left = c->def->max_source_bytes};
+    if (!is_new_path(&l, normal_path(c, path))) return;
+    if (text)
+        open_text(&l, path, text, length, (span){0});
+    else
+        open_path(&l, path, (span){0});
+    while (l.open.count && !etho_out_of_memory(c)) follow_next_use(&l);
+    ARRAY_FREE(&c->def->allocator, l.buffer);
+}
