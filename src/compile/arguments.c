@@ -33,7 +33,7 @@ void etho_bind_parameters(compiler *c, symbol *callee) {
     for (uint32_t i = 0; i < callee->parameter_count; i++) {
         parameter *bound = &callee->parameters[i];
         local *stand_in = etho_new_local(c, bound->type, 0);
-        local_name *name = etho_bind(c, bound->name, etho_read_local(c, stand_in));
+        local_name *name = etho_bind_name(c, bound->name, etho_read_local(c, stand_in));
         if (!stand_in || !name) continue;
         local_details(stand_in)->stands_in = bound->passing == PASS_REF;
         if (bound->passing == PASS_LIVE) name->read_only = "a 'live' parameter; a 'ref' one can";

@@ -95,7 +95,7 @@ const expr *etho_vector_part(compiler *c, const expr *vector, uint32_t part) {
     return read;
 }
 
-local **etho_hold(compiler *c, const expr *value) {
+local **etho_held_local(compiler *c, const expr *value) {
     local *held = value ? etho_new_local(c, value->type, c->in.key) : NULL;
     return held ? etho_arena_copy(c->nodes, (const void *)&held, sizeof(local *)) : NULL;
 }

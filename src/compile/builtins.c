@@ -18,7 +18,7 @@ struct builtin {
 };
 
 static const expr *apply(compiler *c, const builtin_call *call) {
-    return etho_apply(c, (function)call->of->detail, call->of->name, call->count, call->values, call->written->at);
+    return etho_operation(c, (function)call->of->detail, call->of->name, call->count, call->values, call->written->at);
 }
 
 /* From left to right. */
@@ -26,7 +26,7 @@ static const expr *combine(compiler *c, const builtin_call *call) {
     const expr *pair[2] = {call->values[0], NULL};
     for (uint32_t i = 1; i < call->count; i++) {
         pair[1] = call->values[i];
-        pair[0] = etho_apply(c, (function)call->of->detail, call->of->name, 2, pair, call->written->at);
+        pair[0] = etho_operation(c, (function)call->of->detail, call->of->name, 2, pair, call->written->at);
     }
     if (call->count > 1 || is_number(pair[0]->type) || is_vector(pair[0]->type)) return pair[0];
     return apply(c, call);
@@ -50,7 +50,7 @@ static const expr *convert(compiler *c, const builtin_call *call) {
 static const expr *extend_vector(compiler *c, const builtin_call *call) {
     const ast_argument *written = call->written->arguments;
     const expr *flat = etho_coerce(c, call->values[0], plain_type(ETHO_VEC2), written->value->at);
-    local **held = etho_hold(c, flat);
+    local **held = etho_held_local(c, flat);
     if (!held) return NULL;
     const expr *parts[3];
     for (uint32_t i = 0; i < 2; i++) parts[i] = etho_vector_part(c, etho_read_local(c, *held), i);
@@ -61,7 +61,7 @@ static const expr *extend_vector(compiler *c, const builtin_call *call) {
 /* vec2(x), with x evaluated once. */
 static const expr *fill_vector(compiler *c, const builtin_call *call, value_type type) {
     const expr *value = etho_coerce(c, call->values[0], plain_type(ETHO_FLOAT), call->written->arguments->value->at);
-    local **held = etho_hold(c, value);
+    local **held = etho_held_local(c, value);
     const expr *read = held ? etho_read_local(c, *held) : NULL, *parts[] = {read, read, read};
     return etho_with_held(c, held, value, etho_make(c, EXPR_VECTOR, type, sort_words(type.sort), parts));
 }

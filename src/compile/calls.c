@@ -43,11 +43,11 @@ static uint32_t bind_values(compiler *c, const symbol *func, const actual *argum
         const parameter *to = arguments[i].parameter;
         const expr *known = c->in.constant ? etho_folded(c, arguments[i].value) : NULL;
         if (known) {
-            etho_bind(c, to->name, etho_firm(c, known));
+            etho_bind_name(c, to->name, etho_firm(c, known));
             continue;
         }
         values[count] = arguments[i].value;
-        locals[count++] = etho_bind_local(c, to->name, to->type);
+        locals[count++] = etho_declare_local(c, to->name, to->type);
     }
     return count;
 }
@@ -57,12 +57,12 @@ static const expr *expand_func(compiler *c, const symbol *func, const actual *ar
     local **locals = ARENA_NEW(c->nodes, local *, func->parameter_count);
     if (!operands || !locals) return NULL;
     context outer;
-    etho_enter(c, func, call, &outer);
+    etho_enter_code(c, func, call, &outer);
     uint32_t count = bind_values(c, func, arguments, operands, locals);
     c->depth += CALL_DEPTH;
     operands[count] = etho_result(c, func);
     c->depth -= CALL_DEPTH;
-    etho_leave(c, &outer);
+    etho_leave_code(c, &outer);
     if (!count) return operands[0];
     expr *call_value = etho_make(c, EXPR_BIND, func->type, count + 1, operands);
     if (call_value) call_value->locals = locals;
@@ -117,22 +117,22 @@ static const expr *pin_index(compiler *c, const expr *target, const char *name, 
 static void bind_argument(compiler *c, const actual *argument, node *call) {
     const parameter *to = argument->parameter;
     if (to->passing == PASS_VALUE)
-        etho_add_child(call, etho_let_node(c, etho_bind_local(c, to->name, to->type), argument->value));
+        etho_add_child(call, etho_let_node(c, etho_declare_local(c, to->name, to->type), argument->value));
     else
-        etho_bind(c, to->name,
-                  to->passing == PASS_REF ? pin_index(c, argument->value, to->name, call) : argument->value);
+        etho_bind_name(c, to->name,
+                       to->passing == PASS_REF ? pin_index(c, argument->value, to->name, call) : argument->value);
 }
 
 static void expand_tree(compiler *c, const symbol *callee, const actual *arguments, span call, node *into) {
     if (!etho_reserve_children(c, into, callee->parameter_count + 1)) return;
     context outer;
-    etho_enter(c, callee, call, &outer);
+    etho_enter_code(c, callee, call, &outer);
     for (uint32_t i = 0; i < callee->parameter_count; i++) bind_argument(c, &arguments[i], into);
     uint32_t levels = callee->sort == SYMBOL_RULE ? CALL_DEPTH : 0;
     c->depth += levels;
     etho_add_child(into, etho_callee_body(c, callee->declaration));
     c->depth -= levels;
-    etho_leave(c, &outer);
+    etho_leave_code(c, &outer);
 }
 
 static void check_needs(compiler *c, const symbol *tree, span call) {

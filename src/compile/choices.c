@@ -14,7 +14,7 @@ static void bind_reference(compiler *c, const ast_stmt *branch, head *into) {
         into->test = COMPLAIN(c, branch->value->at, "'let' here names a reference that may be none, but this is %s",
                               etho_type_name(c, into->test->type));
     }
-    into->binds = etho_bind_local(c, branch->name.text, into->test ? into->test->type : (value_type){0});
+    into->binds = etho_declare_local(c, branch->name.text, into->test ? into->test->type : (value_type){0});
 }
 
 static node *branch_with_head(compiler *c, const ast_stmt *branch, node_form parent, uint64_t key, head *into) {
@@ -29,7 +29,7 @@ static node *branch_with_head(compiler *c, const ast_stmt *branch, node_form par
     else
         into->test = etho_expect_sort(c, branch->value, ETHO_BOOL);
     node *body = etho_statement(c, branch->body, hash_add(key, 0));
-    etho_unbind(c, outer_locals);
+    etho_unbind_names(c, outer_locals);
     return body;
 }
 

@@ -37,7 +37,7 @@ static void declare_signal(compiler *c, circuit_scope *scope, const ast_stmt *li
         COMPLAIN(c, line->name.at, "'%s' is driven twice in this circuit", line->name.text);
         return;
     }
-    signal_line declared = {line, line->value ? line : NULL, etho_bind(c, line->name.text, NULL), NULL, false};
+    signal_line declared = {line, line->value ? line : NULL, etho_bind_name(c, line->name.text, NULL), NULL, false};
     uint32_t *index = ARENA_NEW(c->nodes, uint32_t, 1);
     if (!declared.name || !index || !ARENA_PUSH(c->nodes, scope->signals, declared)) return;
     if (line->kind == STMT_LET) declared.name->read_only = "a wire, which its own line drives";
@@ -196,7 +196,7 @@ static const expr *compile_lines(compiler *c, wiring *into, const ast_stmt *line
     compile_inputs(c, &scope);
     c->in.circuit = NULL;
     c->place = outer_place;
-    etho_unbind(c, outer_locals);
+    etho_unbind_names(c, outer_locals);
     return output;
 }
 
@@ -223,10 +223,11 @@ const expr *etho_call_circuit(compiler *c, const symbol *callee, const ast_expr 
     const actual *arguments = etho_match_arguments(c, callee, call->arguments, call->at);
     if (!arguments) return NULL;
     context outer;
-    etho_enter(c, callee, call->at, &outer);
+    etho_enter_code(c, callee, call->at, &outer);
     for (uint32_t i = 0; i < callee->parameter_count; i++) {
         const parameter *to = arguments[i].parameter;
-        input added = {arguments[i], etho_bind_local(c, to->name, to->type), hash_name(~c->in.key, to->name), call->at};
+        input added = {arguments[i], etho_declare_local(c, to->name, to->type), hash_name(~c->in.key, to->name),
+                       call->at};
         c->out_of_memory |= !ARENA_PUSH(c->nodes, caller->inputs, added);
     }
     const expr *output = NULL;
@@ -238,6 +239,6 @@ const expr *etho_call_circuit(compiler *c, const symbol *callee, const ast_expr 
         output = compile_lines(c, caller->wiring, callee->declaration->body->children, callee);
     }
     c->depth -= CIRCUIT_CALL_DEPTH;
-    etho_leave(c, &outer);
+    etho_leave_code(c, &outer);
     return output;
 }

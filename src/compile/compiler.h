@@ -99,9 +99,9 @@ bool etho_depth_fits(compiler *c, uint32_t levels);
 /* Adds to the program's expanded size, and tells whether that is still allowed. */
 bool etho_size_fits(compiler *c, double size, span at);
 uint64_t etho_next_key(compiler *c);
-/* Goes into the code of `callee`, for etho_leave to come back to `outer`. */
-void etho_enter(compiler *c, const symbol *callee, span call, context *outer);
-void etho_leave(compiler *c, const context *outer);
+/* Goes into the code of `callee`, for etho_leave_code to come back to `outer`. */
+void etho_enter_code(compiler *c, const symbol *callee, span call, context *outer);
+void etho_leave_code(compiler *c, const context *outer);
 
 /* load.c: `text` is NULL if the file is to be read. */
 void etho_load(compiler *c, const char *path, const char *text, size_t length);

@@ -86,7 +86,7 @@ static const symbol *scope_of(const symbol *callee) {
     return has_own_scope ? callee : callee->container;
 }
 
-void etho_enter(compiler *c, const symbol *callee, span call, context *outer) {
+void etho_enter_code(compiler *c, const symbol *callee, span call, context *outer) {
     uint64_t key = hash_name(etho_next_key(c), callee->name);
     *outer = c->in;
     c->in = (context){
@@ -102,7 +102,7 @@ void etho_enter(compiler *c, const symbol *callee, span call, context *outer) {
     };
 }
 
-void etho_leave(compiler *c, const context *outer) {
-    etho_unbind(c, outer->locals);
+void etho_leave_code(compiler *c, const context *outer) {
+    etho_unbind_names(c, outer->locals);
     c->in = *outer;
 }

@@ -50,7 +50,7 @@ const expr *etho_cast(compiler *c, const expr *value, etho_sort to) {
 
 /* if value is Kind then value else none */
 static const expr *narrow(compiler *c, const expr *value, value_type to) {
-    local **held = etho_hold(c, value);
+    local **held = etho_held_local(c, value);
     if (!held) return NULL;
     const expr *read = etho_read_local(c, *held);
     expr *test = etho_make_unary(c, EXPR_IS, plain_type(ETHO_BOOL), read);

@@ -18,11 +18,11 @@ static value_type loop_values(compiler *c, const ast_stmt *written, node *into) 
 void etho_for(compiler *c, const ast_stmt *written, node *into) {
     local_name *outer_locals = c->in.locals;
     span first_break = {0};
-    into->local = etho_bind_local(c, written->name.text, loop_values(c, written, into));
+    into->local = etho_declare_local(c, written->name.text, loop_values(c, written, into));
     c->in.first_break = &first_break;
     etho_add_blocks(c, written, into);
     c->in.first_break = NULL;
-    etho_unbind(c, outer_locals);
+    etho_unbind_names(c, outer_locals);
     if (first_break.length && into->children[0]->can_run) {
         COMPLAIN(c, first_break, "'break' only ends an instant 'for', and this one's body can keep running");
     }

@@ -75,7 +75,7 @@ static const expr *unary(compiler *c, const ast_expr *written) {
     }
     if (written->left->kind == AST_INT) return int_literal(c, written->left, true);
     const expr *operand = etho_expression(c, written->left);
-    return etho_apply(c, FN_NEGATE, "-", 1, &operand, written->at);
+    return etho_operation(c, FN_NEGATE, "-", 1, &operand, written->at);
 }
 
 static const expr *reference_test(compiler *c, const ast_expr *written) {
@@ -174,5 +174,5 @@ const expr *etho_duration(compiler *c, const ast_duration *written) {
     if (value && is_sort(value->type, ETHO_FLOAT) && written->unit == UNIT_SECONDS) return value;
     value = etho_coerce(c, value, plain_type(ETHO_DOUBLE), amount->at);
     if (written->unit == UNIT_SECONDS) return value;
-    return etho_apply(c, FN_DIVIDE, "/", 2, (const expr *[]){value, etho_double_constant(c, 1000)}, written->at);
+    return etho_operation(c, FN_DIVIDE, "/", 2, (const expr *[]){value, etho_double_constant(c, 1000)}, written->at);
 }

@@ -54,7 +54,7 @@ local *etho_new_local(compiler *c, value_type type, uint64_t key);
 const expr *etho_read_local(compiler *c, local *read);
 const expr *etho_vector_part(compiler *c, const expr *vector, uint32_t part);
 /* To evaluate a value once and read it several times: the first makes its local, and the second binds it. */
-local **etho_hold(compiler *c, const expr *value);
+local **etho_held_local(compiler *c, const expr *value);
 const expr *etho_with_held(compiler *c, local **held, const expr *value, const expr *result);
 
 /* types.c */
@@ -92,12 +92,12 @@ typedef struct local_name {
     struct local_name *older, *hidden;
 } local_name;
 
-/* The name lasts until etho_unbind passes it. */
-local_name *etho_bind(compiler *c, const char *name, const expr *value);
-local *etho_bind_local(compiler *c, const char *name, value_type type);
+/* The name lasts until etho_unbind_names passes it. */
+local_name *etho_bind_name(compiler *c, const char *name, const expr *value);
+local *etho_declare_local(compiler *c, const char *name, value_type type);
 /* The local is stored in `slot` only if it is used. */
-void etho_bind_optional(compiler *c, const char *name, value_type type, local **slot);
-void etho_unbind(compiler *c, local_name *newest_kept);
+void etho_declare_optional(compiler *c, const char *name, value_type type, local **slot);
+void etho_unbind_names(compiler *c, local_name *newest_kept);
 local_name *etho_find_local(const compiler *c, const char *name);
 /* Whether it is that word, and no local, variable or const has the name. */
 bool etho_is_word(const compiler *c, const ast_expr *written, const char *word);
@@ -120,8 +120,8 @@ const expr *etho_duration(compiler *c, const ast_duration *written);
 
 /* operators.c */
 /* Checks and converts the operands, of which there are at most three. `name` is for messages. */
-const expr *etho_apply(compiler *c, function applied, const char *name, uint32_t count, const expr *const *operands,
-                       span at);
+const expr *etho_operation(compiler *c, function applied, const char *name, uint32_t count, const expr *const *operands,
+                           span at);
 function etho_operator_function(ast_operator op);
 const expr *etho_binary(compiler *c, const ast_expr *written);
 

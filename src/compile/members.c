@@ -80,9 +80,9 @@ static node *moment_handler(compiler *c, member *of) {
     of->built.moment = moments[handler->moment];
 
     local *parent = NULL, *cloned = NULL;
-    if (handler->moment == ON_SPAWN) etho_bind_optional(c, "parent", plain_type(ETHO_AGENT), &parent);
+    if (handler->moment == ON_SPAWN) etho_declare_optional(c, "parent", plain_type(ETHO_AGENT), &parent);
     if (handler->moment == ON_SPAWN || handler->moment == ON_ATTACH) {
-        etho_bind_optional(c, "cloned", plain_type(ETHO_BOOL), &cloned);
+        etho_declare_optional(c, "cloned", plain_type(ETHO_BOOL), &cloned);
     }
     node *body = etho_instant_block(c, handler->body, "a handler", of->key);
     if (!parent && !cloned) return body;
@@ -160,13 +160,13 @@ static void build_member(compiler *c, const symbol *container, member *of) {
     c->owner = container->owner;
     c->size = 0;
     c->has_stand_ins = false;
-    etho_enter(c, container, (span){0}, &outer);
+    etho_enter_code(c, container, (span){0}, &outer);
     c->in.key = of->key;
     etho_move_to(c, of->declaration->at);
     node *body = member_body(c, of);
     of->built.body = body ? etho_finish_node(c, body) : NULL;
     of->has_stand_ins = c->has_stand_ins;
-    etho_leave(c, &outer);
+    etho_leave_code(c, &outer);
 }
 
 static void survey_owner(compiler *c, owner_code *code) {

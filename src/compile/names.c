@@ -21,7 +21,7 @@ static const struct misplaced_word {
     {"host", "'host' is not a value; it can only receive an event"},
 };
 
-local_name *etho_bind(compiler *c, const char *name, const expr *value) {
+local_name *etho_bind_name(compiler *c, const char *name, const expr *value) {
     local_name *bound = ARENA_NEW(c->nodes, local_name, 1);
     if (!bound) return NULL;
     *bound = (local_name){.name = name, .value = value, .frame = c->in.frame, .older = c->in.locals};
@@ -30,18 +30,18 @@ local_name *etho_bind(compiler *c, const char *name, const expr *value) {
     return c->in.locals = bound;
 }
 
-local *etho_bind_local(compiler *c, const char *name, value_type type) {
+local *etho_declare_local(compiler *c, const char *name, value_type type) {
     local *made = etho_new_local(c, type, hash_name(c->in.key, name));
-    etho_bind(c, name, etho_read_local(c, made));
+    etho_bind_name(c, name, etho_read_local(c, made));
     return made;
 }
 
-void etho_bind_optional(compiler *c, const char *name, value_type type, local **slot) {
+void etho_declare_optional(compiler *c, const char *name, value_type type, local **slot) {
     local_name *older = c->in.locals;
-    if (etho_bind_local(c, name, type) && c->in.locals != older) c->in.locals->once_used = slot;
+    if (etho_declare_local(c, name, type) && c->in.locals != older) c->in.locals->once_used = slot;
 }
 
-void etho_unbind(compiler *c, local_name *newest_kept) {
+void etho_unbind_names(compiler *c, local_name *newest_kept) {
     for (; c->in.locals != newest_kept; c->in.locals = c->in.locals->older) {
         etho_map_put(&c->work, &c->locals, c->in.locals->name, c->in.locals->hidden);
     }

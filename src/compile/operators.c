@@ -101,8 +101,8 @@ static const expr *convert_operand(compiler *c, const expr *operand, value_type 
     return etho_coerce(c, operand, type, at);
 }
 
-const expr *etho_apply(compiler *c, function applied, const char *name, uint32_t count, const expr *const *operands,
-                       span at) {
+const expr *etho_operation(compiler *c, function applied, const char *name, uint32_t count, const expr *const *operands,
+                           span at) {
     for (uint32_t i = 0; i < count; i++) {
         if (!operands[i]) return NULL;
     }
@@ -138,5 +138,5 @@ const expr *etho_binary(compiler *c, const ast_expr *written) {
     sides[0] = etho_open_expression(c, written->left);
     sides[1] = etho_open_expression(c, written->right);
     ast_operator op = written->op;
-    return etho_apply(c, etho_operator_function(op), etho_operator_text(op), 2, sides, written->name.at);
+    return etho_operation(c, etho_operator_function(op), etho_operator_text(op), 2, sides, written->name.at);
 }

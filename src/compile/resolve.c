@@ -105,9 +105,9 @@ static void attempt(compiler *c, symbol *of) {
     c->owner = of->container ? of->container->owner : NULL;
     c->size = 0;
     c->waits = NULL;
-    etho_enter(c, of, (span){0}, &outer);
+    etho_enter_code(c, of, (span){0}, &outer);
     bool usable = attempt_by_sort(c, of);
-    etho_leave(c, &outer);
+    etho_leave_code(c, &outer);
     if (c->wanted.count == wanted_before) of->state = usable ? RESOLVED : BROKEN;
     c->out_of_memory |= c->scratch.failed;
     etho_arena_free(&c->scratch);

@@ -6,7 +6,7 @@ static const expr *update_value(compiler *c, const ast_stmt *written, const expr
     ast_operator op = written->op;
     const expr *operands[] = {target, etho_open_expression(c, written->value)};
     const char *name = etho_phrase(c, "%s=", etho_operator_text(op));
-    const expr *result = etho_apply(c, etho_operator_function(op), name, 2, operands, written->at);
+    const expr *result = etho_operation(c, etho_operator_function(op), name, 2, operands, written->at);
     if (!result) return NULL;
     if (etho_same_type(result->type, target->type)) return result->operands[1];
     const char *advice = "";
@@ -52,7 +52,7 @@ void etho_assignment(compiler *c, const ast_stmt *written, node *into) {
 void etho_let(compiler *c, const ast_stmt *written, node *into) {
     value_type type = written->type ? etho_type(c, written->type) : (value_type){0};
     into->value = written->type ? etho_expect(c, written->value, type) : etho_expression(c, written->value);
-    into->local = etho_bind_local(c, written->name.text, into->value ? into->value->type : type);
+    into->local = etho_declare_local(c, written->name.text, into->value ? into->value->type : type);
 }
 
 void etho_log(compiler *c, const ast_stmt *written, node *into) {
@@ -67,13 +67,13 @@ local **etho_bind_event(compiler *c, const symbol *heard, const ast_item *fields
     local **slots = ARENA_NEW(c->nodes, local *, 1 + (heard ? heard->parameter_count : 0));
     if (!slots) return NULL;
     c->size += heard ? heard->parameter_count : 0;
-    etho_bind_optional(c, "sender", plain_type(ETHO_AGENT), &slots[0]);
+    etho_declare_optional(c, "sender", plain_type(ETHO_AGENT), &slots[0]);
     for (const ast_item *item = fields; item; item = item->next) {
         const parameter *field = heard ? etho_expect_parameter(c, heard, item->name) : NULL;
         if (field)
-            etho_bind_optional(c, field->name, field->type, &slots[1 + (field - heard->parameters)]);
+            etho_declare_optional(c, field->name, field->type, &slots[1 + (field - heard->parameters)]);
         else
-            etho_bind(c, item->name.text, NULL);
+            etho_bind_name(c, item->name.text, NULL);
     }
     return slots;
 }

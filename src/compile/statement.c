@@ -85,7 +85,7 @@ static void sequence(compiler *c, const ast_stmt *written, node *into) {
         c->in.exposure = child->next && of_last != FAILURE_HARMLESS ? FAILURE_SKIPS_REST : of_last;
         etho_add_child(into, statement_keeping_locals(c, child, sibling_key(into->key, &counts, child)));
     }
-    etho_unbind(c, outer_locals);
+    etho_unbind_names(c, outer_locals);
 }
 
 static void alternatives(compiler *c, const ast_stmt *written, node *into) {
@@ -188,6 +188,6 @@ static node *statement_keeping_locals(compiler *c, const ast_stmt *written, uint
 node *etho_statement(compiler *c, const ast_stmt *written, uint64_t key) {
     local_name *outer_locals = c->in.locals;
     node *built = statement_keeping_locals(c, written, key);
-    etho_unbind(c, outer_locals);
+    etho_unbind_names(c, outer_locals);
     return built;
 }
