@@ -84,9 +84,13 @@ static inline bool same_text(const char *a, const char *b) { return strcmp(a, b)
 static inline uint64_t hash_name(uint64_t hash, const char *name) { return hash_text(hash, name, strlen(name)); }
 static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
+static inline bool in_base_code(const compiler *c) { return c->in.home != c->symbols; }
+/* A base's files are not among an addon's, so its code is shown as the addon's call of it. */
+static inline span shown_span(const compiler *c, span at) { return in_base_code(c) ? c->in.own_call : at; }
+
 /* context.c */
 #define COMPLAIN(c, at, ...) etho_complain(c, at, NULL, __VA_ARGS__)
-/* Gives NULL. An error in a base's code is shown at the addon's call of it. */
+/* Gives NULL. */
 void *etho_complain(compiler *c, span at, const char *suggestion, const char *format, ...) PRINTF_LIKE(4, 5);
 /* For a piece of a message. Empty when memory is refused. */
 const char *etho_phrase(compiler *c, const char *format, ...) PRINTF_LIKE(2, 3);

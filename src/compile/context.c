@@ -9,7 +9,7 @@ enum { DEPTH_MARGIN = 8 };
 void *etho_complain(compiler *c, span at, const char *suggestion, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    etho_report(&c->errors, true, c->in.home == c->symbols ? at : c->in.own_call, suggestion, format, arguments);
+    etho_report(&c->errors, true, shown_span(c, at), suggestion, format, arguments);
     va_end(arguments);
     return NULL;
 }
@@ -53,7 +53,7 @@ void etho_move_to(compiler *c, span at) {
     c->cursor.column += characters_between(line.file->text, c->cursor.offset, offset);
     c->cursor.column -= characters_between(line.file->text, offset, c->cursor.offset);
     c->cursor.offset = offset;
-    c->at = at;
+    c->at = shown_span(c, at);
     c->place = (source_place){c->in.home->file_names.items[line.file->index], line.number, c->cursor.column};
 }
 
@@ -97,7 +97,7 @@ void etho_enter_code(compiler *c, const symbol *callee, span call, context *oute
         .key = key,
         .frame = ++c->frames,
         .outermost_call = outer->outermost_call.length ? outer->outermost_call : call,
-        .own_call = outer->home == c->symbols ? call : outer->own_call,
+        .own_call = shown_span(c, call),
         .exposure = outer->exposure,
     };
 }

@@ -37,7 +37,7 @@ void etho_break(compiler *c, const ast_stmt *written, node *into) {
 }
 
 void etho_warn_of_skipping(compiler *c, const ast_stmt *written, const char *word) {
-    if (written->otherwise || c->in.exposure != FAILURE_SKIPS_REST || c->in.home != c->symbols) return;
+    if (written->otherwise || c->in.exposure != FAILURE_SKIPS_REST || in_base_code(c)) return;
     etho_warning(&c->errors, written->at,
                  "this '%s' can fail, which skips the rest of the handler; give it an 'else { }'", word);
 }
@@ -47,7 +47,7 @@ static shared_name *shared_named(compiler *c, name_map *names, ast_name name, ui
     if (found) return found;
     found = ARENA_NEW(&c->work, shared_name, 1);
     if (!found) return NULL;
-    *found = (shared_name){.owner = etho_shared_owner(c, name.text, words), .first_use = name.at};
+    *found = (shared_name){.owner = etho_shared_owner(c, name.text, words), .first_use = shown_span(c, name.at)};
     if (!found->owner || (names == &c->cooldowns && !ARENA_PUSH(&c->work, c->cooldown_names, found))) return NULL;
     return etho_map_put(&c->work, names, name.text, found) ? found : NULL;
 }

@@ -208,9 +208,8 @@ void etho_compile_owners(compiler *c) {
         if (declared->members && !ARENA_PUSH(&c->work, owners, (owner_code){.of = declared})) return;
     }
     for (size_t i = 0; i < owners.count; i++) survey_owner(c, &owners.items[i]);
+    c->expanding = !etho_has_failed(c);
+    for (size_t i = 0; i < owners.count && c->expanding; i++) expand_owner(c, &owners.items[i]);
     etho_check_cooldown_names(c);
-    if (etho_has_failed(c)) return;
-    c->expanding = true;
-    for (size_t i = 0; i < owners.count; i++) expand_owner(c, &owners.items[i]);
     for (size_t i = 0; i < owners.count && !etho_has_failed(c); i++) lower_owner(c, &owners.items[i]);
 }

@@ -8,7 +8,7 @@ static const char *const sort_names[] = {
 static void report_unknown_type(compiler *c, ast_name name) {
     if (same_text(name.text, "list")) {
         COMPLAIN(c, name.at, "a list needs the type of its items and a capacity, as in list<int, 8>");
-    } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL & ~SYMBOL_RATE)) {
+    } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, TYPE_SYMBOLS, "type");
     } else if (!etho_reporter_full(&c->errors)) {
         nearest search = etho_nearest_start(name.text);

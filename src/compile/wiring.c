@@ -4,7 +4,7 @@
 
 void etho_add_wire(compiler *c, wiring *to, local *bound, const expr *value, ast_name name) {
     if (!bound || !value) return;
-    wire added = {etho_let_node(c, bound, value), name.text, c->in.home == c->symbols ? name.at : c->in.own_call};
+    wire added = {etho_let_node(c, bound, value), name.text, shown_span(c, name.at)};
     if (ARENA_PUSH(c->nodes, to->wires, added)) local_details(bound)->wire = (uint32_t)to->wires.count;
 }
 
