@@ -1,0 +1,193 @@
+/* Newborns, a window at a time. Until a behaviour is attached, its frozen rows say who is to have it. */
+#include "run/world.h"
+
+enum { BIRTHS_FOR_THREADS = 4096 };
+
+void etho_count_rows(segment *member, int64_t change) {
+    counter_add(&member->row_count, change);
+    unit *of = member->link->unit;
+    if (of->base && member != member->table->own) counter_add(&of->attachments, change);
+}
+
+void etho_apply_arguments(table *in, const site_link *link, const uint32_t *payload, const owner_link *only,
+                          uint32_t row, uint32_t count) {
+    for (uint32_t i = 0; i < link->site->argument_count; i++) {
+        const variable *started = link->site->arguments[i].variable;
+        const owner_link *home = link_of_owner(link->unit, started->owner);
+        const segment *to = !only || only == home ? find_segment(in, home) : NULL;
+        uint32_t words = type_words(started->type);
+        for (uint32_t word = 0; to && word < words; word++) {
+            uint32_t *column = segment_column(to, started->word + word) + row, value = payload[word];
+            for (uint32_t k = 0; k < count; k++) column[k] = value;
+        }
+        payload += words;
+    }
+}
+
+static uint32_t first_newborn(const job *of) { return MAX(of->first, of->table->rows_before); }
+
+/* The part of a birth that lies in a job's window. */
+static birth birth_in(const job *window, uint32_t index) {
+    birth whole = window->table->births.items[index];
+    uint32_t first = MAX(whole.row, window->first), end = MIN(whole.row + whole.count, window->first + window->rows);
+    return (birth){whole.record, first, end - first};
+}
+
+/* Sets the worker's mask to the newborns that are among `bits`, and counts them. */
+static uint32_t mask_newborns(worker *with, const job *window, const uint64_t *bits) {
+    uint32_t count = 0, skipped = first_newborn(window) - window->first;
+    for (size_t word = 0; word < bit_words(window->rows); word++) {
+        with->notes.mask[word] = bits[window->first / 64 + word] & range_bits(word, skipped, window->rows);
+        count += bit_count(with->notes.mask[word]);
+    }
+    return count;
+}
+
+static void run_newborns(worker *with, const job *window, const segment *member, moment at, const uint64_t *bits) {
+    const routine *code = member->link->owner->routines[at];
+    uint32_t count = code ? mask_newborns(with, window, bits) : 0;
+    if (!count) return;
+    etho_bind(with, member, code);
+    etho_run_mask(&with->runner, code, window->rows, count == window->rows ? NULL : with->notes.mask);
+}
+
+static void restore_copies(const etho_world *world, table *in, uint32_t row, const uint32_t *copy,
+                           const uint32_t *end) {
+    for (; copy < end; copy += COPY_VARIABLES + copy[COPY_WORDS]) {
+        const owner_link *copied = owner_by_handle(world, read_wide(copy + COPY_OWNER, 1));
+        if (!copied || copied->unit->leaving) continue;
+        segment *to = find_segment(in, copied);
+        copy_words(to->words + row, to->stride, copy + COPY_VARIABLES, 1, copy[COPY_WORDS]);
+        if (copy[COPY_ATTACHED])
+            bit_set(to->frozen_rows, row);
+        else
+            bit_clear(to->frozen_rows, row);
+    }
+}
+
+static void start_variables(worker *with, const job *window) {
+    const etho_world *world = with->world;
+    table *in = window->table;
+    for (size_t i = 0; i < in->members.count; i++) {
+        segment *member = in->members.items[i];
+        if (!member->in_kind) continue;
+        bits_set_range(member->frozen_rows, first_newborn(window), window->first + window->rows);
+        run_newborns(with, window, member, AT_INIT, in->own->rows);
+    }
+    for (uint32_t i = window->begin; i < window->end; i++) {
+        birth born = birth_in(window, i);
+        const record *asked = &world->settling.messages.records.items[born.record];
+        const site_link *link = asked->link;
+        const uint32_t *payload = payload_of(&world->settling.messages, asked);
+        if (link->service == SERVE_CLONE) {
+            restore_copies(world, in, born.row, payload + link->words, payload + asked->words);
+        }
+        if (link->words) etho_apply_arguments(in, link, payload, NULL, born.row, born.count);
+        if (!link->unit->base || in->kind->unit->base) continue;
+        uint32_t *sponsors = find_segment(in, &world->sponsors)->words + born.row;
+        for (uint32_t k = 0; k < born.count; k++) sponsors[k] = sponsor_number(link->unit);
+    }
+    for (size_t i = 0; i < in->members.count; i++) {
+        etho_freeze_variables(in->members.items[i], first_newborn(window), window->first + window->rows);
+    }
+}
+
+static bool has_birth_handlers(const table *in) {
+    for (size_t i = 0; i < in->members.count; i++) {
+        const owner *each = in->members.items[i]->link->owner;
+        if (each->routines[AT_ATTACH] || each->routines[AT_SPAWN]) return true;
+    }
+    return false;
+}
+
+static void write_inputs(worker *with, const job *window) {
+    space scratch = with->runner.spaces[SPACE_SCRATCH];
+    for (uint32_t i = window->begin; i < window->end; i++) {
+        birth born = birth_in(window, i);
+        record asked = with->world->settling.messages.records.items[born.record];
+        uint32_t cloned = asked.link->service == SERVE_CLONE, *inputs = scratch.words + (born.row - window->first);
+        for (uint32_t k = 0; k < born.count; k++) {
+            write_wide(inputs + INPUT_SENDER * scratch.stride + k, scratch.stride, asked.agent);
+            inputs[INPUT_CLONED * scratch.stride + k] = cloned;
+        }
+    }
+}
+
+static void run_handlers(worker *with, const job *window) {
+    const table *in = window->table;
+    if (has_birth_handlers(in)) write_inputs(with, window);
+    for (size_t i = 0; i < in->members.count; i++) {
+        segment *member = in->members.items[i];
+        uint32_t count = mask_newborns(with, window, member->frozen_rows);
+        if (!count) continue;
+        for (size_t word = 0; word < bit_words(window->rows); word++) {
+            member->rows[window->first / 64 + word] |= with->notes.mask[word];
+        }
+        if (member != in->own) etho_count_rows(member, count);
+        run_newborns(with, window, member, AT_ATTACH, member->rows);
+    }
+    for (size_t i = 0; i < in->members.count; i++) {
+        run_newborns(with, window, in->members.items[i], AT_SPAWN, in->members.items[i]->rows);
+    }
+}
+
+static void bear(worker *with, const job *window) {
+    table *in = window->table;
+    uint32_t first = first_newborn(window), end = window->first + window->rows;
+    bits_set_range(in->own->rows, first, end);
+    bits_set_range(in->ids.rows, first, end);
+    start_variables(with, window);
+    if (!in->slot) etho_freeze_uniforms(with->world);
+    run_handlers(with, window);
+}
+
+static bool add_windows(etho_world *world, table *of) {
+    uint32_t size = 1u << world->settling.window_shift, begin = 0;
+    const birth *births = of->births.items;
+    for (uint32_t first = of->rows_before / ROW_GROUP * ROW_GROUP; first < of->count; first += size) {
+        uint32_t rows = MIN(size, of->count - first);
+        while (births[begin].row + births[begin].count <= first) begin++;
+        uint32_t end = begin;
+        while (end < of->births.count && births[end].row < first + rows) end++;
+        if (!PUSH(&world->allocator, world->jobs, (job){of, first, rows, begin, end})) return false;
+        begin = end - 1;
+    }
+    return true;
+}
+
+void etho_run_births(etho_world *world) {
+    size_t total = 0;
+    world->jobs.count = 0;
+    for (size_t i = 0; i < world->settling.touched.count; i++) {
+        table *each = world->settling.touched.items[i];
+        uint32_t born = each->count - each->rows_before;
+        if (!born) continue;
+        for (size_t k = 0; k < each->segments.count; k++) {
+            etho_segment_clear(each->segments.items[k], each->rows_before, each->count);
+        }
+        count_alone(&each->own->row_count, born);
+        count_alone(&each->ids.row_count, born);
+        total += born;
+        if (!granted(world, add_windows(world, each))) return;
+    }
+    if (total) etho_run_jobs(world, bear, total >= BIRTHS_FOR_THREADS);
+}
+
+void etho_bear_world(etho_world *world) {
+    table *itself = world->tables.items[0];
+    settling *round = &world->settling;
+    site start = {.service = SERVE_SPAWN};
+    site_link link = {.site = &start, .unit = world->base, .service = SERVE_SPAWN};
+    if (!granted(world, box_reserve(&world->allocator, &round->messages, 1, 0) &&
+                            PUSH(&world->allocator, itself->births, (birth){0, 0, 1}) &&
+                            PUSH(&world->allocator, round->touched, itself) &&
+                            etho_segment_resize(world, &itself->ids, 2, 0))) {
+        return;
+    }
+    box_add(&round->messages, 0, 1, &link, 0);
+    write_wide(itself->ids.words, itself->ids.stride, UINT64_MAX);
+    itself->count = 1;
+    round->window_shift = lowest_bit(ROW_GROUP);
+    etho_run_births(world);
+    box_clear(&round->messages);
+}

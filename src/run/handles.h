@@ -1,0 +1,34 @@
+/* From the host's handles and names to links. On failure these set the world's error. */
+#ifndef ETHO_RUN_HANDLES_H
+#define ETHO_RUN_HANDLES_H
+
+#include "run/world.h"
+
+/* Why a handle names nothing: its program was dropped, or it never did. */
+etho_status etho_fail_handle(etho_world *world, uint64_t handle, const char *sort);
+
+/* The world counts as a kind. NULL if the handle names no owner of that sort. */
+static inline owner_link *owner_of_sort(const etho_world *world, uint64_t handle, owner_sort sort) {
+    owner_link *link = world ? owner_by_handle(world, handle) : NULL;
+    return link && (link->owner->sort == OWNER_WORLD ? OWNER_KIND : link->owner->sort) == sort ? link : NULL;
+}
+
+static inline const variable *variable_by_handle(const etho_world *world, etho_variable handle, owner_link **home) {
+    *home = owner_by_handle(world, handle.owner);
+    return *home && handle.index < (*home)->owner->variable_count ? &(*home)->owner->variables[handle.index] : NULL;
+}
+
+/* What a member of `seen_from` would mean by `name`; with `any_behaviour`, `B.x` need not be one that it has. */
+etho_status etho_resolve_variable(etho_world *world, owner_link *seen_from, const char *name, bool any_behaviour,
+                                  etho_variable *found);
+
+/* Carries out one message from the host now. `other` is as in a record. */
+void etho_act_now(etho_world *world, const site_link *link, uint64_t other);
+/* Stores a value in a living agent. */
+etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variable variable, etho_value value);
+
+/* Keep a row of a column that the host holds the same as its variable, before it is read and after it is written. */
+void etho_loan_read_row(etho_world *world, const segment *in, const variable *read, uint32_t row);
+void etho_loan_write_row(etho_world *world, const segment *in, const variable *written, uint32_t row);
+
+#endif

@@ -1,0 +1,59 @@
+/* Values that other threads hand in. They are only copied here, since nothing else of the world may be touched. */
+#include "run/handles.h"
+
+typedef struct post {
+    struct post *next;
+    etho_agent agent;
+    etho_variable variable;
+    etho_value value;
+} post;
+
+static void keep_item(arena *in, etho_value *value) {
+    if (value->sort != ETHO_TEXT && value->sort != ETHO_ENUM) return;
+    const char **text = value->sort == ETHO_TEXT ? &value->as.text : &value->as.member.name;
+    if (*text) *text = etho_arena_text(in, *text, strlen(*text));
+}
+
+static void keep_value(arena *in, etho_value *value) {
+    keep_item(in, value);
+    if (value->sort != ETHO_LIST || !value->as.list.items) return;
+    etho_value *items = etho_arena_copy(in, value->as.list.items, value->as.list.count * sizeof *items);
+    for (uint32_t i = 0; items && i < value->as.list.count; i++) keep_item(in, &items[i]);
+    value->as.list.items = items;
+}
+
+etho_status etho_post(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
+    if (!world) return ETHO_ERR_ARGUMENT;
+    post_box *to = &world->posts;
+    etho_mutex_lock(&to->lock);
+    to->storage.failed = false;
+    keep_value(&to->storage, &value);
+    post *made = to->storage.failed ? NULL : ARENA_NEW(&to->storage, post, 1);
+    if (made) {
+        *made = (post){NULL, agent, variable, value};
+        *(to->last ? &to->last->next : &to->first) = made;
+        to->last = made;
+        counter_add(&to->count, 1);
+    }
+    etho_mutex_unlock(&to->lock);
+    return made ? ETHO_OK : ETHO_ERR_MEMORY;
+}
+
+void etho_posts_apply(etho_world *world) {
+    post_box *from = &world->posts;
+    etho_mutex_lock(&from->lock);
+    arena storage = from->storage;
+    const post *first = from->first;
+    from->storage = (arena){.allocator = storage.allocator};
+    from->first = from->last = NULL;
+    counter_set(&from->count, 0);
+    etho_mutex_unlock(&from->lock);
+
+    for (const post *each = first; each; each = each->next) {
+        location at = locate_living(world, each->agent.bits);
+        etho_status status = at.table ? etho_store_variable(world, each->agent, each->variable, each->value) : ETHO_OK;
+        if (!status || !granted(world, status != ETHO_ERR_MEMORY)) continue;
+        etho_fault_report(world, (source_place){0}, agent_at(at.table, at.row), 1, world->error);
+    }
+    etho_arena_free(&storage);
+}

@@ -1,0 +1,48 @@
+/* What code can ask of its world: a function for each service of program/site.h. */
+#ifndef ETHO_RUN_SERVICES_H
+#define ETHO_RUN_SERVICES_H
+
+#include "run/world.h"
+
+typedef void service_function(worker *with, const site *at, const uint16_t *rows, uint32_t count);
+
+service_function etho_serve_log, etho_serve_format, etho_serve_literal;
+service_function etho_serve_self, etho_serve_live, etho_serve_read, etho_serve_is, etho_serve_has, etho_serve_heard;
+service_function etho_serve_queued, etho_serve_host;
+
+/* The runner's `serve`. */
+void etho_serve(runner *in, const site *at, const uint16_t *rows, uint32_t count);
+
+/* A value's columns, from the first row of the window. */
+static inline space space_at(const worker *in, place at) {
+    return (space){column_at(&in->runner, at, 0), in->runner.spaces[at.space].stride};
+}
+
+/* The reference that a site aims at, in the form that `locate` takes. */
+static inline uint64_t target_of(const worker *in, const site *at, uint32_t row) {
+    if (at->aim == AIM_SELF) return as_target(worker_agent(in, row));
+    if (at->aim != AIM_AGENT) return THE_WORLD;
+    space target = space_at(in, at->target);
+    return read_wide(target.words + row, target.stride);
+}
+
+/* Writes the arguments of rows into payloads that lie `step` words apart. */
+void etho_pack_arguments(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count,
+                         uint32_t *payloads, size_t step);
+
+/* Sorts a box, and turns the records that pass a limit on queued bytes into faults. */
+void etho_box_limit(worker *with, box *it);
+/* Drops some of them from a box that is still being filled. No later etho_box_limit can tell. */
+void etho_box_trim(worker *with, box *it);
+
+static inline void box_keep_bounded(worker *with, box *it) {
+    if (box_bytes(it) / 2 > MAX(it->kept_bytes, with->world->base->limits.queue_bytes)) etho_box_trim(with, it);
+}
+
+/* Whether a box with a `refuses_from` is known to have no room for any of these rows, which are then faults. */
+bool etho_box_refuses(worker *with, const box *it, const site_link *link, const uint16_t *rows, uint32_t count);
+
+/* Tells every running host node that it is aborted. */
+void etho_abort_host_nodes(etho_world *world);
+
+#endif

@@ -1,0 +1,75 @@
+/* Settling. A round admits its messages one by one, in order, and then carries them out a window at a time: a handler
+ * changes only its own agent, so only the order of each agent's messages matters. */
+#ifndef ETHO_RUN_SETTLE_H
+#define ETHO_RUN_SETTLE_H
+
+#include "run/worker.h"
+
+enum { MAX_ROUNDS = 16 };
+
+/* A bucket is a window of a table, as the round's messages find it. */
+typedef struct addressed_letter {
+    letter letter;
+    uint32_t bucket;
+} addressed_letter;
+
+/* The additions to one of the world's floats. */
+typedef struct running_sum {
+    double total;
+    uint64_t round;
+} running_sum;
+
+typedef struct settling {
+    uint64_t round; /* Counts all that have been run. */
+    unsigned window_shift;
+    box messages;
+    box requests; /* To take or claim: `agent` is the drawn order, and `other` the index of the message. */
+    ARRAY(table *) touched;
+    ARRAY(job) buckets; /* `end` counts their letters until those are sorted. */
+    ARRAY(addressed_letter) addressed;
+    ARRAY(letter) letters;
+    ARRAY(uint32_t) next_heard; /* For each heard event, the cursor after it. */
+    running_sum *sums;          /* For each word of the world's variables. */
+} settling;
+
+/* Carries out the settling's `messages` as they stand, and empties them. */
+void etho_run_round(etho_world *world);
+/* Runs rounds until nothing is queued; what is left after them is carried over. `opening` goes first, and may be NULL.
+ */
+void etho_settle(etho_world *world, box *opening, uint32_t rounds);
+void etho_settling_free(etho_world *world);
+
+/* Applies the limits, gives the newborns their ids and rows, and addresses the letters. */
+void etho_admit(etho_world *world);
+/* Makes sure that the host's births will all be admitted, or sets the world's error. */
+etho_status etho_make_room(etho_world *world, owner_link *kind, uint32_t count);
+/* For a counter that no other thread can be using, which spares an atomic addition for each message. */
+static inline void count_alone(shared_counter *counter, int64_t amount) { counter->value += amount; }
+/* What the column of sponsors holds for an addon: its slot and part of its generation. */
+static inline uint32_t sponsor_number(const unit *of) { return (uint32_t)(of->handle >> HANDLE_SLOT_SHIFT); }
+
+/* Gives the round's newborns their starting values, and runs their handlers. */
+void etho_run_births(etho_world *world);
+/* The same for the world itself, once. */
+void etho_bear_world(etho_world *world);
+/* A job_function for a bucket of letters. */
+void etho_deliver(worker *with, const job *bucket);
+void etho_grant_requests(etho_world *world);
+
+/* These carry out one action for living rows, whose messages are in the worker's notes. They may change `rows`. */
+void etho_carry_out_event(worker *with, event_link *sent, uint16_t *rows, uint32_t count);
+void etho_carry_out_attach(worker *with, const site_link *link, uint16_t *rows, uint32_t count);
+void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *rows, uint32_t count);
+void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);
+void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
+
+/* Stores the arguments of a spawn, clone or attach in rows of a table; only those of `only`, unless that is NULL. */
+void etho_apply_arguments(table *in, const site_link *link, const uint32_t *payload, const owner_link *only,
+                          uint32_t row, uint32_t count);
+void etho_count_rows(segment *member, int64_t change);
+
+/* Chains what each agent has heard from its mark, for steps 2 and 3; and forgets it after them. */
+void etho_heard_publish(etho_world *world);
+void etho_heard_forget(etho_world *world);
+
+#endif

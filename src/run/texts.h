@@ -1,0 +1,32 @@
+/* Each text is kept once, so values are equal when their numbers are. Any thread may add or read one. */
+#ifndef ETHO_RUN_TEXTS_H
+#define ETHO_RUN_TEXTS_H
+
+#include "run/links.h"
+
+typedef struct text_table {
+    etho_mutex lock;
+    key_map by_content;
+    ARRAY(struct text *) by_number; /* Text i + 1; NULL once collected. */
+    size_t first_free;              /* None before it is free. */
+    size_t literal_count;           /* The first ones, which are never collected. */
+    uint64_t bytes, collect_at;
+    uint64_t retry_at; /* The tick at which to look again at a program that may make no more text; or 0. */
+} text_table;
+
+static inline bool texts_are_due(const text_table *it, uint64_t tick) {
+    return it->bytes > it->collect_at || (it->retry_at && tick >= it->retry_at);
+}
+
+/* These give false when memory is refused. The base program's literals come first, so that their numbers hold. */
+bool etho_texts_start(etho_world *world);
+bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint32_t *number);
+/* It ends with a zero byte and lasts until the next collection. A number that is not in use gives "". */
+text_literal etho_text_at(etho_world *world, uint32_t number);
+/* Whether so much text is held that a program's code may make no more. */
+bool etho_texts_full(etho_world *world, const unit *of);
+/* Frees what no value holds. Only between runs of code. */
+void etho_texts_collect(etho_world *world);
+void etho_texts_free(etho_world *world);
+
+#endif

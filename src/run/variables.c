@@ -1,0 +1,53 @@
+/* One variable of one agent, for the host. */
+#include "run/handles.h"
+#include "run/values.h"
+
+typedef struct cell {
+    const variable *variable;
+    const segment *segment;
+    uint32_t row;
+} cell;
+
+static inline etho_status find_cell(etho_world *world, etho_agent agent, etho_variable handle, cell *found) {
+    owner_link *home;
+    found->variable = variable_by_handle(world, handle, &home);
+    if (!found->variable) return etho_fail_handle(world, handle.owner, "variable");
+    location at = locate_living(world, agent.bits);
+    if (!at.table) return etho_fail_gone(world, agent.bits);
+    found->segment = find_segment(at.table, home);
+    found->row = at.row;
+    if (found->segment && has_variables(found->segment, at.row)) return ETHO_OK;
+    return etho_fail(world, ETHO_ERR_TYPE, "this %s has no '%s.%s'", kind_name_of(at.table), home->owner->name,
+                     found->variable->name);
+}
+
+static uint32_t *words_of(cell it) { return segment_column(it.segment, it.variable->word) + it.row; }
+
+etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
+    cell it = {0};
+    etho_status status = check_usable(world);
+    if (!status) status = value ? find_cell(world, agent, variable, &it) : etho_fail_null(world);
+    if (status) return status;
+    value_type type = it.variable->type;
+    if (!RESERVE(&world->allocator, world->values, type.capacity)) return etho_fail_memory(world);
+    if (world->loans.count) etho_loan_read_row(world, it.segment, it.variable, it.row);
+    *value = etho_value_read(world, type, words_of(it), it.segment->stride, world->values.items);
+    return ETHO_OK;
+}
+
+etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
+    cell it = {0};
+    etho_status status = find_cell(world, agent, variable, &it);
+    if (status) return status;
+    status = etho_value_write(world, it.variable->name, it.variable->type, value, words_of(it), it.segment->stride);
+    if (!status && world->loans.count) etho_loan_write_row(world, it.segment, it.variable, it.row);
+    return status;
+}
+
+etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    status = etho_store_variable(world, agent, variable, value);
+    if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
+    return status;
+}

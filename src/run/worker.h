@@ -1,0 +1,88 @@
+/* A thread's share of a world: its runner, the window that it is working on, and what its agents have queued. */
+#ifndef ETHO_RUN_WORKER_H
+#define ETHO_RUN_WORKER_H
+
+#include "run/box.h"
+#include "run/table.h"
+
+/* A message on its way to a row of a window. */
+typedef struct letter {
+    uint32_t record, row;
+} letter;
+#define EVERY_ROW UINT32_MAX
+
+/* What a worker keeps for each row of a window. */
+typedef struct row_notes {
+    const record **record; /* The message being carried out. */
+    uint64_t *mask;
+    uint32_t *letter_count; /* All zero between uses. */
+    uint16_t *batch, *chosen;
+    uint32_t capacity;
+} row_notes;
+
+typedef struct worker {
+    runner runner; /* First, so that a service can get from it to the worker. */
+    etho_world *world;
+    unit *unit; /* Whose code is running. */
+    table *table;
+    uint32_t first, rows;
+    const routine *bound; /* Its spaces are set for this window. */
+    /* The first worker's boxes are the world's: the others' are emptied into them after every parallel run. */
+    box queued, lines, heard, spare;
+    uint64_t lines_written;
+    row_notes notes;
+    ARRAY(letter) waves;
+    ARRAY(uint32_t) wave_starts;
+    ARRAY(uint64_t) unit_bytes;
+    char apart[64]; /* Keeps workers out of each other's cache lines. */
+} worker;
+
+/* A window of a table, and its part of a list. */
+typedef struct job {
+    table *table;
+    uint32_t first, rows, begin, end;
+} job;
+
+typedef void job_function(worker *with, const job *todo);
+
+static inline void worker_move(worker *it, table *to, uint32_t first, uint32_t rows) {
+    it->table = to;
+    it->first = first;
+    it->rows = rows;
+    it->bound = NULL;
+}
+
+static inline uint64_t worker_agent(const worker *at, uint32_t row) { return agent_at(at->table, at->first + row); }
+
+/* That of the lowest id. */
+static inline uint16_t least_row(const uint16_t *rows, uint32_t count) {
+    uint16_t least = UINT16_MAX;
+    for (uint32_t i = 0; i < count; i++) least = MIN(least, rows[i]);
+    return least;
+}
+
+/* Makes room for the world's programs and its largest table. */
+bool etho_workers_fit(etho_world *world);
+void etho_worker_free(worker *it);
+/* Runs the world's `jobs`, on all threads if they are `worth_threads`. */
+void etho_run_jobs(etho_world *world, job_function *function, bool worth_threads);
+
+/* Sets the spaces of a routine of `member`, for the worker's window. */
+void etho_bind(worker *it, const segment *member, const routine *code);
+/* Accepts NULL for the code, and no rows. */
+void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count);
+
+/* Copies the rows whose bit in the table's `bits` is `wanted`, and returns how many. `to` may be `rows`. */
+static inline uint32_t select_rows(const worker *at, const uint64_t *bits, bool wanted, const uint16_t *rows,
+                                   uint32_t count, uint16_t *to) {
+    uint32_t kept = 0;
+    bits += at->first / 64;
+    for (uint32_t i = 0; i < count; i++) {
+        uint16_t row = rows[i];
+        to[kept] = row;
+        kept += bit_at(bits, row) == wanted;
+    }
+    return kept;
+}
+
+#endif

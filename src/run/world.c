@@ -1,0 +1,140 @@
+/* Creating and destroying a world. */
+#include "run/services.h"
+
+#include <stdlib.h>
+
+enum { MAX_THREADS = 1024 };
+
+static bool is_valid(const etho_world_def *def) {
+    if (def->size != sizeof *def || (def->host_node_count && !def->host_nodes)) return false;
+    if (!def->allocator.allocate != !def->allocator.release || !def->jobs.enqueue != !def->jobs.finish) return false;
+    for (uint32_t i = 0; i < def->host_node_count; i++) {
+        if (!def->host_nodes[i].name || !def->host_nodes[i].update) return false;
+    }
+    return true;
+}
+
+/* Takes all that lasts as long as the world. */
+static bool furnish(etho_world *world, const etho_program *program, const etho_world_def *def,
+                    const kernel_set *kernels) {
+    uint32_t threads = def->threads ? def->threads : etho_core_count(), words = program->world->variable_words;
+    threads = MIN(threads, MAX_THREADS);
+    world->uniforms = ARENA_NEW(&world->storage, uint32_t, UNIFORM_WORLD + words);
+    world->settling.sums = ARENA_NEW(&world->storage, running_sum, words);
+    world->workers = ARENA_NEW(&world->storage, worker, threads);
+    world->host_nodes =
+        etho_arena_copy(&world->storage, def->host_nodes, def->host_node_count * sizeof(etho_host_node));
+    for (uint32_t i = 0; world->host_nodes && i < def->host_node_count; i++) {
+        world->host_nodes[i].name =
+            etho_arena_text(&world->storage, def->host_nodes[i].name, strlen(def->host_nodes[i].name));
+    }
+    if (world->storage.failed) return false;
+    world->host_node_count = def->host_node_count;
+    world->worker_count = threads;
+    for (uint32_t i = 0; i < threads; i++) {
+        world->workers[i].runner = (runner){.uniforms = world->uniforms, .serve = etho_serve, .kernels = kernels};
+        world->workers[i].world = world;
+    }
+    if (threads > 1) world->tasks = etho_tasks_create(&world->allocator, &def->jobs, threads);
+    return threads == 1 || world->tasks;
+}
+
+static etho_status start(etho_world *world, etho_program *program, etho_limits limits) {
+    unit *base;
+    etho_status status = etho_unit_load(world, program, limits, &base);
+    if (status) return status;
+    table *itself = world->tables.items[0];
+    if (!etho_texts_start(world) || !etho_table_resize(world, itself, 1)) return ETHO_ERR_MEMORY;
+    status = etho_table_prepare(world, itself, itself->kind);
+    if (status) return status;
+    float_mode host_mode = etho_enter(world);
+    etho_set_tick(world, 0);
+    etho_bear_world(world);
+    if (!is_broken(world)) {
+        etho_freeze(world);
+        etho_settle(world, NULL, MAX_ROUNDS);
+    }
+    if (!is_broken(world)) etho_freeze(world);
+    return etho_leave(world, host_mode);
+}
+
+etho_status etho_world_create(etho_program *program, const etho_world_def *def, etho_world **world) {
+    etho_world_def usual = etho_world_def_default();
+    if (!def) def = &usual;
+    if (world) *world = NULL;
+    if (!world || !program || program->base || !is_valid(def)) return ETHO_ERR_ARGUMENT;
+    const char *forced = getenv("ETHO_SIMD");
+    const kernel_set *kernels = etho_kernels_find(forced && *forced ? forced : NULL);
+    if (!kernels) return ETHO_ERR_ARGUMENT;
+
+    etho_world *made = etho_allocate_zeroed(&def->allocator, sizeof *made);
+    if (!made) return ETHO_ERR_MEMORY;
+    made->allocator = made->storage.allocator = made->taken.allocator = made->posts.storage.allocator = def->allocator;
+    made->seed = def->seed;
+    made->logs = def->logs;
+    made->sponsors.columns = 1;
+    etho_mutex_init(&made->texts.lock);
+    etho_mutex_init(&made->faults.lock);
+    etho_mutex_init(&made->posts.lock);
+    etho_status status = furnish(made, program, def, kernels) ? start(made, program, def->limits) : ETHO_ERR_MEMORY;
+    if (status)
+        etho_world_destroy(made);
+    else
+        *world = made;
+    return status;
+}
+
+static void free_lists(etho_world *world) {
+    const etho_allocator *allocator = &world->allocator;
+    etho_box_free(allocator, &world->from_host);
+    etho_box_free(allocator, &world->carried);
+    etho_box_free(allocator, &world->earlier_lines);
+    etho_directory_free(allocator, &world->directory);
+    etho_key_map_free(allocator, &world->addon_events);
+    ARRAY_FREE(allocator, world->tables);
+    ARRAY_FREE(allocator, world->free_tables);
+    ARRAY_FREE(allocator, world->with_destroyed);
+    ARRAY_FREE(allocator, world->watched);
+    ARRAY_FREE(allocator, world->loans);
+    ARRAY_FREE(allocator, world->jobs);
+    ARRAY_FREE(allocator, world->units);
+    ARRAY_FREE(allocator, world->free_units);
+    ARRAY_FREE(allocator, world->values);
+    ARRAY_FREE(allocator, world->words);
+    ARRAY_FREE(allocator, world->arguments);
+}
+
+void etho_world_destroy(etho_world *world) {
+    if (!world || world->busy) return;
+    float_mode host_mode = etho_enter(world);
+    etho_abort_host_nodes(world);
+    float_mode_leave(host_mode);
+    etho_tasks_destroy(world->tasks);
+    etho_free_retired(world);
+    while (world->newest) {
+        unit *it = world->newest;
+        etho_unit_unlink(world, it);
+        etho_unit_free(world, it);
+    }
+    for (uint32_t i = 0; i < world->worker_count; i++) etho_worker_free(&world->workers[i]);
+    etho_settling_free(world);
+    etho_texts_free(world);
+    etho_faults_free(world);
+    free_lists(world);
+    etho_mutex_destroy(&world->posts.lock);
+    etho_arena_free(&world->posts.storage);
+    etho_arena_free(&world->taken);
+    etho_arena_free(&world->storage);
+    etho_allocator allocator = world->allocator;
+    etho_release(&allocator, world, sizeof *world);
+}
+
+uint64_t etho_world_tick(const etho_world *world) { return world ? world->tick : 0; }
+uint32_t etho_world_rate(const etho_world *world) { return world ? world->base->program->rate : 0; }
+uint32_t etho_world_threads(const etho_world *world) { return world ? world->worker_count : 0; }
+uint64_t etho_world_population(const etho_world *world) {
+    return world ? (uint64_t)counter_get(&world->base->agents) : 0;
+}
+const char *etho_world_simd(const etho_world *world) {
+    return world ? etho_kernels_name(world->workers->runner.kernels) : NULL;
+}
