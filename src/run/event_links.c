@@ -1,4 +1,4 @@
-/* Events as a world knows them. Addons share those of the same name, so that they can talk to each other. */
+/* Events as a world knows them. Addons share those of the same name and fields, so that they can talk. */
 #include "base/hash.h"
 #include "run/world.h"
 
@@ -17,7 +17,7 @@ static bool same_type(value_type a, value_type b) {
 }
 
 static bool same_event(const event *a, const event *b) {
-    if (a->field_count != b->field_count || a->merged != b->merged) return false;
+    if (strcmp(a->name, b->name) != 0 || a->field_count != b->field_count || a->merged != b->merged) return false;
     for (uint32_t i = 0; i < a->field_count; i++) {
         if (strcmp(a->fields[i].name, b->fields[i].name) != 0 || !same_type(a->fields[i].type, b->fields[i].type))
             return false;
@@ -53,10 +53,7 @@ static event_link *make_link(etho_world *world, etho_program *program, const eve
 etho_status etho_event_link(etho_world *world, unit *in, const event *declared, event_link **linked) {
     uint64_t hash = hash_text(0, declared->name, strlen(declared->name));
     event_link *found = key_get(&world->addon_events, hash);
-    while (found && strcmp(found->event->name, declared->name) != 0) found = (event_link *)found->by_name.next;
-    if (found && !same_event(found->event, declared)) {
-        return etho_fail(world, ETHO_ERR_TYPE, "another addon declares the event '%s' differently", declared->name);
-    }
+    while (found && !same_event(found->event, declared)) found = (event_link *)found->by_name.next;
     *linked = found ? found : make_link(world, in->program, declared, hash);
     if (!*linked) return etho_fail_memory(world);
     (*linked)->users++;
