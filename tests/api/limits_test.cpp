@@ -1,0 +1,137 @@
+// Passing a world's limit is a fault, and the run goes on.
+#include "counting_allocator.h"
+
+namespace {
+
+constexpr size_t megabyte = 1 << 20;
+
+struct Limits : testing::Test {
+    CountingAllocator memory;
+    etho_world_def def = memory.world_def();
+};
+
+TEST_F(Limits, BirthsAreAdmittedInSettlingOrder) {
+    def.limits.agents = 6;
+    World world("agent Egg { on spawn { log \"{parent}\" } }\nagent Hen { on tick { spawn 2 Egg } }", def);
+    world.spawn("Hen", 3);
+    EXPECT_EQ(world.run(), (Lines{"Hen#0", "Hen#0", "Hen#1"}));
+    ASSERT_EQ(world.faults().size(), 1u);
+    EXPECT_EQ(etho_agent_id(world.faults()[0].agent), 1u);
+    EXPECT_EQ(world.faults()[0].line, 2u);
+    EXPECT_TRUE(holds(world.fault_messages(), "agents"));
+
+    world.require(etho_destroy(world, etho_agent_from_id(5)));
+    EXPECT_EQ(etho_spawn(world, world.kind("Egg"), 2, nullptr, 0, nullptr), ETHO_ERR_LIMIT);
+    EXPECT_EQ(etho_spawn(world, world.kind("Egg"), 1, nullptr, 0, nullptr), ETHO_OK);
+}
+
+TEST_F(Limits, DeliveriesAreAdmittedInSettlingOrderOnEachTick) {
+    def.limits.deliveries = 3;
+    World world("event Ping\nagent A { on tick { send Ping to self }; on Ping { log \"{id}\" } }", def);
+    world.spawn("A", 5);
+    EXPECT_EQ(world.run(2), (Lines{"0", "1", "2", "0", "1", "2"}));
+    ASSERT_EQ(world.faults().size(), 1u);
+    EXPECT_EQ(world.faults()[0].count, 4u);
+    EXPECT_TRUE(holds(world.fault_messages(), "deliveries"));
+}
+
+const char *const counter = "agent A { var n = 0; on tick { n = 0; repeat 1000000 { n += 1 } } }";
+
+TEST_F(Limits, EachAgentHasItsOwnBudget) {
+    def.limits.agent_work = 500;
+    World world(counter, def);
+    world.spawn("A", 3);
+    world.step(2);
+    for (etho_agent agent : world.agents("A")) EXPECT_NEAR(world.get(agent, "n").as.integer, 500, 1);
+    EXPECT_EQ(world.faults().at(0).count, 6u);
+}
+
+TEST_F(Limits, ManyAgentsShareTheTotalWork) {
+    def.limits.total_work = 100000;
+    World world(counter, def);
+    world.spawn("A", 100);
+    world.step();
+    for (etho_agent agent : world.agents("A")) EXPECT_NEAR(world.get(agent, "n").as.integer, 1000, 11);
+}
+
+TEST_F(Limits, HandlersSpendTheSameBudget) {
+    def.limits.agent_work = 500;
+    World world(R"(event Work
+        agent A { var n = 0; on tick { repeat 10 { send Work to self } }; on Work { repeat 400 { n += 1 } } })",
+                def);
+    etho_agent agent = world.spawn("A");
+    world.step();
+    EXPECT_NEAR(world.get(agent, "n").as.integer, 480, 20);
+}
+
+TEST_F(Limits, MemoryBoundsAgents) {
+    def.limits.memory_bytes = 4 * megabyte;
+    World world("agent A { var bag: list<int, 1000>; on tick { spawn 9 A } }", def);
+    world.spawn("A");
+    world.step(8);
+    EXPECT_TRUE(holds(world.fault_messages(), "limit on memory"));
+    EXPECT_LE(etho_world_population(world), 4 * megabyte / 4000);
+    EXPECT_EQ(etho_spawn(world, world.kind("A"), 100, nullptr, 0, nullptr), ETHO_ERR_LIMIT);
+    EXPECT_LT(memory.peak, 32 * megabyte);
+}
+
+TEST_F(Limits, MemoryBoundsText) {
+    def.limits.memory_bytes = 4 * megabyte;
+    World world("agent A { var bag: list<text, 100>; on tick { repeat 10 { push(bag, \"{id} {len(bag)}" +
+                    repeated("x", 2000) + "\") } } }",
+                def);
+    world.spawn("A", 500);
+    world.step(10);
+    EXPECT_TRUE(holds(world.fault_messages(), "limit on memory"));
+    EXPECT_LT(memory.peak, 32 * megabyte);
+}
+
+TEST_F(Limits, QueuesAndOutputAreBoundedTheSameOnAnyThreads) {
+    const char *source = R"(event Ping(n: int)
+        agent A { var got = 0; on tick { repeat 20 { send Ping(id) to self; log "{id}" } }; on Ping { got += 1 } })";
+    def.limits.queue_bytes = 100000;
+    World alone(source, def);
+    def.threads = 3;
+    World shared(source, def);
+    alone.spawn("A", 10000);
+    shared.spawn("A", 10000);
+    Lines lines = alone.run();
+    EXPECT_LT(lines.size(), 100000u);
+    EXPECT_TRUE(holds(alone.fault_messages(), "queued messages"));
+    EXPECT_TRUE(holds(alone.fault_messages(), "output"));
+    EXPECT_TRUE(shared.run() == lines);
+    EXPECT_EQ(shared.hash(), alone.hash());
+}
+
+// Sanitizers multiply time and memory, so debug builds run a scale model: these limits and the bound, divided by this.
+#ifdef NDEBUG
+constexpr uint32_t scale = 1;
+#else
+constexpr uint32_t scale = 64;
+#endif
+
+void expect_contained(const char *source, uint32_t agents) {
+    CountingAllocator memory;
+    etho_world_def def = memory.world_def();
+    def.limits.agents /= scale;
+    def.limits.deliveries /= scale;
+    def.limits.queue_bytes /= scale;
+    def.limits.memory_bytes /= scale;
+    World world(source, def);
+    world.spawn("A", agents);
+    for (int tick = 0; tick < 4 && world.faults().empty(); tick++) world.step();
+    EXPECT_TRUE(holds(world.fault_messages(), "limit"));
+    EXPECT_LT(memory.peak, 1024 * megabyte / scale);
+}
+
+TEST(DefaultLimits, EndAnEventThatDoubles) {
+    expect_contained("event E\nagent A { on spawn { send E to self }; on E { repeat 2 { send E to self } } }", 1);
+}
+
+TEST(DefaultLimits, EndABroadcastStorm) {
+    expect_contained("event E\nagent A { on spawn { send E to all A }; on E { send E to all A } }", 200);
+}
+
+TEST(DefaultLimits, EndASpawnBomb) { expect_contained("agent A { on spawn { spawn 1000 A } }", 1); }
+
+} // namespace
