@@ -61,7 +61,7 @@ void etho_starting_values(compiler *c, const symbol *scope, const ast_argument *
         value_type type = started ? started->type : (value_type){0};
         const expr *value = constant ? etho_constant(c, written->value, &type, "a starting value")
                                      : etho_expect(c, written->value, type);
-        if (!value) continue;
+        if (!started || !value) continue;
         if (!ARENA_PUSH(c->nodes, starts, (node_argument){.value = value, .variable = started->variable})) return;
     }
     into->arguments = starts.items;

@@ -116,7 +116,8 @@ const expr *etho_argument_value(compiler *c, const actual *argument) {
 }
 
 actual *etho_arguments(compiler *c, const symbol *callee, const ast_argument *written, span call) {
-    actual *arguments = callee ? etho_match_arguments(c, callee, written, call) : etho_check_arguments(c, written);
+    if (!callee) return etho_check_arguments(c, written);
+    actual *arguments = etho_match_arguments(c, callee, written, call);
     bool complete = arguments;
     for (uint32_t i = 0; arguments && i < callee->parameter_count; i++) {
         arguments[i].value = etho_argument_value(c, &arguments[i]);

@@ -76,7 +76,10 @@ const expr *etho_folded(compiler *c, const expr *value) {
     case EXPR_LIST: return fold_items(c, value);
     case EXPR_FORMAT: return fold_format(c, value);
     case EXPR_IF: return fold_choice(c, value);
-    case EXPR_CONVERT: return etho_retype(c, etho_folded(c, value->operands[0]), value->type);
+    case EXPR_CONVERT: {
+        const expr *list = etho_folded(c, value->operands[0]);
+        return list && list->count <= value->type.capacity ? etho_retype(c, list, value->type) : NULL;
+    }
     default: return NULL;
     }
 }

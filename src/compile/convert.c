@@ -84,10 +84,11 @@ static const expr *coerce_list_literal(compiler *c, const expr *value, value_typ
     return etho_make(c, EXPR_LIST, to, value->count, items);
 }
 
+/* Whether the items fit in a smaller capacity is only known, and tested, when the program runs. */
 static const expr *coerce_list(compiler *c, const expr *value, value_type to, span at) {
     value_type from = value->type;
     if (value->form == EXPR_LIST) return coerce_list_literal(c, value, to, at);
-    if (!is_same_representation(from, to) || from.capacity > to.capacity) return mismatch(c, value, to, at);
+    if (!is_same_representation(from, to)) return mismatch(c, value, to, at);
     return from.capacity == to.capacity ? etho_retype(c, value, to) : convert_operation(c, value, to);
 }
 

@@ -50,10 +50,12 @@ static void find_behaviours(compiler *c, symbol *scope) {
         if (scope->parts.items[i]->kind == DECL_HAS) add_named(c, &seen, scope, scope->parts.items[i]->items);
     }
     if (seen.count) qsort((void *)seen.items, seen.count, ITEM_SIZE(seen), by_program_order);
-    scope->behaviours = seen.items;
+    uint32_t distinct = 0;
     for (size_t i = 0; i < seen.count; i++) {
-        if (i == 0 || seen.items[i] != seen.items[i - 1]) seen.items[scope->behaviour_count++] = seen.items[i];
+        if (i == 0 || seen.items[i] != seen.items[i - 1]) seen.items[distinct++] = seen.items[i];
     }
+    scope->behaviours = seen.items;
+    scope->behaviour_count = distinct;
     if (scope->sort & OWNER_SYMBOLS) describe_behaviours(c, scope);
 }
 

@@ -11,11 +11,11 @@ enum { DEFAULT_RATE = 30, MAX_RATE = 1000000 };
 static void report_cycle(compiler *c, const symbol *first, span at) {
     if (etho_reporter_full(&c->errors)) return;
     size_t count = 1;
-    for (const symbol *step = c->resolving; step != first; step = step->wanted_by) count++;
+    for (const symbol *step = c->resolving; step && step != first; step = step->wanted_by) count++;
     const char **names = ARENA_NEW(c->nodes, const char *, count);
     if (!names) return;
     const symbol *step = c->resolving;
-    for (size_t i = count; i-- > 0; step = step->wanted_by) names[i] = step->name;
+    for (size_t i = count; step && i-- > 0; step = step->wanted_by) names[i] = step->name;
     COMPLAIN(c, at, "a cycle of %s: %s", first->sort & CALLABLE_SYMBOLS ? "calls" : "constants",
              etho_cycle_text(c, names, count));
 }
