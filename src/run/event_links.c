@@ -50,14 +50,21 @@ static event_link *make_link(etho_world *world, etho_program *program, const eve
     return made;
 }
 
-etho_status etho_event_link(etho_world *world, unit *in, const event *declared, event_link **linked) {
-    uint64_t hash = hash_text(0, declared->name, strlen(declared->name));
-    event_link *found = key_get(&world->addon_events, hash);
-    while (found && !same_event(found->event, declared)) found = (event_link *)found->by_name.next;
-    *linked = found ? found : make_link(world, in->program, declared, hash);
-    if (!*linked) return etho_fail_memory(world);
-    (*linked)->users++;
-    return ETHO_OK;
+static uint64_t hash_event(const event *of) {
+    uint64_t hash = hash_text(of->words, of->name, strlen(of->name));
+    for (uint32_t i = 0; i < of->field_count; i++) {
+        hash = hash_text(hash + of->fields[i].type.sort, of->fields[i].name, strlen(of->fields[i].name));
+    }
+    return hash;
+}
+
+event_link *etho_event_link(etho_world *world, unit *in, const event *declared) {
+    uint64_t hash = hash_event(declared);
+    event_link *link = key_get(&world->addon_events, hash);
+    while (link && !same_event(link->event, declared)) link = (event_link *)link->by_name.next;
+    if (!link) link = make_link(world, in->program, declared, hash);
+    if (link) link->users++;
+    return link;
 }
 
 void etho_event_unlink(etho_world *world, event_link *it) {

@@ -120,5 +120,5 @@ uint64_t etho_world_hash(etho_world *world) {
     hash_box(&with, &first->queued);
     hash_box(&with, &world->carried);
     hash_box(&with, &world->from_host);
-    return with.hash;
+    return etho_posts_hash(world, with.hash);
 }

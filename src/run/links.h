@@ -125,8 +125,8 @@ etho_status etho_unit_load(etho_world *world, etho_program *program, etho_limits
 void etho_unit_unlink(etho_world *world, unit *it);
 void etho_unit_free(etho_world *world, unit *it);
 
-/* ETHO_ERR_TYPE if another addon has an event of that name with other fields. */
-etho_status etho_event_link(etho_world *world, unit *in, const event *declared, event_link **linked);
+/* NULL when memory is refused. */
+event_link *etho_event_link(etho_world *world, unit *in, const event *declared);
 void etho_event_unlink(etho_world *world, event_link *it);
 
 #endif

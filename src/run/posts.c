@@ -1,4 +1,5 @@
 /* Values that other threads hand in. They are only copied here, since nothing else of the world may be touched. */
+#include "base/hash.h"
 #include "run/handles.h"
 
 typedef struct post {
@@ -56,4 +57,24 @@ void etho_posts_apply(etho_world *world) {
         etho_fault_report(world, (source_place){0}, agent_at(at.table, at.row), 1, world->error);
     }
     etho_arena_free(&storage);
+}
+
+/* A posted value has no type yet, so it counts as it prints. */
+static uint64_t hash_printed(etho_world *world, uint64_t hash, etho_value item) {
+    char text[MAX_TEXT_BYTES + 1];
+    etho_world_format(world, item, text, sizeof text);
+    return hash_text(hash + item.sort, text, strlen(text));
+}
+
+uint64_t etho_posts_hash(etho_world *world, uint64_t hash) {
+    etho_mutex_lock(&world->posts.lock);
+    for (const post *each = world->posts.first; each; each = each->next) {
+        const owner_link *home = owner_by_handle(world, each->variable.owner);
+        hash = hash_add(hash_add(hash, each->agent.bits), (home ? home->name_hash : 0) + each->variable.index);
+        const etho_value *items = each->value.sort == ETHO_LIST ? each->value.as.list.items : NULL;
+        for (uint32_t i = 0; items && i < each->value.as.list.count; i++) hash = hash_printed(world, hash, items[i]);
+        if (!items) hash = hash_printed(world, hash, each->value);
+    }
+    etho_mutex_unlock(&world->posts.lock);
+    return hash;
 }

@@ -36,7 +36,8 @@ void etho_box_limit(worker *with, box *it);
 void etho_box_trim(worker *with, box *it);
 
 static inline void box_keep_bounded(worker *with, box *it) {
-    if (box_bytes(it) / 2 > MAX(it->kept_bytes, with->world->base->limits.queue_bytes)) etho_box_trim(with, it);
+    uint64_t usual = MAX(it->kept_bytes, with->world->base->limits.queue_bytes);
+    if (box_bytes(it) > usual + usual / 2) etho_box_trim(with, it);
 }
 
 /* Whether a box with a `refuses_from` is known to have no room for any of these rows, which are then faults. */

@@ -129,8 +129,8 @@ static etho_status link_all(etho_world *world, unit *in) {
     const etho_program *program = in->program;
     for (size_t i = 0; i < program->events.count; i++) {
         const event *declared = program->events.items[i];
-        etho_status status = etho_event_link(world, in, declared, &in->events[i]);
-        if (status) return status;
+        in->events[i] = etho_event_link(world, in, declared);
+        if (!in->events[i]) return etho_fail_memory(world);
         in->owners[declared->marks->index - program->first_owner] = &in->events[i]->marks;
     }
     for (size_t i = 0; i < program->owners.count; i++) {

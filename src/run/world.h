@@ -163,6 +163,7 @@ void etho_freeze(etho_world *world);
 void etho_output_expire(etho_world *world);
 void etho_free_retired(etho_world *world);
 void etho_posts_apply(etho_world *world);
+uint64_t etho_posts_hash(etho_world *world, uint64_t hash);
 /* Reads back what the host wrote to its columns. Ending also takes them away. */
 void etho_loans_read(etho_world *world);
 void etho_loans_end(etho_world *world);
