@@ -35,11 +35,7 @@ target_include_directories(etho PUBLIC include PRIVATE src)
 target_link_libraries(etho PUBLIC Threads::Threads $<$<NOT:$<C_COMPILER_ID:MSVC>>:m>)
 
 if(ETHO_CLI)
-    file(GLOB etho_cli_sources CONFIGURE_DEPENDS cli/*.c)
-    add_executable(etho_cli ${etho_cli_sources})
-    etho_set_options(etho_cli)
-    set_target_properties(etho_cli PROPERTIES OUTPUT_NAME etho)
-    target_link_libraries(etho_cli PRIVATE etho::etho)
+    add_subdirectory(cli)
 endif()
 
 if(ETHO_TESTS)
