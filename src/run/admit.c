@@ -6,6 +6,8 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
+/* Equal sites this far apart suggest a stretch of like messages. */
+enum { STRETCH = 8 };
 
 static const char TOO_MANY_DELIVERIES[] = "the limit on deliveries in a tick is reached";
 static const char TOO_MANY_AGENTS[] = "the limit on agents is reached";
@@ -16,6 +18,7 @@ typedef struct admission {
     refusals refused;
     uint32_t index; /* Of the message at hand. */
     record *message;
+    const table *stretch_table; /* Where the last direct message went. */
 } admission;
 
 static void refuse(admission *it, uint64_t count, const char *why) {
@@ -28,24 +31,39 @@ static bool has_room(admission *it, etho_status status) {
     return granted(it->world, status != ETHO_ERR_MEMORY) && !status;
 }
 
-static inline bool count_deliveries(admission *it, uint64_t count) {
-    const site_link *link = it->message->link;
-    if (!link->site->source.file) return true;
-    if (link->words >= HEARD_WORDS_A_DELIVERY && link->event && link->event->listeners) {
-        count *= 1 + link->words / HEARD_WORDS_A_DELIVERY;
+/* How many more messages like the one at hand the limits allow in this tick. */
+static inline uint64_t deliveries_left(const admission *it) {
+    uint64_t left = UINT64_MAX;
+    for (unit *each = it->message->link->payer; each; each = each->base) {
+        if (each->deliveries_tick != it->world->tick) {
+            each->deliveries = 0;
+            each->deliveries_tick = it->world->tick;
+        }
+        left = MIN(left, each->limits.deliveries - each->deliveries);
     }
-    for (unit *each = link->unit; each; each = each->base) {
-        if (each->deliveries_tick != it->world->tick) each->deliveries = 0;
-        each->deliveries_tick = it->world->tick;
-        if (each->deliveries + count <= each->limits.deliveries) continue;
-        refuse(it, 1, TOO_MANY_DELIVERIES);
-        return false;
-    }
-    for (unit *each = link->unit; each; each = each->base) each->deliveries += count;
-    return true;
+    return left;
 }
 
-static bool touch(etho_world *world, table *it) {
+static inline uint32_t weight_of(const site_link *link) {
+    bool is_kept = link->words >= HEARD_WORDS_A_DELIVERY && link->event && link->event->listeners;
+    return is_kept ? 1 + link->words / HEARD_WORDS_A_DELIVERY : 1;
+}
+
+static inline void spend_deliveries(const site_link *link, uint64_t count) {
+    for (unit *each = link->payer; each; each = each->base) each->deliveries += count;
+}
+
+static inline bool count_deliveries(admission *it, uint64_t count) {
+    count *= weight_of(it->message->link);
+    bool allowed = count <= deliveries_left(it);
+    if (allowed)
+        spend_deliveries(it->message->link, count);
+    else
+        refuse(it, 1, TOO_MANY_DELIVERIES);
+    return allowed;
+}
+
+static inline bool touch(etho_world *world, table *it) {
     if (it->round == world->settling.round) return true;
     it->round = world->settling.round;
     it->rows_before = it->count;
@@ -87,7 +105,9 @@ static inline void address_to(admission *it, location to) {
 static inline bool prepare_target(admission *it, table *to) {
     const site_link *link = it->message->link;
     if (link->service == SERVE_ATTACH) {
-        return !link->owner->unit->leaving && has_room(it, etho_table_prepare(it->world, to, link->owner));
+        const segment *known = find_segment(to, link->owner);
+        if (link->owner->unit->leaving) return false;
+        return (known && known->is_member) || has_room(it, etho_table_prepare(it->world, to, link->owner));
     }
     if (link->service != SERVE_SEND) return link->service != SERVE_DESTROY || to->slot;
     segment *marks;
@@ -95,12 +115,42 @@ static inline bool prepare_target(admission *it, table *to) {
     return has_room(it, etho_table_segment(it->world, to, &link->event->marks, &marks));
 }
 
+/* Addresses the messages that follow the one at hand, as long as they are like it and for the same table. This is the
+ * loop that most messages go through, and it is short so that the processor overlaps its cache misses. */
+static void admit_followers(admission *it, const table *to) {
+    etho_world *world = it->world;
+    settling *round = &world->settling;
+    const site_link *link = it->message->link;
+    uint64_t most = MIN(round->messages.records.count - it->index - 1, deliveries_left(it) / weight_of(link));
+    if (!granted(world, RESERVE(&world->allocator, round->addressed, round->addressed.count + most))) return;
+    addressed_letter *letters = round->addressed.items + round->addressed.count;
+    const record *next = it->message + 1;
+    const directory listed = world->directory;
+    const uint32_t shift = round->window_shift, first = it->index + 1, slot = to->slot, first_bucket = to->first_bucket;
+    uint32_t count = 0;
+    for (; count < most && next[count].link == link; count++) {
+        const directory_entry *entry = directory_find(&listed, next[count].other);
+        uint32_t row = entry ? entry_row(entry) : 0;
+        if (entry ? entry->table != slot : slot || next[count].other != THE_WORLD) break;
+        letters[count] = (addressed_letter){{first + count, row & ((1u << shift) - 1)}, first_bucket + (row >> shift)};
+    }
+    for (uint32_t i = 0; i < count; i++) round->buckets.items[letters[i].bucket].end++;
+    round->addressed.count += count;
+    spend_deliveries(link, (uint64_t)count * weight_of(link));
+    it->index += count;
+}
+
 static inline void admit_direct(admission *it) {
-    location to = locate(it->world, it->message->other);
-    if (!to.table || !count_deliveries(it, 1)) return;
-    /* Only the host can name an id that is given out in this very round. */
-    if (to.table->round == it->world->settling.round && to.row >= to.table->rows_before) return;
-    if (prepare_target(it, to.table)) address_to(it, to);
+    const settling *round = &it->world->settling;
+    const record *message = it->message;
+    location to = locate(it->world, message->other);
+    if (!to.table || !count_deliveries(it, 1) || !prepare_target(it, to.table) || !has_buckets(it->world, to.table))
+        return;
+    address_to(it, to);
+    bool is_stretch = it->index + STRETCH < round->messages.records.count && message[STRETCH].link == message->link &&
+                      message[1].link == message->link && it->stretch_table == to.table;
+    it->stretch_table = to.table;
+    if (is_stretch) admit_followers(it, to.table);
 }
 
 static void admit_broadcast(admission *it) {
@@ -135,12 +185,12 @@ static uint32_t agents_allowed(const unit *by, uint32_t wanted) {
     return wanted;
 }
 
-static etho_status make_rows(etho_world *world, owner_link *kind, bool sponsored, uint32_t count) {
+static inline etho_status make_rows(etho_world *world, owner_link *kind, bool sponsored, uint32_t count) {
     table *in = kind->table;
     segment *sponsors;
     etho_status status = in->own ? ETHO_OK : etho_table_prepare(world, in, kind);
     if (!status && sponsored) status = etho_table_segment(world, in, &world->sponsors, &sponsors);
-    if (!status) status = etho_table_reserve(world, in, count);
+    if (!status && count > in->capacity - in->count) status = etho_table_reserve(world, in, count);
     if (status || world->next_id + count <= (uint64_t)1 << 32) return status;
     return etho_segment_resize(world, &in->ids, 2, 0) ? ETHO_OK : ETHO_ERR_MEMORY;
 }
@@ -159,9 +209,7 @@ etho_status etho_make_room(etho_world *world, owner_link *kind, uint32_t count) 
 static bool append_rows(etho_world *world, table *to, uint32_t message, uint32_t count) {
     uint32_t first = to->count;
     if (!touch(world, to) || !PUSH(&world->allocator, to->births, (birth){message, first, count})) return false;
-    if (!etho_directory_add(&world->allocator, &world->directory, world->next_id + 1, to->slot, first, count)) {
-        return false;
-    }
+    if (!directory_add(&world->allocator, &world->directory, world->next_id + 1, to->slot, first, count)) return false;
     uint32_t *low = to->ids.words + first, first_id = (uint32_t)world->next_id;
     for (uint32_t i = 0; i < count; i++) low[i] = first_id + i;
     for (uint32_t i = 0; to->ids.columns > 1 && i < count; i++) {

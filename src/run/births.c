@@ -9,21 +9,6 @@ void etho_count_rows(segment *member, int64_t change) {
     if (of->base && member != member->table->own) counter_add(&of->attachments, change);
 }
 
-void etho_apply_arguments(table *in, const site_link *link, const uint32_t *payload, const owner_link *only,
-                          uint32_t row, uint32_t count) {
-    for (uint32_t i = 0; i < link->site->argument_count; i++) {
-        const variable *started = link->site->arguments[i].variable;
-        const owner_link *home = link_of_owner(link->unit, started->owner);
-        const segment *to = !only || only == home ? find_segment(in, home) : NULL;
-        uint32_t words = type_words(started->type);
-        for (uint32_t word = 0; to && word < words; word++) {
-            uint32_t *column = segment_column(to, started->word + word) + row, value = payload[word];
-            for (uint32_t k = 0; k < count; k++) column[k] = value;
-        }
-        payload += words;
-    }
-}
-
 static uint32_t first_newborn(const job *of) { return MAX(of->first, of->table->rows_before); }
 
 /* The part of a birth that lies in a job's window. */
@@ -65,6 +50,51 @@ static void restore_copies(const etho_world *world, table *in, uint32_t row, con
     }
 }
 
+static const record *asker_of(const etho_world *world, birth born) {
+    return &world->settling.messages.records.items[born.record];
+}
+
+/* Gives a column, for the births from `begin` to `end`, the word at `offset` of each one's payload. */
+static void fill_from_payloads(const etho_world *world, const job *window, uint32_t begin, uint32_t end,
+                               uint32_t *column, uint32_t offset) {
+    const uint32_t *payloads = world->settling.messages.words.items + offset;
+    for (uint32_t i = begin; i < end; i++) {
+        birth born = window->table->births.items[i];
+        uint32_t value = payloads[asker_of(world, born)->at];
+        if (born.count == 1) {
+            column[born.row] = value;
+            continue;
+        }
+        born = birth_in(window, i);
+        for (uint32_t k = 0; k < born.count; k++) column[born.row + k] = value;
+    }
+}
+
+/* These births were all asked for by one site. */
+static void apply_site(const etho_world *world, const job *window, const site_link *link, uint32_t begin,
+                       uint32_t end) {
+    table *in = window->table;
+    for (uint32_t i = begin; link->service == SERVE_CLONE && i < end; i++) {
+        const record *asked = asker_of(world, in->births.items[i]);
+        const uint32_t *payload = payload_of(&world->settling.messages, asked);
+        restore_copies(world, in, in->births.items[i].row, payload + link->words, payload + asked->words);
+    }
+    for (uint32_t i = 0, offset = 0; i < link->site->argument_count; i++) {
+        const variable *started = link->site->arguments[i].variable;
+        const segment *to = find_segment(in, link_of_owner(link->unit, started->owner));
+        for (uint32_t word = 0; to && word < type_words(started->type); word++) {
+            fill_from_payloads(world, window, begin, end, segment_column(to, started->word + word), offset + word);
+        }
+        offset += type_words(started->type);
+    }
+    if (!link->unit->base || in->kind->unit->base) return;
+    uint32_t *sponsors = find_segment(in, &world->sponsors)->words;
+    birth last = birth_in(window, end - 1);
+    for (uint32_t row = birth_in(window, begin).row; row < last.row + last.count; row++) {
+        sponsors[row] = sponsor_number(link->unit);
+    }
+}
+
 static void start_variables(worker *with, const job *window) {
     const etho_world *world = with->world;
     table *in = window->table;
@@ -74,18 +104,10 @@ static void start_variables(worker *with, const job *window) {
         bits_set_range(member->frozen_rows, first_newborn(window), window->first + window->rows);
         run_newborns(with, window, member, AT_INIT, in->own->rows);
     }
-    for (uint32_t i = window->begin; i < window->end; i++) {
-        birth born = birth_in(window, i);
-        const record *asked = &world->settling.messages.records.items[born.record];
-        const site_link *link = asked->link;
-        const uint32_t *payload = payload_of(&world->settling.messages, asked);
-        if (link->service == SERVE_CLONE) {
-            restore_copies(world, in, born.row, payload + link->words, payload + asked->words);
-        }
-        if (link->words) etho_apply_arguments(in, link, payload, NULL, born.row, born.count);
-        if (!link->unit->base || in->kind->unit->base) continue;
-        uint32_t *sponsors = find_segment(in, &world->sponsors)->words + born.row;
-        for (uint32_t k = 0; k < born.count; k++) sponsors[k] = sponsor_number(link->unit);
+    for (uint32_t begin = window->begin, end = begin; begin < window->end; begin = end) {
+        const site_link *link = asker_of(world, in->births.items[begin])->link;
+        while (end < window->end && asker_of(world, in->births.items[end])->link == link) end++;
+        apply_site(world, window, link, begin, end);
     }
     for (size_t i = 0; i < in->members.count; i++) {
         etho_freeze_variables(in->members.items[i], first_newborn(window), window->first + window->rows);
@@ -104,7 +126,7 @@ static void write_inputs(worker *with, const job *window) {
     space scratch = with->runner.spaces[SPACE_SCRATCH];
     for (uint32_t i = window->begin; i < window->end; i++) {
         birth born = birth_in(window, i);
-        record asked = with->world->settling.messages.records.items[born.record];
+        record asked = *asker_of(with->world, born);
         uint32_t cloned = asked.link->service == SERVE_CLONE, *inputs = scratch.words + (born.row - window->first);
         for (uint32_t k = 0; k < born.count; k++) {
             write_wide(inputs + INPUT_SENDER * scratch.stride + k, scratch.stride, asked.agent);

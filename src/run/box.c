@@ -1,12 +1,14 @@
 #include "run/box.h"
 
+/* Merging gives way to a radix sort after this many moves; starting on a run counts as some. */
+enum { MOVES_A_RECORD = 2, RUN_COST = 16 };
 enum { FEW_RECORDS = 48, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
-static bool is_sorted(const record *records, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        if (records[i].agent < records[i - 1].agent) return false;
-    }
-    return true;
+/* The end of the sorted run that starts at `begin`. */
+static size_t run_end(const record *records, size_t begin, size_t count) {
+    size_t end = begin + 1;
+    while (end < count && records[end - 1].agent <= records[end].agent) end++;
+    return end;
 }
 
 static void insertion_sort(record *records, size_t count) {
@@ -29,7 +31,6 @@ static void sort_by_digit(const record *from, record *to, size_t count, uint64_t
     for (size_t i = 0; i < count; i++) to[next[((from[i].agent - least) >> shift) % DIGITS]++] = from[i];
 }
 
-/* A loop of sends leaves a sorted run for each of its rounds, so merging runs would take many more passes. */
 static void radix_sort(record *records, record *spare, size_t count) {
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -46,13 +47,50 @@ static void radix_sort(record *records, record *spare, size_t count) {
     if (from != records) memcpy(records, from, count * sizeof(record));
 }
 
+/* How many of the sorted records sort before one of `agent` that came after them. */
+static size_t rank_of(const record *records, size_t count, uint64_t agent) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (records[middle].agent <= agent)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static void merge(record *records, size_t begin, size_t middle, size_t end, record *spare) {
+    memcpy(spare, records + begin, (middle - begin) * sizeof(record));
+    const record *left = spare, *left_end = spare + (middle - begin), *right = records + middle;
+    record *to = records + begin;
+    while (left < left_end && right < records + end) {
+        bool right_first = right->agent < left->agent;
+        *to++ = *(right_first ? right : left);
+        right += right_first;
+        left += !right_first;
+    }
+    memcpy(to, left, (size_t)(left_end - left) * sizeof(record));
+}
+
+/* Usually each window has queued a few sorted runs, and merging moves only the records of that window. */
 bool etho_box_sort(const etho_allocator *allocator, box *it, box *spare) {
-    size_t count = it->records.count;
+    record *records = it->records.items;
+    size_t count = it->records.count, moves = 0;
     if (count <= FEW_RECORDS) {
-        insertion_sort(it->records.items, count);
-    } else if (!is_sorted(it->records.items, count)) {
-        if (!RESERVE(allocator, spare->records, count)) return false;
-        radix_sort(it->records.items, spare->records.items, count);
+        insertion_sort(records, count);
+        return true;
+    }
+    for (size_t sorted = run_end(records, 0, count); sorted < count;) {
+        size_t begin = rank_of(records, sorted, records[sorted].agent), end = run_end(records, sorted, count);
+        moves += sorted - begin + RUN_COST;
+        bool merges = moves <= MOVES_A_RECORD * count;
+        if (!RESERVE(allocator, spare->records, merges ? sorted - begin + 1 : count)) return false;
+        if (merges)
+            merge(records, begin, sorted, end, spare->records.items);
+        else
+            radix_sort(records, spare->records.items, count);
+        sorted = merges ? end : count;
     }
     return true;
 }

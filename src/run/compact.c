@@ -72,7 +72,7 @@ void etho_table_reap(etho_world *world, table *it) {
     it->has_destroyed = false;
     for (size_t word = 0; word < bit_words(it->count); word++) {
         for (uint64_t bits = it->ids.rows[word] & ~it->own->rows[word]; bits; bits &= bits - 1) {
-            etho_directory_remove(&world->directory, agent_at(it, (uint32_t)word * 64 + lowest_bit(bits)));
+            directory_remove(&world->directory, agent_at(it, (uint32_t)word * 64 + lowest_bit(bits)));
         }
         it->ids.rows[word] = it->own->rows[word];
     }

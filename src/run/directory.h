@@ -36,10 +36,30 @@ static inline directory_entry entry_for(uint16_t table, uint32_t row) {
     return (directory_entry){table, (uint16_t)row, (uint16_t)(row >> 16)};
 }
 
+directory_page *etho_directory_open_page(const etho_allocator *allocator, directory *in, uint64_t number);
+void etho_directory_close_page(directory *in, uint64_t number);
+
 /* Lists consecutive agents at consecutive rows. */
-bool etho_directory_add(const etho_allocator *allocator, directory *to, uint64_t agent, uint16_t table, uint32_t row,
-                        uint32_t count);
-void etho_directory_remove(directory *from, uint64_t agent);
+static inline bool directory_add(const etho_allocator *allocator, directory *to, uint64_t agent, uint16_t table,
+                                 uint32_t row, uint32_t count) {
+    while (count) {
+        directory_page *page = key_get(&to->pages, agent / PAGE_IDS);
+        if (!page) page = etho_directory_open_page(allocator, to, agent / PAGE_IDS);
+        if (!page) return false;
+        do {
+            page->entries[agent++ % PAGE_IDS] = entry_for(table, row++);
+            page->used++;
+        } while (--count && agent % PAGE_IDS);
+    }
+    return true;
+}
+
+static inline void directory_remove(directory *from, uint64_t agent) {
+    directory_page *page = key_get(&from->pages, agent / PAGE_IDS);
+    page->entries[agent % PAGE_IDS].table = 0;
+    if (!--page->used) etho_directory_close_page(from, agent / PAGE_IDS);
+}
+
 void etho_directory_free(const etho_allocator *allocator, directory *it);
 
 #endif

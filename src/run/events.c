@@ -35,12 +35,14 @@ static const routine *handler_for(const owner_link *in, const event_link *sent) 
 
 static void write_inputs(worker *with, uint32_t words, const uint16_t *rows, uint32_t count) {
     space scratch = with->runner.spaces[SPACE_SCRATCH];
-    const uint32_t *payloads = with->world->settling.messages.words.items;
+    const record **record_of = with->notes.record;
     for (uint32_t i = 0; i < count; i++) {
-        const record *message = with->notes.record[rows[i]];
-        uint32_t *inputs = scratch.words + rows[i];
-        write_wide(inputs + INPUT_SENDER * scratch.stride, scratch.stride, message->agent);
-        copy_words(inputs + INPUT_FIELDS * scratch.stride, scratch.stride, payloads + message->at, 1, words);
+        write_wide(scratch.words + INPUT_SENDER * scratch.stride + rows[i], scratch.stride, record_of[rows[i]]->agent);
+    }
+    for (uint32_t word = 0; word < words; word++) {
+        const uint32_t *payloads = with->world->settling.messages.words.items + word;
+        uint32_t *column = scratch.words + (INPUT_FIELDS + word) * scratch.stride;
+        for (uint32_t i = 0; i < count; i++) column[rows[i]] = payloads[record_of[rows[i]]->at];
     }
 }
 

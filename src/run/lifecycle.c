@@ -9,6 +9,20 @@ static void zero_rows(uint32_t *column, const uint16_t *rows, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) column[rows[i]] = 0;
 }
 
+/* Those for this behaviour alone: one that is needed and attached already keeps its values. */
+static void apply_arguments(worker *with, const site_link *link, const segment *to, const uint16_t *rows,
+                            uint32_t count) {
+    const uint32_t *payloads = with->world->settling.messages.words.items;
+    for (uint32_t index = 0; index < link->site->argument_count; index++) {
+        const variable *started = link->site->arguments[index].variable;
+        for (uint32_t word = 0; started->owner == to->link->owner && word < type_words(started->type); word++) {
+            uint32_t *column = segment_column(to, started->word + word) + with->first;
+            for (uint32_t i = 0; i < count; i++) column[rows[i]] = payloads[with->notes.record[rows[i]]->at + word];
+        }
+        payloads += type_words(started->type);
+    }
+}
+
 static void attach_one(worker *with, const site_link *link, segment *member, const uint16_t *rows, uint32_t count) {
     const owner_link *of = member->link;
     for (uint32_t word = 0; word < of->owner->words; word++) {
@@ -16,10 +30,7 @@ static void attach_one(worker *with, const site_link *link, segment *member, con
             zero_rows(segment_column(member, word) + with->first, rows, count);
     }
     run_moment(with, member, AT_INIT, rows, count);
-    for (uint32_t i = 0; link->words && i < count; i++) {
-        const uint32_t *payload = payload_of(&with->world->settling.messages, with->notes.record[rows[i]]);
-        etho_apply_arguments(with->table, link, payload, of, with->first + rows[i], 1);
-    }
+    apply_arguments(with, link, member, rows, count);
     for (uint32_t i = 0; i < count; i++) bit_set(member->rows, with->first + rows[i]);
     etho_count_rows(member, count);
     if (!of->owner->routines[AT_ATTACH]) return;

@@ -32,8 +32,9 @@ typedef struct owner_link {
 } owner_link;
 
 typedef struct site_link {
-    const site *site; /* With no source file if the host is asking. */
+    const site *site;
     unit *unit;
+    unit *payer; /* Whose deliveries it spends; NULL if the host is asking. */
     service service;
     aim aim;
     uint32_t words;           /* Of its arguments, as a payload. */

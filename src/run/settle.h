@@ -63,9 +63,6 @@ void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *
 void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);
 void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
 
-/* Stores the arguments of a spawn, clone or attach in rows of a table; only those of `only`, unless that is NULL. */
-void etho_apply_arguments(table *in, const site_link *link, const uint32_t *payload, const owner_link *only,
-                          uint32_t row, uint32_t count);
 void etho_count_rows(segment *member, int64_t change);
 
 /* Chains what each agent has heard from its mark, for steps 2 and 3; and forgets it after them. */

@@ -91,6 +91,7 @@ void etho_site_link(unit *in, const site *of, site_link *link) {
 static bool link_site(etho_world *world, unit *in, const site *of) {
     site_link *link = &in->sites[in->site_count++];
     etho_site_link(in, of, link);
+    link->payer = in;
     switch (of->service) {
     case SERVE_HEARD: link->event->listeners++; return true;
     case SERVE_HAS: return of->aim == AIM_SELF || etho_watch(world, link->owner, NULL, NULL);

@@ -2,6 +2,8 @@
 
 /* Many small jobs are claimed several at a time, which still leaves each thread this many turns. */
 enum { TURNS_EACH = 32 };
+/* A batch that holds one in so many of its window's rows runs faster as a mask. */
+enum { DENSE_SHARE = 4 };
 
 static size_t notes_bytes(uint32_t rows) {
     return rows * (sizeof(const record *) + sizeof(uint32_t) + 2 * sizeof(uint16_t)) + rows / 8;
@@ -66,7 +68,13 @@ void etho_bind(worker *it, const segment *member, const routine *code) {
 void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {
     if (!code || !count) return;
     etho_bind(it, member, code);
-    etho_run_rows(&it->runner, code, it->rows, rows, count);
+    if (count < ROW_GROUP || count < it->rows / DENSE_SHARE) {
+        etho_run_rows(&it->runner, code, it->rows, rows, count);
+        return;
+    }
+    memset(it->notes.mask, 0, bit_words(it->rows) * sizeof(uint64_t));
+    for (uint32_t i = 0; i < count; i++) bit_set(it->notes.mask, rows[i]);
+    etho_run_mask(&it->runner, code, it->rows, it->notes.mask);
 }
 
 typedef struct shared_jobs {
