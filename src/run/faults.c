@@ -57,7 +57,9 @@ void etho_fault_report(etho_world *world, source_place at, uint64_t agent, uint6
 
 void etho_fault_rows(runner *in, const site *at, const uint16_t *rows, uint32_t count, const char *message) {
     const worker *with = (const worker *)in;
-    etho_fault_report(with->world, at->source, worker_agent(with, least_row(rows, count)), count, message);
+    uint16_t first = UINT16_MAX;
+    for (uint32_t i = 0; i < count; i++) first = MIN(first, rows[i]);
+    etho_fault_report(with->world, at->source, worker_agent(with, first), count, message);
 }
 
 void etho_refusals_report(refusals *all) {

@@ -36,11 +36,8 @@ static uint32_t finish_line(worker *with, const site_link *link, uint32_t *paylo
     return payload[link->words + LINE_TEXT_BYTES] = (uint32_t)MIN(bytes, UINT32_MAX);
 }
 
-void etho_serve_log(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+static void write_lines(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
     etho_world *world = with->world;
-    if (at->service == SERVE_LOG && !world->logs) return;
-    const site_link *link = link_of_site(with->unit, at);
-    if (with->lines.refuses_from && etho_box_refuses(with, &with->lines, link, rows, count)) return;
     uint32_t words = line_words(link);
     for (uint32_t i = 0; i < count; i++) {
         if (!granted(world, box_reserve(&world->allocator, &with->lines, 1, words))) return;
@@ -50,6 +47,11 @@ void etho_serve_log(worker *with, const site *at, const uint16_t *rows, uint32_t
         box_keep_bounded(with, &with->lines);
     }
     with->lines_written += count;
+}
+
+void etho_serve_log(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    if (at->service == SERVE_LOG && !with->world->logs) return;
+    etho_box_offer(with, &with->lines, link_of_site(with->unit, at), rows, count, write_lines);
 }
 
 void etho_free_retired(etho_world *world) {

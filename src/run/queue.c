@@ -80,14 +80,8 @@ static bool queue_clone(worker *with, const site_link *link, uint16_t row) {
     return true;
 }
 
-void etho_serve_queued(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
-    if (at->aim == AIM_HOST) {
-        etho_serve_log(with, at, rows, count);
-        return;
-    }
-    const site_link *link = link_of_site(with->unit, at);
-    if (with->queued.refuses_from && etho_box_refuses(with, &with->queued, link, rows, count)) return;
-    bool clones = at->service == SERVE_CLONE;
+static void queue_rows(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
+    bool clones = link->service == SERVE_CLONE;
     uint32_t piece = clones                                           ? 1
                      : (uint64_t)count * link->words <= WORDS_AT_ONCE ? count
                                                                       : 1 + WORDS_AT_ONCE / link->words;
@@ -97,4 +91,11 @@ void etho_serve_queued(worker *with, const site *at, const uint16_t *rows, uint3
         if (!granted(with->world, queued)) return;
         box_keep_bounded(with, &with->queued);
     }
+}
+
+void etho_serve_queued(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    if (at->aim == AIM_HOST)
+        etho_serve_log(with, at, rows, count);
+    else
+        etho_box_offer(with, &with->queued, link_of_site(with->unit, at), rows, count, queue_rows);
 }

@@ -2,6 +2,8 @@
  * some of them, so while they are still arriving it drops just those that its own records are enough to rule out. */
 #include "run/services.h"
 
+enum { ROWS_AT_ONCE = 256 };
+
 typedef struct cutting {
     box *box;
     uint64_t *unit_bytes; /* By slot. While trimming, the base's entry counts its own records alone. */
@@ -65,8 +67,28 @@ void etho_box_limit(worker *with, box *it) {
 
 void etho_box_trim(worker *with, box *it) { cut(with, it, may_fit); }
 
-bool etho_box_refuses(worker *with, const box *it, const site_link *link, const uint16_t *rows, uint32_t count) {
-    if (worker_agent(with, least_row(rows, count)) + 1 < it->refuses_from) return false;
-    etho_fault_rows(&with->runner, link->site, rows, count, overflow_message(link));
-    return true;
+void etho_box_offer(worker *with, const box *to, const site_link *link, const uint16_t *rows, uint32_t count,
+                    box_filler *fill) {
+    if (!to->refuses_from) {
+        fill(with, link, rows, count);
+        return;
+    }
+    uint16_t hopeful[ROWS_AT_ONCE];
+    uint32_t hopeful_count = 0, refused = 0, first_refused = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        if (worker_agent(with, rows[i]) + 1 < to->refuses_from) {
+            hopeful[hopeful_count++] = rows[i];
+        } else {
+            refused++;
+            first_refused = MIN(first_refused, rows[i]);
+        }
+        if (hopeful_count < ROWS_AT_ONCE) continue;
+        fill(with, link, hopeful, hopeful_count);
+        hopeful_count = 0;
+    }
+    if (hopeful_count) fill(with, link, hopeful, hopeful_count);
+    if (refused) {
+        etho_fault_report(with->world, link->site->source, worker_agent(with, first_refused), refused,
+                          overflow_message(link));
+    }
 }

@@ -40,8 +40,10 @@ static inline void box_keep_bounded(worker *with, box *it) {
     if (box_bytes(it) > usual + usual / 2) etho_box_trim(with, it);
 }
 
-/* Whether a box with a `refuses_from` is known to have no room for any of these rows, which are then faults. */
-bool etho_box_refuses(worker *with, const box *it, const site_link *link, const uint16_t *rows, uint32_t count);
+typedef void box_filler(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
+/* Passes rows on to `fill`, but for those that the box is known to have no room for, which are faults. */
+void etho_box_offer(worker *with, const box *to, const site_link *link, const uint16_t *rows, uint32_t count,
+                    box_filler *fill);
 
 /* Tells every running host node that it is aborted. */
 void etho_abort_host_nodes(etho_world *world);

@@ -5,7 +5,9 @@ enum {
     WORK_FOR_THREADS = 1 << 16, /* Rows times instructions, below which waking threads costs more than it gains. */
     LONG_ROUTINE = 256,         /* Agents seldom run more of one in a tick. */
     TABLE_WORK = 64,
-    SMALLEST_SHARE = 128
+    SMALLEST_SHARE = 128,
+    STAGE = 2,
+    PREFETCHED_BYTES = 1024
 };
 
 typedef struct plan_step {
@@ -207,9 +209,42 @@ static inline void think_alone(etho_world *world, table *of, bool resets) {
     }
 }
 
+static inline void prefetch(const void *start, size_t bytes) {
+#ifdef __GNUC__
+    for (size_t at = 0; at < MIN(bytes, PREFETCHED_BYTES); at += 64) __builtin_prefetch((const char *)start + at);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
+static inline const plan_step *first_step(const table *of) {
+    return of && of->plan && of->plan->step_count ? of->plan->steps : NULL;
+}
+
+/* With thousands of small tables, time goes on cache misses: table, plan, routine and code each lead to the next. So
+ * each of those is fetched one stage further ahead than what it leads to. */
+static inline void prefetch_tables(table *const *ahead) {
+    prefetch(ahead[4 * STAGE], 1);
+    if (ahead[3 * STAGE]) prefetch(ahead[3 * STAGE]->plan, sizeof(plan) + 2 * sizeof(plan_step) + 2 * sizeof(space));
+    const plan_step *step = first_step(ahead[2 * STAGE]);
+    if (step) {
+        prefetch(step->code, sizeof(routine) + 1);
+        prefetch(&step->member->row_count, 1);
+    }
+    step = first_step(ahead[STAGE]);
+    if (step) {
+        prefetch(step->code->code, step->code->length * sizeof(instruction));
+        prefetch(step->code->cells, step->code->cell_count * sizeof(place));
+        prefetch(step->code->entries, 1);
+        prefetch(step->member->words, step->member->columns * sizeof(uint32_t));
+    }
+}
+
 void etho_think(etho_world *world, bool resets) {
     bool shared = world->worker_count > 1 && counter_get(&world->base->agents) > SMALLEST_SHARE;
     for (size_t slot = 0, end = shared ? 1 : world->tables.count; slot < end; slot++) {
+        if (slot + 4 * STAGE < end) prefetch_tables(world->tables.items + slot);
         table *each = planned_table(world, slot);
         if (!each) continue;
         think_alone(world, each, resets);

@@ -54,13 +54,6 @@ static inline void worker_move(worker *it, table *to, uint32_t first, uint32_t r
 
 static inline uint64_t worker_agent(const worker *at, uint32_t row) { return agent_at(at->table, at->first + row); }
 
-/* That of the lowest id. */
-static inline uint16_t least_row(const uint16_t *rows, uint32_t count) {
-    uint16_t least = UINT16_MAX;
-    for (uint32_t i = 0; i < count; i++) least = MIN(least, rows[i]);
-    return least;
-}
-
 /* Makes room for the world's programs and its largest table. */
 bool etho_workers_fit(etho_world *world);
 void etho_worker_free(worker *it);
