@@ -1,4 +1,6 @@
 // Programs added to a running world: what they can do, what they may not, and what is left when they go.
+#include <sstream>
+
 #include "counting_allocator.h"
 
 namespace {
@@ -152,6 +154,7 @@ TEST_F(Addons, GrantedChangesTakeEffect) {
 }
 
 TEST_F(Addons, WaysAroundTheGrantsAreRefused) {
+    const char *reads_a_file = "use \"" ETHO_SOURCE_DIR "/tests/scripts/statements/parts/units.etho\"";
     for (const char *source : {
              "agent Beast { on Alarm { destroy sender } }",
              "agent Beast { var k: Keeper; on tick { k.wage = 0 } }",
@@ -162,7 +165,7 @@ TEST_F(Addons, WaysAroundTheGrantsAreRefused) {
              "event Feed(amount: int)\nagent Beast { on tick { send Feed(1) to world } }",
              "extern instant action Roar\nagent Beast { on tick { Roar() } }",
              "event Cheat\nagent Beast { on tick { send Cheat to host } }",
-             "use \"" ETHO_SOURCE_DIR "/tests/scripts/statements/parts/units.etho\"",
+             reads_a_file,
          })
         EXPECT_EQ(try_compile(source, def_with({})).status, ETHO_ERR_PROGRAM) << source;
     EXPECT_TRUE(holds(try_compile("", def_with({"Fead"})).report(), "Feed"));
@@ -238,10 +241,12 @@ TEST_F(Addons, DroppingRunsHandlersAndLeavesStaleHandles) {
 TEST_F(Addons, MemoryStaysFlatAsTheyComeAndGo) {
     size_t settled = 0;
     for (int cycle = 0; cycle < 1000; cycle++) {
-        std::string n = std::to_string(cycle);
-        etho_addon addon = add("event Howl" + n + "\nbehaviour Fleas { var name = \"flea " + n + repeated("z", 4000) +
-                               "\"; on tick { once bite { } } }\nagent Beast { has Fleas; on tick { send Howl" + n +
-                               " to self; log \"{1 // (id - id)}\" } }");
+        std::string name = "Howl" + std::to_string(cycle);
+        std::ostringstream source;
+        source << "event " << name << "\nbehaviour Fleas { var name = \"" << name << repeated("z", 4000)
+               << "\"; on tick { once bite { } } }\nagent Beast { has Fleas; on tick { send " << name
+               << " to self; log \"{1 // (id - id)}\" } }";
+        etho_addon addon = add(source.str());
         world.spawn("Beast", 20);
         world.attach(keeper, "Fleas");
         world.run(2);

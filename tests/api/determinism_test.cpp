@@ -52,9 +52,9 @@ TEST(Threads, AnyNumberGivesTheSameRun) {
 TEST(Threads, WorldsAndCompilersShareNothingMutable) {
     Program shared = compile(village);
     Lines traces[4];
-    std::vector<std::thread> threads;
+    std::thread threads[4];
     for (int i = 0; i < 4; i++)
-        threads.emplace_back(
+        threads[i] = std::thread(
             [&, i] { traces[i] = trace_of(i % 2 ? shared.get() : compile(village).get(), with_threads(1)); });
     for (std::thread &thread : threads) thread.join();
     for (const Lines &trace : traces) EXPECT_EQ(trace, plain_trace());
