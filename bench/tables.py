@@ -155,7 +155,7 @@ TABLES = [
     Table(
         "Two threads on a million agents",
         ("Gain of two threads", "Gain of two processes", "Share"),
-        each("threads", two_threads, CROWDS),
+        each("threads", two_threads, [CROWDS[0], TYPICAL_CROWD, CROWDS[-1]]),
     ),
     Table("Bytes an agent, among a million", ("Variables", "Beyond them"), each("memory", memory, CROWDS)),
     Table("Spawning a million", ("Spawning, ms", "A tick, ms", "Spawning takes"), each("spawn", spawning, CROWDS)),
