@@ -1,16 +1,18 @@
 /* A window's rows on their way through a routine. Rows that stand at the same instruction form a set: a mask while it
- * is dense, a list when it is sparse. The set furthest back always goes next, so sets that a branch has parted meet
- * again where their paths join. Agents do not affect each other here, so no result depends on any of this. */
+ * is dense, a list when it is sparse, and stragglers when it is tiny. The set furthest back always goes next, so sets
+ * that a branch has parted meet again where their paths join. Agents do not affect each other here, so no result
+ * depends on any of this. */
 #ifndef ETHO_KERNELS_BATCH_H
 #define ETHO_KERNELS_BATCH_H
 
 #include "kernels/kernels.h"
 
 enum {
-    TILE_ROWS = 512,  /* A run goes over this many rows at a time, so that its local cells stay in the first cache. */
-    DENSE_SHARE = 12, /* A set with at least one in so many of the window's rows is a mask. */
+    TILE_ROWS = 512, /* A run goes over this many rows at a time, so that its local cells stay in the first cache. */
+    DENSE_SHARE = 5, /* A set with at least one in so many of the window's rows is a mask. */
     MASK_COUNT = DENSE_SHARE + 4,
-    LONE_ROWS = 3, /* A set of no more than this is interpreted. */
+    LONE_ROWS = 3, /* A set of no more than this is never worth a kernel. */
+    MAX_STRAGGLERS = 256,
     STAGE_COUNT = 24,
     LIST_ROOM = 6 /* Room for lists, in windows. */
 };
@@ -42,9 +44,13 @@ typedef struct runner_memory {
     row_set *waiting; /* The furthest ahead first. */
     uint32_t waiting_count;
 
+    straggler stragglers[MAX_STRAGGLERS], *queues[OP_COUNT];
+    uint64_t pending_queues;
+    uint32_t straggler_count;
+
     bound_code bound;
     const kernel_set *kernels;
-    uint32_t local_count, window_rows, groups, dense_from;
+    uint32_t local_count, window_rows, groups, dense_from, straggle_up_to;
 } batch;
 
 /* Takes a set to the end of the routine, with all that splits off it. */

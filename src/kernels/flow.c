@@ -26,6 +26,23 @@ static void interpret_set(const batch *in, const row_set *set) {
     if (set->count) in->kernels->interpret(&in->bound, set->at, set->rows, set->count);
 }
 
+static void finish_stragglers(batch *in) {
+    if (in->straggler_count) in->kernels->finish_stragglers(&in->bound, in->queues, in->pending_queues);
+    in->straggler_count = 0;
+    in->pending_queues = 0;
+}
+
+static void add_stragglers(batch *in, const row_set *set) {
+    if (in->straggler_count + set->count > MAX_STRAGGLERS) finish_stragglers(in);
+    straggler *added = in->stragglers + in->straggler_count;
+    const instruction *at = in->bound.code + set->at;
+    for (uint32_t i = 0; i < set->count; i++) added[i] = (straggler){at, set->rows[i], &added[i + 1]};
+    added[set->count - 1].next = in->queues[at->op];
+    in->queues[at->op] = added;
+    in->pending_queues |= queue_bit(at->op);
+    in->straggler_count += set->count;
+}
+
 /* Into the spare list memory, which always has room for a window. */
 static const uint16_t *list_for_now(const batch *in, const row_set *set) {
     if (!set->mask) return set->rows;
@@ -96,8 +113,8 @@ static inline bool shape(batch *in, row_set *set) {
         return false;
     }
     if (set->mask && (set->count >= in->dense_from || !make_list(in, set))) return set->count >= in->dense_from;
-    if (set->count > LONE_ROWS) return true;
-    interpret_set(in, set);
+    if (set->count > in->straggle_up_to) return true;
+    add_stragglers(in, set);
     return false;
 }
 
@@ -218,9 +235,10 @@ void etho_batch_flow(batch *in, row_set set) {
     for (;;) {
         while (going && set.at < next_waiting(in)) going = advance(in, &set);
         if (going && shape(in, &set)) put_aside(in, &set);
-        if (in->waiting_count == 0) return;
+        if (in->waiting_count == 0) break;
         set = in->waiting[--in->waiting_count];
         in->lists_used = set.extent;
         going = true;
     }
+    finish_stragglers(in);
 }

@@ -7,7 +7,7 @@
 
 enum {
     BLOCK_ROWS = 16, /* Unmasked kernels work in whole blocks, so that no vector loop has a remainder. */
-    LIST_SLACK = 16  /* Kernels that make a list of rows may write this far past its end. */
+    LIST_SLACK = 24  /* Kernels that make a list of rows or split one may write this far past its end. */
 };
 
 /* The operands of a general operation: those of its instruction, then those of the OP_HIGH after it. */
@@ -26,7 +26,7 @@ typedef void general_kernel(uint32_t *const *io, size_t first, size_t end);
 typedef uint32_t mask_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, uint64_t *mask, uint64_t *passed,
                                size_t groups);
 /* Returns how many passed. Either output may be `rows` itself. */
-typedef uint32_t list_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, const uint16_t *rows, size_t count,
+typedef uint32_t list_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, uint16_t *rows, size_t count,
                                uint16_t *passed, uint16_t *failed);
 
 /* A routine with its cells resolved for one window. */
@@ -37,6 +37,16 @@ typedef struct bound_code {
     const site *const *sites;
     runner *runner;
 } bound_code;
+
+/* A row that has left its set, in the queue of the operation that it needs next. */
+typedef struct straggler {
+    const instruction *at;
+    size_t row;
+    struct straggler *next;
+} straggler;
+
+/* Tells which queues may have rows; operations that are 64 apart share one. */
+static inline uint64_t queue_bit(unsigned code) { return (uint64_t)1 << code % 64; }
 
 typedef struct op_kernels {
     dense_kernel *dense;
@@ -52,11 +62,15 @@ struct kernel_set {
     op_kernels ops[OP_HIGH];
     /* Runs each row on its own from the instruction `start` to the end. */
     void (*interpret)(const bound_code *bound, uint32_t start, const uint16_t *rows, uint32_t count);
+    /* Runs them all to the end, and leaves the queues empty. */
+    void (*finish_stragglers)(const bound_code *bound, straggler **queues, uint64_t pending);
     void (*list_rows)(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows);
     uint32_t (*count_rows)(const uint64_t *mask, size_t groups);
 };
 
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(ETHO_SCALAR_ONLY)
+/* The build has asked for no vector paths. */
+#elif defined(__GNUC__) && defined(__x86_64__)
 #define ETHO_X86_KERNELS
 extern const kernel_set etho_kernels_sse, etho_kernels_avx2, etho_kernels_avx512;
 #elif defined(__GNUC__) && defined(__aarch64__)
@@ -64,6 +78,7 @@ extern const kernel_set etho_kernels_sse, etho_kernels_avx2, etho_kernels_avx512
 extern const kernel_set etho_kernels_neon;
 #endif
 extern const kernel_set etho_kernels_scalar;
+extern const uint64_t etho_row_shuffles[256][2];
 
 static inline void gather_operands(const instruction *at, uint32_t *const *cells, uint32_t **io) {
     for (int half = 0; half <= (int)op_is_wide(at->op); half++, io += IO_HIGH) {

@@ -1,6 +1,6 @@
 /* Every kernel, as plain loops that the compiler vectorises for the instruction set of the file that includes this.
- * That file defines KERNEL_SET and KERNEL_NAME; and, if it has vectors, LANES and the primitive that compilers do not
- * find for themselves: mask_bits(), the signs of four vectors as bits. */
+ * That file defines KERNEL_SET and KERNEL_NAME; and, if it has vectors, LANES and the primitives that compilers do not
+ * find for themselves: the signs of one vector or of four as bits, a gather, and a shuffle of 16 bytes. */
 
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* Loops that call a function stay scalar. */
@@ -64,6 +64,7 @@ WIDE_OPS(WIDE_KERNEL)
 
 #include "kernels/branches.inc"
 #include "kernels/interpreter.inc"
+#include "kernels/stragglers.inc"
 
 #define WORD_ENTRY(label, ...) [OP_##label] = {.dense = dense_##label, .masked = masked_##label, .list = list_##label},
 #define BINARY_ENTRIES(name, ...) WORD_ENTRY(name, 0) WORD_ENTRY(name##_K, 0)
@@ -76,6 +77,7 @@ const kernel_set KERNEL_SET = {
     .ops = {BINARY_OPS(BINARY_ENTRIES) TEST_OPS(BINARY_ENTRIES) TEST_OPS(BRANCH_ENTRIES) UNARY_OPS(WORD_ENTRY)
                 GENERAL_OPS(GENERAL_ENTRY) WIDE_OPS(GENERAL_ENTRY)},
     .interpret = interpret,
+    .finish_stragglers = finish_stragglers,
     .list_rows = list_rows,
     .count_rows = count_rows,
 };

@@ -7,9 +7,9 @@ MATHS_INLINE uint32_t mask_half(const uint64_t *mask, size_t half) {
 /* By a table, since not every instruction set can shift each lane by its own count. */
 MATHS_INLINE bool lane_is_set(uint32_t bits, size_t lane) {
 #define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
-    static const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
-                                           FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
-    return (bits & lane_bits[lane]) == lane_bits[lane];
+    static const uint32_t single_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                             FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+    return (bits & single_bits[lane]) == single_bits[lane];
 }
 
 MATHS_INLINE uint32_t count_bits(uint64_t bits) {
@@ -22,11 +22,10 @@ MATHS_INLINE uint32_t count_bits(uint64_t bits) {
 #endif
 }
 
-/* Anything below 64 if there is none. */
+/* 64 if there is none. */
 MATHS_INLINE uint32_t lowest_bit(uint64_t bits) {
-    bits |= (uint64_t)1 << 63;
 #ifdef LANES
-    return (uint32_t)__builtin_ctzll(bits);
+    return bits ? (uint32_t)__builtin_ctzll(bits) : 64;
 #else
     return count_bits(~bits & (bits - 1));
 #endif
@@ -51,11 +50,30 @@ MATHS_INLINE void list_rows_by(const uint64_t *mask, size_t groups, uint16_t *ro
     }
 }
 
+#ifdef LANES
+typedef uint16_t eight_rows __attribute__((vector_size(16), aligned(2), may_alias));
+
+/* Writes eight rows, the chosen ones first, and returns the end of those. */
+MATHS_INLINE uint16_t *append_chosen(uint16_t *to, eight_rows rows, uint32_t bits) {
+    *(eight_rows *)to = (eight_rows)SHUFFLE_BYTES(rows, *(const eight_rows *)etho_row_shuffles[bits]);
+    return to + count_bits(bits);
+}
+
+static void list_many_rows(const uint64_t *mask, size_t groups, uint16_t *rows) {
+    eight_rows next = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (size_t group = 0; group < groups; group++)
+        for (size_t byte = 0; byte < 8; byte++, next += 8)
+            rows = append_chosen(rows, next, ((const uint8_t *)&mask[group])[byte]);
+}
+#else
+static void list_many_rows(const uint64_t *mask, size_t groups, uint16_t *rows) { list_rows_by(mask, groups, rows, 8); }
+#endif
+
 static void list_rows(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows) {
     if (4 * (size_t)count < 3 * groups)
         list_rows_by(mask, groups, rows, 2);
     else if (2 * (size_t)count < 5 * groups)
         list_rows_by(mask, groups, rows, 4);
     else
-        list_rows_by(mask, groups, rows, 8);
+        list_many_rows(mask, groups, rows);
 }

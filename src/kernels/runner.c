@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64, SCRATCH_WORDS = 1 << 20, MIN_DENSE_ROWS = 12 };
+enum { CACHE_LINE = 64, SCRATCH_WORDS = 1 << 20, MIN_DENSE_ROWS = 24, SMALL_WINDOW = 2048 };
 
 uint32_t etho_window_limit(routine_needs needs) {
     uint32_t rows = MAX_WINDOW_ROWS;
@@ -13,8 +13,8 @@ uint32_t etho_window_limit(routine_needs needs) {
 
 /* A small window stays in the cache; a large one still brings many rows to each branch of a large routine. */
 uint32_t etho_window_best(const routine *of) {
-    uint32_t rows = 2048;
-    while (rows < MAX_WINDOW_ROWS && rows < 16 * (uint64_t)of->length) rows *= 2;
+    uint32_t rows = 4096;
+    while (rows < MAX_WINDOW_ROWS && rows < 32 * (uint64_t)of->length) rows *= 2;
     return rows;
 }
 
@@ -97,6 +97,8 @@ static void open_window(batch *in, const routine *code, uint32_t window_rows) {
     in->window_rows = window_rows;
     in->groups = (window_rows + ROW_GROUP - 1) / ROW_GROUP;
     in->dense_from = MAX(window_rows / DENSE_SHARE + 1, MIN_DENSE_ROWS);
+    /* In a large window stragglers miss the cache, each on its own, where a list overlaps its misses. */
+    in->straggle_up_to = window_rows <= SMALL_WINDOW ? FEW_ROWS : LONE_ROWS;
 }
 
 static void fill_mask(uint64_t *mask, uint32_t rows) {
