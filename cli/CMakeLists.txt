@@ -1,5 +1,6 @@
-file(GLOB etho_cli_sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE etho_cli_sources CONFIGURE_DEPENDS *.c)
 add_executable(etho_cli ${etho_cli_sources})
 etho_set_options(etho_cli)
 set_target_properties(etho_cli PROPERTIES OUTPUT_NAME etho RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_include_directories(etho_cli PRIVATE .)
 target_link_libraries(etho_cli PRIVATE etho::etho)

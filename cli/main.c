@@ -1,8 +1,8 @@
 /* Picks the command, and answers requests for help. */
-#include "commands.h"
-#include "run_options.h"
-#include "system.h"
-#include "words.h"
+#include "commands/commands.h"
+#include "common/system.h"
+#include "common/words.h"
+#include "options/run_options.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,11 @@
+/* Each command takes the words that follow its name. */
+#ifndef ETHO_CLI_COMMANDS_H
+#define ETHO_CLI_COMMANDS_H
+
+#include "common/console.h"
+
+exit_status command_run(console *io, const word_list *words);
+exit_status command_check(console *io, const word_list *paths);
+exit_status command_test(console *io, const word_list *paths);
+
+#endif

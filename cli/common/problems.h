@@ -1,0 +1,24 @@
+/* Compile errors and faults: printed for the user, and listed for `etho test`. */
+#ifndef ETHO_CLI_PROBLEMS_H
+#define ETHO_CLI_PROBLEMS_H
+
+#include "common/console.h"
+
+#include <etho/etho.h>
+
+typedef struct problem {
+    uint32_t line;
+    const char *message;
+} problem;
+
+typedef struct problems {
+    LIST(problem) list;
+    pool memory;
+} problems;
+
+/* Prints the warnings too. Returns NULL if there is any error. */
+etho_program *compile_and_report(console *io, const char *path, problems *found);
+exit_status report_faults(console *io, etho_world *world, problems *found);
+void problems_free(problems *found);
+
+#endif

@@ -1,0 +1,10 @@
+/* Runs one test and compares what happens with what it expects. */
+#ifndef ETHO_CLI_VERDICT_H
+#define ETHO_CLI_VERDICT_H
+
+#include "testing/expectations.h"
+
+/* Adds whole lines to `complaints` if, and only if, the test fails. */
+void judge_test(const char *path, const expectations *expected, text *complaints);
+
+#endif
