@@ -2,8 +2,8 @@
 #include "commands/commands.h"
 #include "common/system.h"
 #include "common/words.h"
-#include "options/run_options.h"
 
+#include <etho/etho.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +16,7 @@ typedef struct command {
 static const command commands[] = {
     {"run", "FILE [OPTION...]", "Run a program",
      "Log lines and events sent to the host go to standard output, faults to standard error.\n", command_run,
-     run_options_describe},
+     describe_run},
     {"check", "FILE...", "Compile programs and report their errors", "Prints nothing if all is well.\n", command_check,
      NULL},
     {"test", "PATH...", "Run programs that carry their expected output",

@@ -8,4 +8,6 @@ exit_status command_run(console *io, const word_list *words);
 exit_status command_check(console *io, const word_list *paths);
 exit_status command_test(console *io, const word_list *paths);
 
+void describe_run(text *to);
+
 #endif

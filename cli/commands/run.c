@@ -14,8 +14,10 @@ static exit_status run_file(console *io, const run_options *options) {
 
 exit_status command_run(console *io, const word_list *words) {
     run_options options;
-    exit_status status = run_options_parse(io, words, &options);
+    exit_status status = run_options_parse(io, COMMAND_RUN, words, &options);
     if (status == EXIT_FINE) status = run_file(io, &options);
     run_options_free(&options);
     return status;
 }
+
+void describe_run(text *to) { run_options_describe(to, COMMAND_RUN); }

@@ -51,6 +51,10 @@ exit_status console_error(console *io, exit_status status, const char *format, .
     return status;
 }
 
+exit_status report_unwritable(console *io, const char *path, int error) {
+    return console_error(io, EXIT_FAILED, "cannot write %s: %s", path, strerror(error));
+}
+
 exit_status console_close(console *io, exit_status status) {
     console_flush(io);
     if (io->write_error && io->write_error != EPIPE) {

@@ -22,6 +22,8 @@ void console_flush_if_full(console *io);
 void console_progress(console *io, const char *format, ...) PRINTF_LIKE(2);
 /* Prints `etho: error: ` and the message, and returns `status`. */
 exit_status console_error(console *io, exit_status status, const char *format, ...) PRINTF_LIKE(3);
+/* Reports that a file cannot be written, for that errno value. */
+exit_status report_unwritable(console *io, const char *path, int error);
 /* Flushes and frees. Returns `status`, or a failure if results were lost for any reason but a closed pipe. */
 exit_status console_close(console *io, exit_status status);
 

@@ -3,9 +3,9 @@
 #define ETHO_CLI_RUN_OPTIONS_H
 
 #include "options/message.h"
+#include "options/option.h"
 
-/* In the template of `--interactive`, the place for what the user types. */
-#define ANSWER_SLOT "{}"
+typedef enum run_command { COMMAND_RUN } run_command;
 
 typedef struct spawn_option {
     const char *kind;
@@ -24,7 +24,7 @@ typedef struct count_option {
 typedef struct run_options {
     const char *file; /* NULL if none was given. */
     etho_world_def world;
-    uint64_t last_tick;
+    uint64_t ticks;
     bool until_empty; /* No `--ticks`: stop when no agent is left. */
     bool hash, stats, interactive;
     const char *answer_template; /* NULL: the user types whole messages. */
@@ -32,12 +32,15 @@ typedef struct run_options {
     LIST(spawn_option) spawns;
     LIST(send_option) sends; /* By tick, then as given. */
     LIST(count_option) counts;
+    word_list series; /* The columns of `--record`. */
+    const char *series_path;
+    uint64_t every;
     pool memory;
 } run_options;
 
 /* The options point into `words`. Free them whatever this returns. */
-exit_status run_options_parse(console *io, const word_list *words, run_options *options);
+exit_status run_options_parse(console *io, run_command command, const word_list *words, run_options *options);
 void run_options_free(run_options *options);
-void run_options_describe(text *to);
+void run_options_describe(text *to, run_command command);
 
 #endif

@@ -44,14 +44,27 @@ static void fill_template(text *to, const char *pattern, const char *answer) {
     text_add_string(to, slot + strlen(ANSWER_SLOT));
 }
 
+/* The world words its refusal for a programmer, and ends it with the type that it took the answer for. */
+static void explain_refusal(console *io, const etho_world *world, const char *complaint, const char *answer) {
+    const char *reason = etho_world_error(world), *wrong_type = strstr(reason, ", not ");
+    if (wrong_type && strstr(complaint, reason))
+        console_error(io, EXIT_WRONG_CALL, "the answer '%s' does not fit: %.*s", answer, (int)(wrong_type - reason),
+                      reason);
+    else
+        text_add_string(&io->err, complaint);
+}
+
 static bool send_answer(console *io, const run_options *options, etho_world *world, const char *answer) {
     if (*answer == '\0') return false;
     text source = {0};
     pool memory = {0};
     message parsed;
     fill_template(&source, options->answer_template ? options->answer_template : ANSWER_SLOT, answer);
-    bool sent = message_parse(io, text_string(&source), &memory, &parsed) == EXIT_FINE &&
-                message_send(io, &parsed, world) == EXIT_FINE;
+    console aside = {.captured = true};
+    bool sent = message_parse(&aside, text_string(&source), &memory, &parsed) == EXIT_FINE &&
+                message_send(&aside, &parsed, world) == EXIT_FINE;
+    if (!sent) explain_refusal(io, world, text_string(&aside.err), answer);
+    console_close(&aside, EXIT_FINE);
     pool_free(&memory);
     free(source.items);
     return sent;

@@ -1,10 +1,10 @@
 #include "common/lookup.h"
 #include "common/words.h"
+#include "run/csv.h"
 #include "run/tables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct dump {
     etho_world *world;
@@ -12,15 +12,6 @@ typedef struct dump {
     LIST(etho_variable) variables;
     text field;
 } dump;
-
-static int axis_count(etho_sort sort) { return sort == ETHO_VEC2 ? 2 : sort == ETHO_VEC3 ? 3 : 0; }
-
-static void print_headings(text *out, const etho_variable_info *info, bool qualified) {
-    const char *owner = qualified ? info->owner : "", *dot = qualified ? "." : "";
-    int axes = info->capacity > 0 ? 0 : axis_count(info->sort);
-    if (axes == 0) text_print(out, ",%s%s%s", owner, dot, info->name);
-    for (int axis = 0; axis < axes; axis++) text_print(out, ",%s%s%s.%c", owner, dot, info->name, "xyz"[axis]);
-}
 
 static etho_status print_header(dump *table) {
     word_list taken = {0};
@@ -30,38 +21,12 @@ static etho_status print_header(dump *table) {
         etho_variable_info info;
         status = etho_describe(table->world, table->variables.items[i], &info);
         if (status != ETHO_OK) break;
-        print_headings(&table->io->out, &info, words_hold(&taken, info.name));
+        csv_add_headings(&table->io->out, words_hold(&taken, info.name) ? info.owner : "", &info);
         PUSH(taken, info.name);
     }
     text_add_char(&table->io->out, '\n');
     free(taken.items);
     return status;
-}
-
-static void print_field(text *out, const char *field) {
-    if (!strpbrk(field, ",\"\r\n")) {
-        text_add_string(out, field);
-        return;
-    }
-    text_add_char(out, '"');
-    for (const char *at = field; *at; at++) {
-        if (*at == '"') text_add_char(out, '"');
-        text_add_char(out, *at);
-    }
-    text_add_char(out, '"');
-}
-
-static bool looks_like_formula(etho_value value) {
-    return value.sort == ETHO_TEXT && value.as.text[0] && strchr("=+-@\t\r", value.as.text[0]);
-}
-
-static void print_cell(dump *table, etho_value value) {
-    text_clear(&table->field);
-    /* A spreadsheet takes a leading apostrophe to mean "this is text". */
-    if (looks_like_formula(value)) text_add_char(&table->field, '\'');
-    text_add_value(&table->field, table->world, value);
-    text_add_char(&table->io->out, ',');
-    print_field(&table->io->out, text_string(&table->field));
 }
 
 static etho_status print_row(dump *table, etho_agent agent) {
@@ -73,9 +38,7 @@ static etho_status print_row(dump *table, etho_agent agent) {
         etho_value value;
         etho_status status = etho_get(table->world, agent, table->variables.items[i], &value);
         if (status != ETHO_OK) return status;
-        int axes = axis_count(value.sort);
-        if (axes == 0) print_cell(table, value);
-        for (int axis = 0; axis < axes; axis++) print_cell(table, etho_float(value.as.vector[axis]));
+        csv_add_cells(&table->io->out, &table->field, table->world, value);
     }
     text_add_char(&table->io->out, '\n');
     console_flush_if_full(table->io);

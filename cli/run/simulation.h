@@ -7,7 +7,7 @@
 
 typedef enum ending {
     RUN_FINISHED,     /* Perhaps with faults. */
-    RUN_OUT_OF_TICKS, /* It was to go on until no agent was left, but reached `last_tick` first. */
+    RUN_OUT_OF_TICKS, /* It was to go on until no agent was left, but used up `ticks` first. */
     RUN_NOT_COMPILED,
     RUN_BROKE_OFF, /* Memory ran out, or a limit refused what the options ask for. */
     RUN_WRONG_CALL

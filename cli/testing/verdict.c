@@ -56,13 +56,13 @@ static void compare(const expectations *expected, const text *printed, const pro
 
 static ending run_test(console *io, const char *path, const word_list *words, problems *found) {
     run_options options;
-    exit_status status = run_options_parse(io, words, &options);
+    exit_status status = run_options_parse(io, COMMAND_RUN, words, &options);
     if (status == EXIT_FINE && options.file)
         status = console_error(io, EXIT_WRONG_CALL, "'%s' is not an option", options.file);
     if (status == EXIT_FINE && options.interactive)
         status = console_error(io, EXIT_WRONG_CALL, "a test cannot be interactive; use --send");
     options.file = path;
-    if (options.until_empty) options.last_tick = MOST_TICKS;
+    if (options.until_empty) options.ticks = MOST_TICKS;
     ending end = status == EXIT_FINE ? simulate(io, &options, found) : RUN_WRONG_CALL;
     run_options_free(&options);
     return end;

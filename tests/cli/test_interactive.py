@@ -56,3 +56,8 @@ def test_ctrl_c_ends_a_run_that_waits_for_an_answer(etho):
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=60) == 0
     assert process.stdout.read() == "id\n0\n"
+
+
+def test_a_word_where_a_number_is_wanted(etho):
+    result = etho.run(SHOP, *PLAY, typed="sword\n0\n")
+    assert result.stderr == "etho: error: the answer 'sword' does not fit: 'n' needs an int\n"
