@@ -24,7 +24,10 @@ typedef enum etho_status {
     ETHO_ERR_TYPE = 5,     /* The value does not fit, or the agent has no such variable. */
     ETHO_ERR_GONE = 6,     /* The agent was destroyed, or the program dropped. */
     ETHO_ERR_LIMIT = 7,    /* A limit would be passed. */
-    ETHO_ERR_STATE = 8     /* Called from a host node, or after a step ran out of memory. */
+    ETHO_ERR_STATE = 8,    /* Called from a host node, or after a step ran out of memory. */
+    ETHO_ERR_FILE = 9,     /* A snapshot or recording cannot be read or written. */
+    ETHO_ERR_DATA = 10,    /* A snapshot or recording is damaged, or is something else. */
+    ETHO_ERR_LOSS = 11     /* An edit would drop or narrow stored values. */
 } etho_status;
 
 ETHO_API const char *etho_status_text(etho_status status);
