@@ -12,6 +12,7 @@ enum {
     DENSE_SHARE = 5, /* A set with at least one in so many of the window's rows is a mask. */
     MASK_COUNT = DENSE_SHARE + 4,
     LONE_ROWS = 3, /* A set of no more than this is never worth a kernel. */
+    CACHE_LINE = 64,
     MAX_STRAGGLERS = 256,
     STAGE_COUNT = 24,
     LIST_ROOM = 6 /* Room for lists, in windows. */
@@ -61,12 +62,13 @@ void etho_batch_flow(batch *in, row_set set);
 const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t *passed, uint32_t *passes);
 const instruction *etho_batch_run_packed(batch *in, const row_set *set);
 
-static inline uint32_t constant_of(const batch *in, const instruction *at) {
-    return at->b + in->bound.uniforms[at->uniform];
+static inline right_operand constant_of(const batch *in, const instruction *at) {
+    return (right_operand){.constant = at->b + in->bound.uniforms[at->uniform]};
 }
 
-/* A constant form has no cell for b; its kernel ignores what it is given. */
-static inline uint32_t right_cell(const instruction *at) { return op_has_constant(at->op) ? at->a : at->b; }
+static inline right_operand right_of(const batch *in, const instruction *at) {
+    return op_has_constant(at->op) ? constant_of(in, at) : (right_operand){in->bound.cells[at->b]};
+}
 
 static inline uint64_t *take_mask(batch *in) { return in->free_masks[--in->free_mask_count]; }
 static inline void return_mask(batch *in, uint64_t *mask) { in->free_masks[in->free_mask_count++] = mask; }

@@ -164,9 +164,9 @@ static bool branch_list(batch *in, row_set *set, const instruction *at) {
     }
     bool passed_first = at->d < at->c;
     uint32_t *const *cells = in->bound.cells;
-    uint32_t passes = in->kernels->ops[at->op].split_list(cells[at->a], cells[right_cell(at)], constant_of(in, at),
-                                                          set->rows, set->count, passed_first ? spare : set->rows,
-                                                          passed_first ? set->rows : spare);
+    uint32_t passes =
+        in->kernels->ops[at->op].split_list(cells[at->a], right_of(in, at), set->rows, set->count,
+                                            passed_first ? spare : set->rows, passed_first ? set->rows : spare);
     row_set ahead = *set;
     set->at = MIN(at->d, at->c);
     set->count = passed_first ? passes : set->count - passes;
@@ -195,7 +195,7 @@ static bool advance_mask(batch *in, row_set *set) {
 static const instruction *run_list(const batch *in, const row_set *set, const instruction *at) {
     uint32_t *const *cells = in->bound.cells;
     if (!op_is_general(at->op)) {
-        in->kernels->ops[at->op].list(cells[at->d], cells[at->a], cells[right_cell(at)], constant_of(in, at), set->rows,
+        in->kernels->ops[at->op].list(cells[at->d], cells[at->a], right_of(in, at), cells[at->c], set->rows,
                                       set->count);
         return at + 1;
     }

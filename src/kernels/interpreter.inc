@@ -16,26 +16,26 @@
 #define DISPATCH goto dispatch
 #endif
 
-#define STEP(label, name, right)                   \
-    ON(label) CELL(d) = op_##name(CELL(a), right); \
-    at++;                                          \
+#define STEP(label, name, right)                            \
+    ON(label) CELL(d) = op_##name(CELL(a), right, CELL(c)); \
+    at++;                                                   \
     DISPATCH;
 #define BINARY_STEPS(name, ...) STEP(name, name, CELL(b)) STEP(name##_K, name, CONSTANT)
 #define UNARY_STEP(name, ...) STEP(name, name, 0)
-#define BRANCH(label, name, right)             \
-    ON(label) if (op_##name(CELL(a), right)) { \
-        at = code + at->d;                     \
-        DISPATCH;                              \
-    }                                          \
-    at = code + at->c;                         \
+#define BRANCH(label, name, right)                \
+    ON(label) if (op_##name(CELL(a), right, 0)) { \
+        at = code + at->d;                        \
+        DISPATCH;                                 \
+    }                                             \
+    at = code + at->c;                            \
     DISPATCH;
 #define BRANCHES(name, ...) BRANCH(IF_##name, name, CELL(b)) BRANCH(IF_##name##_K, name, CONSTANT)
-#define GENERAL_STEP(name, ...)                                              \
-    ON(name) CELL(d) = (uint32_t)op_##name(CELL(a), CELL(b), CELL(c), 0, 0); \
-    at++;                                                                    \
+#define GENERAL_STEP(name, ...)                                     \
+    ON(name) CELL(d) = (uint32_t)op_##name(CELL(a), CELL(b), 0, 0); \
+    at++;                                                           \
     DISPATCH;
-#define WIDE_STEP(name, ...)                                                                  \
-    ON(name) wide = op_##name(CELL(a), CELL(b), 0, cells[at[1].a][row], cells[at[1].b][row]); \
+#define WIDE_STEP(name, ...)                                                               \
+    ON(name) wide = op_##name(CELL(a), CELL(b), cells[at[1].a][row], cells[at[1].b][row]); \
     goto store_wide;
 
 /* NOLINTNEXTLINE(readability-function-size): a case for each operation */
@@ -49,7 +49,7 @@ static void interpret(const bound_code *bound, uint32_t start, const uint16_t *r
     /* clang-format off */
 #ifdef __GNUC__
     static const void *const targets[OP_COUNT] = {
-        BINARY_OPS(TARGET_PAIR) TEST_OPS(TARGET_PAIR) TEST_OPS(BRANCH_TARGETS) UNARY_OPS(TARGET) GENERAL_OPS(TARGET)
+        PAIRED_OPS(TARGET_PAIR) TEST_OPS(BRANCH_TARGETS) UNARY_OPS(TARGET) GENERAL_OPS(TARGET)
         WIDE_OPS(TARGET) TARGET(JUMP, 0) TARGET(SERVE, 0) TARGET(END, 0)};
     DISPATCH;
 #else
@@ -57,8 +57,7 @@ dispatch:
     switch (at->op)
 #endif
     {
-        BINARY_OPS(BINARY_STEPS)
-        TEST_OPS(BINARY_STEPS)
+        PAIRED_OPS(BINARY_STEPS)
         TEST_OPS(BRANCHES)
         UNARY_OPS(UNARY_STEP)
         GENERAL_OPS(GENERAL_STEP)

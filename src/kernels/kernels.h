@@ -6,28 +6,32 @@
 #include "program/ops.h"
 
 enum {
-    BLOCK_ROWS = 16, /* Unmasked kernels work in whole blocks, so that no vector loop has a remainder. */
+    BLOCK_ROWS = 32, /* Unmasked kernels work in whole blocks, so that no vector loop has a remainder. */
     LIST_SLACK = 24  /* Kernels that make a list of rows or split one may write this far past its end. */
 };
 
 /* The operands of a general operation: those of its instruction, then those of the OP_HIGH after it. */
-enum { IO_D, IO_A, IO_B, IO_C, IO_HIGH, IO_COUNT = 2 * IO_HIGH };
+enum { IO_D, IO_A, IO_B, IO_HIGH, IO_COUNT = 2 * IO_HIGH };
 
-/* A constant form uses k in place of b. d may be a or b, but does not overlap them otherwise. */
-typedef void dense_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, size_t blocks);
+/* Whichever the operation's form takes. */
+typedef union right_operand {
+    const uint32_t *cell;
+    uint32_t constant;
+} right_operand;
+
+/* d may be one of the operands, but does not overlap them otherwise. */
+#define OPERANDS const uint32_t *a, right_operand b, const uint32_t *c
+typedef void dense_kernel(uint32_t *d, OPERANDS, size_t blocks);
 /* Changes only the rows in the mask, which has a word for each ROW_GROUP. */
-typedef void masked_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, const uint64_t *mask,
-                           size_t groups);
-typedef void list_kernel(uint32_t *d, const uint32_t *a, const uint32_t *b, uint32_t k, const uint16_t *rows,
-                         size_t count);
+typedef void masked_kernel(uint32_t *d, OPERANDS, const uint64_t *mask, size_t groups);
+typedef void list_kernel(uint32_t *d, OPERANDS, const uint16_t *rows, size_t count);
 typedef void general_kernel(uint32_t *const *io, size_t first, size_t end);
 
 /* Moves the rows that pass from `mask` to `passed`, and counts them. */
-typedef uint32_t mask_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, uint64_t *mask, uint64_t *passed,
-                               size_t groups);
+typedef uint32_t mask_splitter(const uint32_t *a, right_operand b, uint64_t *mask, uint64_t *passed, size_t groups);
 /* Returns how many passed. Either output may be `rows` itself. */
-typedef uint32_t list_splitter(const uint32_t *a, const uint32_t *b, uint32_t k, uint16_t *rows, size_t count,
-                               uint16_t *passed, uint16_t *failed);
+typedef uint32_t list_splitter(const uint32_t *a, right_operand b, uint16_t *rows, size_t count, uint16_t *passed,
+                               uint16_t *failed);
 
 /* A routine with its cells resolved for one window. */
 typedef struct bound_code {
@@ -85,7 +89,6 @@ static inline void gather_operands(const instruction *at, uint32_t *const *cells
         io[IO_D] = cells[at[half].d];
         io[IO_A] = cells[at[half].a];
         io[IO_B] = cells[at[half].b];
-        io[IO_C] = cells[at[half].c];
     }
 }
 

@@ -14,47 +14,46 @@
 #include "kernels/row_sets.inc"
 
 /* The right operand of row i, in the two forms. */
-#define FROM_CELL(i) b[i]
-#define FROM_CONSTANT(i) k
-#define OPERANDS const uint32_t *a, const uint32_t *b, uint32_t k
+#define FROM_CELL(i) b.cell[i]
+#define FROM_CONSTANT(i) b.constant
+#define RESULT(name, right, i) op_##name(a[i], right(i), c[i])
 
-#define WORD_KERNELS(label, name, right)                                                               \
-    static void dense_##label(uint32_t *d, OPERANDS, size_t blocks) {                                  \
-        (void)b, (void)k;                                                                              \
-        INDEPENDENT for (size_t i = 0; i < blocks * BLOCK_ROWS; i++) d[i] = op_##name(a[i], right(i)); \
-    }                                                                                                  \
-    static void masked_##label(uint32_t *d, OPERANDS, const uint64_t *mask, size_t groups) {           \
-        (void)b, (void)k;                                                                              \
-        for (size_t half = 0; half < 2 * groups; half++) {                                             \
-            uint32_t bits = mask_half(mask, half);                                                     \
-            INDEPENDENT for (size_t lane = 0; lane < 32; lane++) {                                     \
-                size_t i = half * 32 + lane;                                                           \
-                d[i] = pick_word(lane_is_set(bits, lane), op_##name(a[i], right(i)), d[i]);            \
-            }                                                                                          \
-        }                                                                                              \
-    }                                                                                                  \
-    static void list_##label(uint32_t *d, OPERANDS, const uint16_t *rows, size_t count) {              \
-        (void)b, (void)k;                                                                              \
-        for (size_t i = 0; i < count; i++) d[rows[i]] = op_##name(a[rows[i]], right(rows[i]));         \
+#define WORD_KERNELS(label, name, right)                                                     \
+    static void dense_##label(uint32_t *d, OPERANDS, size_t blocks) {                        \
+        for (size_t first = 0; first < blocks * BLOCK_ROWS; first += BLOCK_ROWS) {           \
+            INDEPENDENT for (size_t lane = 0; lane < BLOCK_ROWS; lane++) d[first + lane] =   \
+                RESULT(name, right, first + lane);                                           \
+        }                                                                                    \
+    }                                                                                        \
+    static void masked_##label(uint32_t *d, OPERANDS, const uint64_t *mask, size_t groups) { \
+        for (size_t half = 0; half < 2 * groups; half++) {                                   \
+            uint32_t bits = mask_half(mask, half);                                           \
+            INDEPENDENT for (size_t lane = 0; lane < 32; lane++) {                           \
+                size_t i = half * 32 + lane;                                                 \
+                d[i] = pick_word(lane_is_set(bits, lane), RESULT(name, right, i), d[i]);     \
+            }                                                                                \
+        }                                                                                    \
+    }                                                                                        \
+    static void list_##label(uint32_t *d, OPERANDS, const uint16_t *rows, size_t count) {    \
+        for (size_t i = 0; i < count; i++) d[rows[i]] = RESULT(name, right, rows[i]);        \
     }
 #define BINARY_KERNELS(name, ...) WORD_KERNELS(name, name, FROM_CELL) WORD_KERNELS(name##_K, name, FROM_CONSTANT)
 #define UNARY_KERNELS(name, ...) WORD_KERNELS(name, name, FROM_CONSTANT)
-BINARY_OPS(BINARY_KERNELS)
-TEST_OPS(BINARY_KERNELS)
+PAIRED_OPS(BINARY_KERNELS)
 UNARY_OPS(UNARY_KERNELS)
 
-#define GENERAL_KERNEL(name, ...)                                                                            \
-    static void general_##name(uint32_t *const *io, size_t first, size_t end) {                              \
-        uint32_t *d = io[IO_D];                                                                              \
-        const uint32_t *a = io[IO_A], *b = io[IO_B], *c = io[IO_C];                                          \
-        INDEPENDENT for (size_t i = first; i < end; i++) d[i] = (uint32_t)op_##name(a[i], b[i], c[i], 0, 0); \
+#define GENERAL_KERNEL(name, ...)                                                                      \
+    static void general_##name(uint32_t *const *io, size_t first, size_t end) {                        \
+        uint32_t *d = io[IO_D];                                                                        \
+        const uint32_t *a = io[IO_A], *b = io[IO_B];                                                   \
+        INDEPENDENT for (size_t i = first; i < end; i++) d[i] = (uint32_t)op_##name(a[i], b[i], 0, 0); \
     }
 #define WIDE_KERNEL(name, ...)                                                                                   \
     static void general_##name(uint32_t *const *io, size_t first, size_t end) {                                  \
         uint32_t *d = io[IO_D], *d_high = io[IO_HIGH + IO_D];                                                    \
         const uint32_t *a = io[IO_A], *b = io[IO_B], *a_high = io[IO_HIGH + IO_A], *b_high = io[IO_HIGH + IO_B]; \
         INDEPENDENT for (size_t i = first; i < end; i++) {                                                       \
-            uint64_t result = op_##name(a[i], b[i], 0, a_high[i], b_high[i]);                                    \
+            uint64_t result = op_##name(a[i], b[i], a_high[i], b_high[i]);                                       \
             d[i] = (uint32_t)result;                                                                             \
             d_high[i] = (uint32_t)(result >> 32);                                                                \
         }                                                                                                        \
@@ -74,8 +73,8 @@ WIDE_OPS(WIDE_KERNEL)
 
 const kernel_set KERNEL_SET = {
     .name = KERNEL_NAME,
-    .ops = {BINARY_OPS(BINARY_ENTRIES) TEST_OPS(BINARY_ENTRIES) TEST_OPS(BRANCH_ENTRIES) UNARY_OPS(WORD_ENTRY)
-                GENERAL_OPS(GENERAL_ENTRY) WIDE_OPS(GENERAL_ENTRY)},
+    .ops = {PAIRED_OPS(BINARY_ENTRIES) TEST_OPS(BRANCH_ENTRIES) UNARY_OPS(WORD_ENTRY) GENERAL_OPS(GENERAL_ENTRY)
+                WIDE_OPS(GENERAL_ENTRY)},
     .interpret = interpret,
     .finish_stragglers = finish_stragglers,
     .list_rows = list_rows,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64, SCRATCH_WORDS = 1 << 20, MIN_DENSE_ROWS = 24, SMALL_WINDOW = 2048 };
+enum { SCRATCH_WORDS = 1 << 20, MIN_DENSE_ROWS = 24, SMALL_WINDOW = 2048 };
 
 uint32_t etho_window_limit(routine_needs needs) {
     uint32_t rows = MAX_WINDOW_ROWS;

@@ -1,6 +1,8 @@
 /* A run of operations over contiguous vectors, a tile at a time: in place for a mask, or gathered for a list. */
 #include "kernels/batch.h"
 
+enum { LONG_RUN = 8, GENERAL_STEP = 8 /* Rounding a count up to this spares most kernels a scalar remainder. */ };
+
 static const instruction *run_end(const instruction *first) {
     const instruction *at = first;
     while (op_computes(at->op) && (at == first || !(at->flags & STARTS_RUN))) at++;
@@ -20,6 +22,20 @@ static uint32_t *tile_cell(const batch *in, const tile *of, uint32_t cell) {
     return in->bound.cells[cell] + (cell < in->local_count ? 0 : of->first);
 }
 
+static right_operand tile_right(const batch *in, const tile *of, const instruction *at) {
+    return op_has_constant(at->op) ? constant_of(in, at) : (right_operand){tile_cell(in, of, at->b)};
+}
+
+/* Asks for the tile after this one. A long run visits so many columns by turns that the processor sees no stream. */
+static void prefetch_tile(const uint32_t *column) {
+#ifdef __GNUC__
+    for (size_t offset = sizeof *column * TILE_ROWS; offset < 2 * sizeof *column * TILE_ROWS; offset += CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)column + offset), 1, 2); /* NOLINT(performance-no-int-to-ptr) */
+#else
+    (void)column;
+#endif
+}
+
 static void general_on_tile(batch *in, const tile *on, const instruction *at) {
     uint32_t *io[IO_COUNT];
     size_t halves = op_is_wide(at->op) ? 2 : 1;
@@ -29,22 +45,22 @@ static void general_on_tile(batch *in, const tile *on, const instruction *at) {
         to[IO_D] = direct ? tile_cell(in, on, at[half].d) : in->stages + half * TILE_ROWS;
         to[IO_A] = tile_cell(in, on, at[half].a);
         to[IO_B] = tile_cell(in, on, at[half].b);
-        to[IO_C] = tile_cell(in, on, at[half].c);
     }
     in->kernels->ops[at->op].general(io, 0, blocks_for(on->rows) * BLOCK_ROWS);
     for (size_t half = 0; half < halves; half++) {
         uint32_t *result = io[half * IO_HIGH + IO_D], *target = tile_cell(in, on, at[half].d);
-        if (result != target) in->kernels->ops[OP_MOVE].masked(target, result, result, 0, on->mask, on->groups);
+        if (result != target)
+            in->kernels->ops[OP_MOVE].masked(target, result, (right_operand){result}, result, on->mask, on->groups);
     }
 }
 
 static void operate_on_tile(batch *in, const tile *on, const instruction *at) {
     const op_kernels *kernels = &in->kernels->ops[at->op];
-    uint32_t *d = tile_cell(in, on, at->d), *a = tile_cell(in, on, at->a), *b = tile_cell(in, on, right_cell(at));
+    uint32_t *d = tile_cell(in, on, at->d), *a = tile_cell(in, on, at->a), *c = tile_cell(in, on, at->c);
     if (on->full || at->d < in->local_count)
-        kernels->dense(d, a, b, constant_of(in, at), blocks_for(on->rows));
+        kernels->dense(d, a, tile_right(in, on, at), c, blocks_for(on->rows));
     else
-        kernels->masked(d, a, b, constant_of(in, at), on->mask, on->groups);
+        kernels->masked(d, a, tile_right(in, on, at), c, on->mask, on->groups);
 }
 
 const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t *passed, uint32_t *passes) {
@@ -58,15 +74,16 @@ const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t 
         on.groups = (on.rows + ROW_GROUP - 1) / ROW_GROUP;
         on.full = set->count == in->window_rows && on.rows % BLOCK_ROWS == 0;
         for (const instruction *at = first; at < end; at++) {
+            if (end - first >= LONG_RUN && at->d >= in->local_count) prefetch_tile(tile_cell(in, &on, at->d));
             if (!op_is_general(at->op))
                 operate_on_tile(in, &on, at);
             else if (at->op != OP_HIGH)
                 general_on_tile(in, &on, at);
         }
         if (!branches) continue;
-        *passes += in->kernels->ops[end->op].split_mask(tile_cell(in, &on, end->a), tile_cell(in, &on, right_cell(end)),
-                                                        constant_of(in, end), set->mask + row / ROW_GROUP,
-                                                        passed + row / ROW_GROUP, on.groups);
+        *passes +=
+            in->kernels->ops[end->op].split_mask(tile_cell(in, &on, end->a), tile_right(in, &on, end),
+                                                 set->mask + row / ROW_GROUP, passed + row / ROW_GROUP, on.groups);
     }
     return end;
 }
@@ -101,23 +118,23 @@ static void scatter(const batch *in, const pack *of, uint32_t cell) {
     for (size_t i = 0; i < of->count; i++) column[of->rows[i]] = words[i];
 }
 
-static void operate_on_pack(batch *in, pack *on, const instruction *at) {
+static void general_on_pack(batch *in, pack *on, const instruction *at) {
     uint32_t *io[IO_COUNT];
-    bool general = op_is_general(at->op);
-    size_t halves = op_is_wide(at->op) ? 2 : 1, blocks = blocks_for(on->count);
-    if (on->stages_used + IO_COUNT > STAGE_COUNT) forget_stages(in, on);
+    size_t halves = op_is_wide(at->op) ? 2 : 1;
     for (size_t half = 0; half < halves; half++) {
-        uint32_t **to = io + half * IO_HIGH;
-        to[IO_A] = packed_cell(in, on, at[half].a, at->op != OP_MOVE_K);
-        to[IO_B] = packed_cell(in, on, right_cell(at + half), true);
-        if (general) to[IO_C] = packed_cell(in, on, at[half].c, true);
+        io[half * IO_HIGH + IO_A] = packed_cell(in, on, at[half].a, true);
+        io[half * IO_HIGH + IO_B] = packed_cell(in, on, at[half].b, true);
     }
     for (size_t half = 0; half < halves; half++) io[half * IO_HIGH + IO_D] = packed_cell(in, on, at[half].d, false);
-    if (general)
-        in->kernels->ops[at->op].general(io, 0, blocks * BLOCK_ROWS);
-    else
-        in->kernels->ops[at->op].dense(io[IO_D], io[IO_A], io[IO_B], constant_of(in, at), blocks);
+    in->kernels->ops[at->op].general(io, 0, (on->count + GENERAL_STEP - 1) / GENERAL_STEP * GENERAL_STEP);
     for (size_t half = 0; half < halves; half++) scatter(in, on, at[half].d);
+}
+
+static void operate_on_pack(batch *in, pack *on, const instruction *at) {
+    const uint32_t *a = packed_cell(in, on, at->a, at->op != OP_MOVE_K), *c = packed_cell(in, on, at->c, true);
+    right_operand b = op_has_constant(at->op) ? constant_of(in, at) : (right_operand){packed_cell(in, on, at->b, true)};
+    in->kernels->ops[at->op].dense(packed_cell(in, on, at->d, false), a, b, c, blocks_for(on->count));
+    scatter(in, on, at->d);
 }
 
 const instruction *etho_batch_run_packed(batch *in, const row_set *set) {
@@ -125,8 +142,13 @@ const instruction *etho_batch_run_packed(batch *in, const row_set *set) {
     for (size_t done = 0; done < set->count; done += TILE_ROWS) {
         pack on = {.rows = set->rows + done, .count = MIN(TILE_ROWS, set->count - done)};
         forget_stages(in, &on);
-        for (const instruction *at = first; at < end; at++)
-            if (at->op != OP_HIGH) operate_on_pack(in, &on, at);
+        for (const instruction *at = first; at < end; at++) {
+            if (on.stages_used + IO_COUNT > STAGE_COUNT) forget_stages(in, &on);
+            if (!op_is_general(at->op))
+                operate_on_pack(in, &on, at);
+            else if (at->op != OP_HIGH)
+                general_on_pack(in, &on, at);
+        }
     }
     return end;
 }

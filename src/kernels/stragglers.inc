@@ -27,10 +27,11 @@ MATHS_INLINE unsigned move_on(straggler **queues, straggler *it, const instructi
             pending |= queue_bit(move_on(queues, it, at));  \
         }                                                   \
         break;
-#define STRAGGLER_STEP(label, name, right) EACH_STRAGGLER(label, CELL(d) = op_##name(CELL(a), right); at++)
+#define STRAGGLER_STEP(label, name, right) EACH_STRAGGLER(label, CELL(d) = op_##name(CELL(a), right, CELL(c)); at++)
 #define STRAGGLER_BINARY(name, ...) STRAGGLER_STEP(name, name, CELL(b)) STRAGGLER_STEP(name##_K, name, CONSTANT)
 #define STRAGGLER_UNARY(name, ...) STRAGGLER_STEP(name, name, 0)
-#define STRAGGLER_BRANCH(label, name, right) EACH_STRAGGLER(label, at = code + target_of(at, op_##name(CELL(a), right)))
+#define STRAGGLER_BRANCH(label, name, right) \
+    EACH_STRAGGLER(label, at = code + target_of(at, op_##name(CELL(a), right, 0)))
 #define STRAGGLER_BRANCHES(name, ...) \
     STRAGGLER_BRANCH(IF_##name, name, CELL(b)) STRAGGLER_BRANCH(IF_##name##_K, name, CONSTANT)
 
@@ -55,8 +56,7 @@ static uint64_t advance_stragglers(const bound_code *bound, straggler **queues, 
     const uint32_t *uniforms = bound->uniforms;
     /* clang-format off */
     switch (first->at->op) {
-        BINARY_OPS(STRAGGLER_BINARY)
-        TEST_OPS(STRAGGLER_BINARY)
+        PAIRED_OPS(STRAGGLER_BINARY)
         TEST_OPS(STRAGGLER_BRANCHES)
         UNARY_OPS(STRAGGLER_UNARY)
     case OP_END: break;

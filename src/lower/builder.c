@@ -34,7 +34,7 @@ uint32_t etho_cells_read(instruction *at, uint32_t *fields[3]) {
     if (at->op > OP_HIGH) return 0;
     if (at->op != OP_MOVE && at->op != OP_MOVE_K) fields[count++] = &at->a;
     if (!op_has_constant(at->op)) fields[count++] = &at->b;
-    if (op_is_general(at->op)) fields[count++] = &at->c;
+    if (op_is_ternary(at->op)) fields[count++] = &at->c;
     return count;
 }
 
@@ -132,6 +132,8 @@ static op mirrored(op code) {
     case OP_MIX:
     case OP_EQUAL_F:
     case OP_EQUAL_I: return code;
+    case OP_SUBTRACT_F: return OP_TAKE_FROM_F;
+    case OP_DIVIDE_F: return OP_INTO_F;
     case OP_LESS_F: return OP_GREATER_F;
     case OP_GREATER_F: return OP_LESS_F;
     case OP_AT_MOST_F: return OP_AT_LEAST_F;
@@ -165,14 +167,14 @@ operand etho_compute(builder *b, op code, operand left, operand right) {
     if ((unsigned)code < FIRST_UNARY) return emit_result(b, binary(b, code, left, right));
     uint32_t first = in_cell(b, left);
     bool unary = left.cell == right.cell && left.bits == right.bits && left.uniform == right.uniform;
-    return emit_result(
-        b, (instruction){.op = (uint8_t)code, .a = first, .b = unary ? first : in_cell(b, right), .c = first});
+    return emit_result(b, (instruction){.op = (uint8_t)code, .a = first, .b = unary ? first : in_cell(b, right)});
 }
 
 operand etho_compute_pick(builder *b, operand condition, operand yes, operand no) {
     if (is_constant(condition)) return condition.bits ? yes : no;
-    instruction pick = {.op = OP_PICK, .a = in_cell(b, yes)};
-    pick.b = in_cell(b, no);
+    /* The condition is 0 or 1. */
+    if (!yes.cell && is_constant(no) && no.bits == 0) return etho_compute(b, OP_MULTIPLY_I, condition, yes);
+    instruction pick = binary(b, OP_PICK, yes, no);
     pick.c = in_cell(b, condition);
     return emit_result(b, pick);
 }
@@ -188,7 +190,7 @@ void etho_compute_wide(builder *b, op code, const operand left[2], const operand
     }
     instruction halves[2] = {{.op = (uint8_t)code}, {.op = OP_HIGH}};
     for (int i = 0; i < 2; i++) {
-        halves[i].a = halves[i].c = in_cell(b, left[i]);
+        halves[i].a = in_cell(b, left[i]);
         halves[i].b = left == right ? halves[i].a : in_cell(b, right[i]);
     }
     for (int i = 0; i < 2; i++) result[i] = emit_result(b, halves[i]);

@@ -128,7 +128,9 @@ static bool copy_code(const finisher *f, arena *memory, routine *into, label *en
         instruction at = b->code.items[index];
         if (at.op == OP_DROPPED) continue;
         for (uint32_t i = cells_named(&at, fields); i--;) *fields[i] = final_cell(f, *fields[i]);
-        if (at.op == OP_MOVE || at.op == OP_MOVE_K) at.a = at.op == OP_MOVE ? at.b : at.d; /* Kernels expect a cell. */
+        /* Kernels expect a cell for every operand, used or not. */
+        if (at.op == OP_MOVE || at.op == OP_MOVE_K) at.a = at.op == OP_MOVE ? at.b : at.d;
+        if (op_computes(at.op) && !op_is_ternary(at.op)) at.c = at.a;
         if (op_branches(at.op)) at.c = moved[at.c];
         if (op_branches(at.op) || at.op == OP_JUMP) at.d = moved[at.d];
         code[moved[index]] = at;

@@ -149,22 +149,51 @@ static void mark_runs(simplifier *s) {
     }
 }
 
-/* Lets an operation write straight to where its result is moved, if nothing between them minds. */
-static void merge_move(simplifier *s, uint32_t index) {
-    instruction *move = &s->code[index];
-    const cell *result = &s->b->cells.items[move->b];
-    if (result->sort != CELL_RESULT || s->reads[move->b] != 1 || index - result->first > 4 * SEARCH_STEPS) return;
+/* The instruction a little before `user`, in the same run, whose result nothing else reads. */
+static instruction *sole_source(const simplifier *s, instruction *user, uint32_t read, uint32_t reads) {
+    const cell *result = &s->b->cells.items[read];
     instruction *source = &s->code[result->first];
-    if (!op_computes(source->op) || source->d != move->b) return;
-    for (instruction *between = move; between > source; between--) {
-        if (between->op == OP_DROPPED) continue;
-        if (between->flags) return;
-        if (between != move && (between->d == move->d || reads_cell(between, move->d))) return;
-    }
+    if (result->sort != CELL_RESULT || s->reads[read] != reads || user - source > (ptrdiff_t)4 * SEARCH_STEPS)
+        return NULL;
+    if (!op_computes(source->op) || source->d != read) return NULL;
+    for (const instruction *between = user; between > source; between--)
+        if (between->flags) return NULL;
+    return source;
+}
+
+/* Lets an operation write straight to where its result is moved, if nothing between them minds. */
+static void merge_move(simplifier *s, instruction *move) {
+    instruction *source = sole_source(s, move, move->b, 1);
+    if (!source) return;
+    for (instruction *between = source + 1; between < move; between++)
+        if (between->op != OP_DROPPED && (between->d == move->d || reads_cell(between, move->d))) return;
     cell *target = &s->b->cells.items[move->d];
-    target->first = MIN(target->first, result->first);
+    target->first = MIN(target->first, (uint32_t)(source - s->code));
     source->d = move->d;
     move->op = OP_DROPPED;
+}
+
+/* Makes `user` do the work of an operation of the sort `wanted` too, as `fused`, with `other` as its third operand. */
+static bool fuse(simplifier *s, instruction *user, instruction *source, op wanted, op fused, uint32_t other) {
+    if (!source || source->op - op_has_constant(source->op) != (int)wanted) return false;
+    for (instruction *between = source + 1; between < user; between++)
+        if (between->op != OP_DROPPED && reads_cell(source, between->d)) return false;
+    uint32_t *fields[3];
+    for (uint32_t i = etho_cells_read(source, fields); i--;) {
+        cell *read = &s->b->cells.items[*fields[i]];
+        read->last = MAX(read->last, (uint32_t)(user - s->code));
+    }
+    *user = (instruction){
+        (uint8_t)(fused + source->op - wanted), user->flags, source->uniform, user->d, source->a, source->b, other};
+    source->op = OP_DROPPED;
+    return true;
+}
+
+/* A fused operation gives the same bits, and saves a pass over the rows. */
+static void fuse_with_source(simplifier *s, instruction *at) {
+    if (at->op == OP_FRACT_F) fuse(s, at, sole_source(s, at, at->a, 2), OP_ADD_F, OP_WRAP_SUM_F, 0);
+    if (at->op == OP_ADD_F && !fuse(s, at, sole_source(s, at, at->b, 1), OP_MULTIPLY_F, OP_MULTIPLY_ADD_F, at->a))
+        fuse(s, at, sole_source(s, at, at->a, 1), OP_MULTIPLY_F, OP_MULTIPLY_ADD_F, at->b);
 }
 
 bool etho_simplify(builder *b, label *entries, size_t entry_count) {
@@ -183,7 +212,12 @@ bool etho_simplify(builder *b, label *entries, size_t entry_count) {
     drop_unreachable(&s);
     drop_needless_jumps(&s);
     mark_runs(&s);
-    for (uint32_t index = 0; index < s.length; index++)
-        if (s.code[index].op == OP_MOVE) merge_move(&s, index);
+    for (instruction *at = s.code; at < s.code + s.length; at++) {
+        if (at->op == OP_MOVE)
+            merge_move(&s, at);
+        else
+            fuse_with_source(&s, at);
+    }
+    mark_runs(&s); /* A run's first instruction may have been fused away. */
     return true;
 }

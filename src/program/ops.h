@@ -29,6 +29,9 @@
     X(SUBTRACT_F,  F, F, 1, a - b)                         \
     X(MULTIPLY_F,  F, F, 1, a * b)                         \
     X(DIVIDE_F,    F, F, 3, a / b)                         \
+    X(TAKE_FROM_F, F, F, 1, b - a)                         \
+    X(INTO_F,      F, F, 3, b / a)                         \
+    X(WRAP_SUM_F,  F, F, 2, a + b - floorf(a + b))         \
     X(SHARE_F,     F, F, 3, maths_pick(b == 0, 0, a / b))  \
     X(MIN_F,       F, F, 1, a < b ? a : b)                 \
     X(MAX_F,       F, F, 1, a > b ? a : b)                 \
@@ -47,6 +50,11 @@
     X(MIX,         U, U, 2, mix_word(a ^ b))               \
     X(MIX_UNIT,    F, U, 3, unit_float(mix_word(a ^ b)))   \
     X(SCALE_BITS,  U, U, 2, scale_bits(a, b))
+
+/* These have a constant form too, and a third operand. */
+#define TERNARY_OPS(X)                                     \
+    X(MULTIPLY_ADD_F, F, F, 1, a * b + c) /* Rounded twice. */ \
+    X(PICK,           U, U, 1, pick_word(c != 0, a, b))
 
 /* These are binary operations that give 0 or 1, and also branches, with IF_ before their names. */
 #define TEST_OPS(X)                   \
@@ -69,9 +77,8 @@
     X(I_TO_F,  F, I, 1, (float)a)           \
     X(F_TO_I,  U, F, 3, saturate_float(a))
 
-/* These are too large to be worth more than one kernel. They have an operand c, and may ignore b and c. */
+/* These are too large to be worth more than one kernel. They may ignore b. */
 #define GENERAL_OPS(X)                             \
-    X(PICK,    U, U, 3,  pick_word(c != 0, a, b))  \
     X(SIN_F,   F, F, 20, maths_sin(a))             \
     X(COS_F,   F, F, 20, maths_cos(a))             \
     X(ATAN2_F, F, F, 20, maths_atan2(a, b))        \
@@ -113,6 +120,7 @@
 /* Pairs come first, so a constant form is odd. */
 typedef enum op {
     BINARY_OPS(AS_OP_PAIR)
+    TERNARY_OPS(AS_OP_PAIR)
     TEST_OPS(AS_OP_PAIR)
     TEST_OPS(AS_BRANCH_PAIR)
     UNARY_OPS(AS_OP)
@@ -128,34 +136,37 @@ typedef enum op {
 /* clang-format on */
 
 enum {
+    FIRST_TERNARY = OP_MULTIPLY_ADD_F,
     FIRST_TEST = OP_LESS_F,
     FIRST_BRANCH = OP_IF_LESS_F,
     FIRST_UNARY = OP_FLOOR_F,
-    FIRST_GENERAL = OP_PICK,
+    FIRST_GENERAL = OP_SIN_F,
     FIRST_WIDE = OP_ADD_D
 };
 
 static inline bool op_branches(unsigned code) { return code >= FIRST_BRANCH && code < FIRST_UNARY; }
 static inline bool op_computes(unsigned code) { return code <= OP_HIGH && !op_branches(code); }
 static inline bool op_has_constant(unsigned code) { return code < FIRST_UNARY && code % 2 == 1; }
+static inline bool op_is_ternary(unsigned code) { return code >= FIRST_TERNARY && code < FIRST_TEST; }
 static inline bool op_is_general(unsigned code) { return code >= FIRST_GENERAL && code <= OP_HIGH; }
 static inline bool op_is_wide(unsigned code) { return code >= FIRST_WIDE && code < OP_HIGH; }
 
-/* Each operation as a function of words: op_ADD_F(a, b), and op_PICK(a, b, c, high a, high b). */
-#define AS_WORD_FUNCTION(name, out, in, cost, meaning)                 \
-    MATHS_INLINE uint32_t op_##name(uint32_t first, uint32_t second) { \
-        TYPE_##in a = READ_##in(first, 0), b = READ_##in(second, 0);   \
-        (void)a, (void)b;                                              \
-        return BITS_##out(meaning);                                    \
+/* Each operation as a function of words: op_ADD_F(a, b, c), and op_SIN_F(a, b, high a, high b). */
+#define AS_WORD_FUNCTION(name, out, in, cost, meaning)                                        \
+    MATHS_INLINE uint32_t op_##name(uint32_t first, uint32_t second, uint32_t third) {        \
+        TYPE_##in a = READ_##in(first, 0), b = READ_##in(second, 0), c = READ_##in(third, 0); \
+        (void)a, (void)b, (void)c;                                                            \
+        return BITS_##out(meaning);                                                           \
     }
-#define AS_GENERAL_FUNCTION(name, out, in, cost, meaning)                                                            \
-    MATHS_INLINE uint64_t op_##name(uint32_t first, uint32_t second, uint32_t c, uint32_t a_high, uint32_t b_high) { \
-        TYPE_##in a = READ_##in(first, a_high), b = READ_##in(second, b_high);                                       \
-        (void)b, (void)c, (void)a_high, (void)b_high;                                                                \
-        return BITS_##out(meaning);                                                                                  \
+#define AS_GENERAL_FUNCTION(name, out, in, cost, meaning)                                                \
+    MATHS_INLINE uint64_t op_##name(uint32_t first, uint32_t second, uint32_t a_high, uint32_t b_high) { \
+        TYPE_##in a = READ_##in(first, a_high), b = READ_##in(second, b_high);                           \
+        (void)b, (void)a_high, (void)b_high;                                                             \
+        return BITS_##out(meaning);                                                                      \
     }
-BINARY_OPS(AS_WORD_FUNCTION)
-TEST_OPS(AS_WORD_FUNCTION)
+/* All that give a word, and have a constant form. */
+#define PAIRED_OPS(X) BINARY_OPS(X) TERNARY_OPS(X) TEST_OPS(X)
+PAIRED_OPS(AS_WORD_FUNCTION)
 UNARY_OPS(AS_WORD_FUNCTION)
 GENERAL_OPS(AS_GENERAL_FUNCTION)
 WIDE_OPS(AS_GENERAL_FUNCTION)
