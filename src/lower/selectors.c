@@ -15,8 +15,8 @@ static void abort_at(lowering *l, aborter *aborts, label from, label to) {
     etho_emit_jump(&l->b, to);
 }
 
-/* A `latch` or `when let`, whose condition is not evaluated while it runs. Returns what must last through an abort. */
-static value take_held_branch(lowering *l, aborter *aborts, uint32_t index, exits inner, label next) {
+/* A `latch` or `when let`, whose condition is not evaluated while it runs. */
+static void take_held_branch(lowering *l, aborter *aborts, uint32_t index, exits inner, label next, value found) {
     builder *b = &l->b;
     node *branch = aborts->of->children[index];
     const head *guard = &aborts->of->heads[index];
@@ -25,9 +25,10 @@ static value take_held_branch(lowering *l, aborter *aborts, uint32_t index, exit
     etho_bind_label(b, test);
     value reference = etho_lower_head(l, guard, next);
     /* The old branch's clean-up may still read the slot, and may change what the condition read. */
-    for (uint32_t i = 0; i < 2 && guard->binds; i++) reference.parts[i] = etho_snapshot(b, reference.parts[i]);
+    found.type = reference.type;
+    if (guard->binds) etho_store(l, &found, reference);
     etho_call_aborter(l, aborts);
-    if (guard->binds) etho_bind_local(l, guard->binds, reference);
+    if (guard->binds) etho_bind_local(l, guard->binds, found);
     etho_emit_jump(b, enter);
 
     etho_bind_label(b, held);
@@ -37,13 +38,12 @@ static value take_held_branch(lowering *l, aborter *aborts, uint32_t index, exit
     etho_resume(l, branch);
     etho_bind_label(b, enter);
     etho_lower_node(l, branch, inner);
-    return reference;
 }
 
 /* A guard is a `select` with one branch. */
 void etho_lower_select(lowering *l, node *of, exits to) {
     builder *b = &l->b;
-    ARRAY(value) references = {0};
+    value found = etho_new_value(l, plain_type(ETHO_AGENT)); /* It must last through the clean-up of any branch. */
     exits inner = to;
     aborter aborts = etho_open_aborter(l, of, &inner);
     label none = etho_new_label(b);
@@ -54,8 +54,7 @@ void etho_lower_select(lowering *l, node *of, exits to) {
         label next = etho_new_label(b);
         l->fault = none;
         if (guard.latch || guard.binds) {
-            value reference = take_held_branch(l, &aborts, i, inner, next);
-            (void)ARENA_PUSH(b->work, references, reference);
+            take_held_branch(l, &aborts, i, inner, next, found);
         } else {
             etho_lower_head(l, &guard, next);
             take_branch(l, &aborts, of->children[i], inner);
@@ -65,7 +64,8 @@ void etho_lower_select(lowering *l, node *of, exits to) {
     }
     abort_at(l, &aborts, none, to.failure);
     etho_close_aborter(l, &aborts, of->child_count, to.aborted);
-    for (size_t i = 0; i < 2 * references.count; i++) etho_hold(b, references.items[i / 2].parts[i % 2]);
+    etho_hold(b, found.parts[0]);
+    etho_hold(b, found.parts[1]);
 }
 
 typedef struct contest {
