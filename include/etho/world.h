@@ -35,7 +35,7 @@ static inline etho_world_def etho_world_def_default(void) {
                           1,
                           0,
                           true,
-                          {1u << 24, 1u << 21, (uint64_t)1 << 41, 1u << 24, 1u << 27, (uint64_t)1 << 32},
+                          {1u << 24, 1u << 21, (uint64_t)1 << 37, 1u << 24, 1u << 27, (uint64_t)1 << 32},
                           {NULL, NULL, NULL},
                           {NULL, NULL, NULL},
                           NULL,

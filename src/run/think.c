@@ -1,4 +1,5 @@
 /* Steps 2 and 3 of a tick: each window runs all its members while it is in cache. */
+#include "run/budget.h"
 #include "run/world.h"
 
 enum {
@@ -17,10 +18,10 @@ typedef struct plan_step {
     const space *spaces; /* From SPACE_ID on, at row 0. */
 } plan_step;
 
-/* A column that starts each tick at zero, or at a program's budget. */
+/* A column that starts each tick at zero, or else a budget to fill. */
 typedef struct plan_reset {
     uint32_t *column;
-    const unit *budget_of;
+    segment *budget;
 } plan_reset;
 
 /* All that a table needs for a tick, in one block, so that a small table costs few cache misses. The resets and the
@@ -42,30 +43,18 @@ void etho_plan_forget(etho_world *world, table *of) {
     of->plan = NULL;
 }
 
-static uint32_t equal_share(const unit *of, uint64_t agents) {
-    uint64_t share = MIN(of->limits.agent_work, (uint32_t)INT32_MAX);
-    return (uint32_t)(share * agents <= of->limits.total_work ? share : of->limits.total_work / agents);
-}
-
-uint32_t etho_budget(const unit *of) {
-    uint32_t share = equal_share(of, (uint64_t)MAX(counter_get(&of->agents) + counter_get(&of->attachments), 1));
-    if (!of->base) return share;
-    uint32_t world_share = etho_budget(of->base);
-    return MIN(share, world_share);
-}
-
 /* These two count what they list, and write it unless `to` is NULL. */
 static uint32_t list_resets(const table *of, plan_reset *to) {
     uint32_t count = 0;
     for (size_t i = 0; i < of->segments.count; i++) {
-        const segment *each = of->segments.items[i];
+        segment *each = of->segments.items[i];
         const owner_link *link = each->link;
         if (!link->unit) continue;
         for (uint32_t k = 0; k < link->owner->tick_word_count; k++, count++) {
             if (to) to[count] = (plan_reset){segment_column(each, link->owner->tick_words[k]), NULL};
         }
-        if (link->owner != link->unit->program->budget) continue;
-        if (to) to[count] = (plan_reset){each->words, link->unit};
+        if (!is_budget(link)) continue;
+        if (to) to[count] = (plan_reset){NULL, each};
         count++;
     }
     return count;
@@ -124,8 +113,10 @@ static inline table *planned_table(etho_world *world, size_t slot) {
 static inline void reset_rows(plan *of, uint32_t first, uint32_t rows) {
     const plan_reset *resets = resets_of(of);
     for (uint32_t i = 0; i < of->reset_count; i++) {
-        uint32_t value = resets[i].budget_of ? etho_budget(resets[i].budget_of) : 0, *column = resets[i].column + first;
-        for (uint32_t row = 0; row < rows; row++) column[row] = value;
+        if (resets[i].budget)
+            etho_fill_budget(resets[i].budget, first, first + rows);
+        else
+            memset(resets[i].column + first, 0, rows * sizeof(uint32_t));
     }
 }
 

@@ -1,0 +1,7 @@
+/* The words of a program's budget: what an agent may still spend in this tick. */
+#ifndef ETHO_PROGRAM_BUDGET_H
+#define ETHO_PROGRAM_BUDGET_H
+
+enum { BUDGET_WORK, BUDGET_REQUESTS /* Messages and lines; only in a program that makes some. */ };
+
+#endif

@@ -1,0 +1,28 @@
+#include "run/budget.h"
+
+/* However large its kind is, an agent may make this many. */
+enum { LEAST_REQUESTS = 1024 };
+
+static uint64_t equal_share(uint64_t whole, int64_t agents) { return whole / (uint64_t)MAX(agents, 1); }
+
+static uint64_t work_share(const unit *of) {
+    uint64_t share = equal_share(of->limits.total_work, counter_get(&of->agents) + counter_get(&of->attachments));
+    uint64_t most = of->base ? work_share(of->base) : INT32_MAX;
+    return MIN(MIN(share, of->limits.agent_work), most);
+}
+
+void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
+    const unit *of = it->link->unit;
+    int64_t kind_size = it->table->own ? segment_row_count(it->table->own) : 0;
+    /* The world is only one, so no crowd narrows its share. */
+    uint64_t work = it->table->slot || of->base ? work_share(of) : MIN(of->limits.agent_work, (uint32_t)INT32_MAX);
+    /* A crowd that only sends would otherwise go on long after the queue is full. */
+    uint64_t requests = MAX(equal_share(of->limits.deliveries, kind_size), LEAST_REQUESTS);
+    uint32_t shares[] = {[BUDGET_WORK] = (uint32_t)work, [BUDGET_REQUESTS] = (uint32_t)MIN(requests, work)};
+    for (uint32_t word = 0; word < it->link->owner->words; word++) {
+        uint32_t *column = segment_column(it, word), share = shares[word];
+        for (uint32_t row = first; row < end; row++) column[row] = share;
+    }
+}
+
+uint32_t etho_budget(const unit *of) { return (uint32_t)work_share(of); }

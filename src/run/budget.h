@@ -1,0 +1,15 @@
+/* What each agent may spend in a program's code in one tick. */
+#ifndef ETHO_RUN_BUDGET_H
+#define ETHO_RUN_BUDGET_H
+
+#include "program/budget.h"
+#include "run/table.h"
+
+static inline bool is_budget(const owner_link *link) {
+    return link->unit && link->owner == link->unit->program->budget;
+}
+
+/* Gives rows of a budget's segment their whole share. */
+void etho_fill_budget(segment *it, uint32_t first, uint32_t end);
+
+#endif
