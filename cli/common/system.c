@@ -2,17 +2,23 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t interrupted, interrupted_at;
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+#endif
 
 bool system_is_terminal(channel which) { return isatty((int)which) != 0; }
 
 int system_write(channel to, const char *bytes, size_t length) {
+#ifdef _WIN32
+    _setmode((int)to, _O_BINARY); /* The same bytes as everywhere else, with no carriage returns. */
+#endif
     while (length > 0) {
         ssize_t written = write((int)to, bytes, length);
         if (written < 0 && errno == EINTR) continue;
@@ -24,38 +30,31 @@ int system_write(channel to, const char *bytes, size_t length) {
 }
 
 double system_seconds(void) {
+#ifdef _WIN32
+    LARGE_INTEGER count, per_second;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&per_second);
+    return (double)count.QuadPart / (double)per_second.QuadPart;
+#else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#endif
 }
-
-static void set_handler(int number, void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler};
-    sigemptyset(&action.sa_mask);
-    sigaction(number, &action, NULL);
-}
-
-void system_survive_closed_pipes(void) { set_handler(SIGPIPE, SIG_IGN); }
-
-/* Tools such as `timeout` send the signal twice at once, so only a later one means that the user has given up. */
-static void on_interrupt(int number) {
-    sig_atomic_t now = (sig_atomic_t)system_seconds();
-    if (!interrupted) {
-        interrupted_at = now;
-        interrupted = 1;
-    } else if (now - interrupted_at > 1) {
-        set_handler(number, SIG_DFL);
-        raise(number);
-    }
-}
-
-void system_catch_interrupt(void) { set_handler(SIGINT, on_interrupt); }
-
-bool system_interrupted(void) { return interrupted != 0; }
 
 bool system_is_folder(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static bool is_folder_and_no_link(const char *path) {
+#ifdef _WIN32
+    DWORD kind = GetFileAttributesA(path) & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT);
+    return kind == FILE_ATTRIBUTE_DIRECTORY;
+#else
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+#endif
 }
 
 static bool ends_with(const char *string, const char *suffix) {
@@ -72,8 +71,7 @@ int system_find_files(const char *folder, const char *suffix, word_list *paths, 
         text joined = {0};
         text_print(&joined, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", entry->d_name);
         const char *path = pool_adopt(memory, joined.items);
-        struct stat info;
-        if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode))
+        if (is_folder_and_no_link(path))
             error = system_find_files(path, suffix, paths, memory);
         else if (ends_with(path, suffix))
             PUSH(*paths, path);
