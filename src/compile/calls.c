@@ -125,6 +125,7 @@ static void bind_argument(compiler *c, const actual *argument, node *call) {
 
 static void expand_tree(compiler *c, const symbol *callee, const actual *arguments, span call, node *into) {
     if (!etho_reserve_children(c, into, callee->parameter_count + 1)) return;
+    into->name = callee->name;
     context outer;
     etho_enter_code(c, callee, call, &outer);
     for (uint32_t i = 0; i < callee->parameter_count; i++) bind_argument(c, &arguments[i], into);

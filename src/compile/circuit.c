@@ -84,6 +84,7 @@ static void give_type(compiler *c, circuit_scope *scope, signal_line *of, value_
     of->local = etho_new_local(c, type, hash_name(scope->key, of->name->name));
     of->name->value = etho_read_local(c, of->local);
     if (!of->local || of->written->kind != STMT_REGISTER) return;
+    of->local->name = of->name->name;
     of->local->assigned = ARENA_PUSH(c->nodes, scope->wiring->blocks, of->local);
 }
 

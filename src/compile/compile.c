@@ -1,6 +1,7 @@
 /* The public way in: sets up a compile, runs its steps and hands over the result. */
 #include "base/float_mode.h"
 #include "compile/compiler.h"
+#include "compile/origin.h"
 
 static bool is_valid_def(const etho_compile_def *def) {
     if (def->size != sizeof *def || !def->allocator.allocate != !def->allocator.release) return false;
@@ -19,6 +20,7 @@ static etho_program *create_program(const etho_compile_def *def) {
     program->memory = memory;
     program->symbol_memory.allocator = def->allocator;
     counter_set(&program->references, 1);
+    etho_origin_start(program, def);
     if (def->base) {
         program->base = (etho_program *)def->base; /* Only its count of references changes. */
         etho_program_retain(program->base);

@@ -146,6 +146,7 @@ static void describe_variables(compiler *c, const symbol *container) {
         symbol *member = container->members->all.items[i];
         if (member->sort != SYMBOL_VARIABLE) continue;
         *next = (variable){.name = program_text(c, member->name), .owner = container->owner};
+        if (member->declaration->was.text) next->was = program_text(c, member->declaration->was.text);
         member->variable = next++;
         if (container->sort == SYMBOL_WORLD) continue;
         symbol *first = etho_map_get(&c->symbols->variables, member->name);

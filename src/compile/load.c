@@ -3,6 +3,7 @@
 
 #include "compile/compiler.h"
 #include "compile/libraries.h"
+#include "compile/origin.h"
 #include "syntax/parse.h"
 
 enum { READ_CHUNK = 1 << 14 };
@@ -92,6 +93,7 @@ static void open_text(loader *l, const char *path, const char *text, size_t leng
     }
     l->bytes_left -= length;
     const char *name = etho_arena_text(&c->program->memory, path, strlen(path));
+    etho_origin_add(c->program, name, text, length);
     const source_file *source = etho_source_add(c->lasting, &c->errors.sources, path, text, length);
     c->symbols->sources = c->errors.sources;
     const ast_file *file = source ? etho_parse(c->lasting, &c->errors, source) : NULL;
@@ -143,7 +145,9 @@ static void use_library(loader *l, ast_name name) {
     if (!library->name) {
         report_unknown_library(c, name);
     } else if (etho_map_put(c->lasting, &c->symbols->libraries, library->name, c->symbols)) {
-        open_text(l, etho_phrase(c, "<%s>", library->name), library->text, library->length, name.at);
+        kept_file file = {etho_phrase(c, "<%s>", library->name), library->text, library->length};
+        etho_origin_library(c->def, &file);
+        open_text(l, file.path, file.text, file.length, name.at);
     }
 }
 

@@ -54,7 +54,9 @@ void etho_machine(compiler *c, const ast_stmt *written, node *into) {
     for (const ast_stmt *state = written->children; state; state = state->next) {
         uint64_t key = hash_name(into->key, state->name.text);
         add_transitions(c, built, state->transitions, (int32_t)into->child_count, ~key);
-        etho_add_child(into, etho_statement(c, state->body, key));
+        node *body = etho_statement(c, state->body, key);
+        body->name = state->name.text;
+        etho_add_child(into, body);
     }
     into->transitions = built->transitions.items;
     into->transition_count = (uint32_t)built->transitions.count;

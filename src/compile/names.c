@@ -32,6 +32,7 @@ local_name *etho_bind_name(compiler *c, const char *name, const expr *value) {
 
 local *etho_declare_local(compiler *c, const char *name, value_type type) {
     local *made = etho_new_local(c, type, hash_name(c->in.key, name));
+    if (made) made->name = name;
     etho_bind_name(c, name, etho_read_local(c, made));
     return made;
 }

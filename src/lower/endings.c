@@ -38,7 +38,9 @@ void etho_lower_guarded(lowering *l, node *of, exits to, subroutine *clean_up) {
     if (of->can_run) {
         etho_bind_label(b, of->abort);
         etho_abort_within(l, of->children, MIN(of->child_count, 1), inner.aborted);
-        call_at(l, clean_up, inner.aborted, start, to.aborted);
+        etho_bind_label(b, inner.aborted);
+        etho_jump_if_spared(l, of, to.aborted);
+        etho_call_subroutine(l, clean_up, start, to.aborted);
     } else if (to.broke) {
         call_at(l, clean_up, inner.broke, start, to.broke);
     }

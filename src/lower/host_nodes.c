@@ -69,6 +69,7 @@ static void ask_host(lowering *l, const host_call *call) {
 
 static void tell_aborted_at(lowering *l, const host_call *call, label from, label to) {
     etho_bind_label(&l->b, from);
+    etho_jump_if_spared(l, call->of, to);
     l->fault = to;
     read_again(l, call, false);
     set_word(l, call, HOST_MOMENT, ETHO_ABORTED);

@@ -159,6 +159,14 @@ bool etho_draws(const expr *of);
 /* Returns how many of its waits sleep. */
 uint32_t etho_survey_member(lowering *l, node *body);
 
+/* outline.c: what a reload needs. */
+/* Comes before the owner's members are lowered. */
+void etho_outline_owner(lowering *l, const member_node *members, size_t count);
+/* The position at the start of a restartable sequence. */
+void etho_lower_start(lowering *l, const node *of);
+/* Goes before the clean-up that an abort runs. */
+void etho_jump_if_spared(lowering *l, const node *of, label to);
+
 /* dispatch.c */
 
 /* Goes to `to` for values from `first` to before the next case's. */

@@ -5,6 +5,7 @@ static void lower_step(lowering *l, node *of, exits to);
 
 /* The locals of one step last to the end of the sequence. */
 static void lower_sequence(lowering *l, node *of, exits to) {
+    if (of->restartable) etho_lower_start(l, of);
     for (uint32_t i = 0; i < of->child_count; i++) {
         node *child = of->children[i];
         label next = etho_new_label(&l->b);

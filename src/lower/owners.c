@@ -143,6 +143,7 @@ bool etho_lower_owner(lowering *with, owner *into, const member_node *members, s
     with->next_shared.count = with->kept.count = with->tick_words.count = 0;
     with->draw_uses = with->draw_counters = (number_map){0};
     into->words = into->variable_words;
+    etho_outline_owner(with, members, member_count);
     if (with->b.work->failed || !lower_routines(with, members, member_count)) return false;
     into->kept = etho_arena_copy(memory, with->kept.items, with->kept.count * sizeof(kept_slot));
     into->kept_count = (uint32_t)with->kept.count;

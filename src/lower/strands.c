@@ -96,7 +96,7 @@ static void add_aborts(lowering *l, case_list *cases, const node *of, label othe
     if (!of->needs_abort) return;
     uint32_t covered = covered_children(of, true);
     bool has_own = of->form == NODE_TIMEOUT ? of->children[0]->needs_abort : covered || etho_node_waits(of);
-    if (has_own && of->form != NODE_LOOP && of->form != NODE_TAKE) {
+    if (has_own && of->form != NODE_LOOP && of->form != NODE_TAKE && of->form != NODE_SEQUENCE) {
         etho_add_case(l, cases, of->first, of->abort);
         etho_add_case(l, cases, covered < of->child_count ? of->children[covered]->first : of->end, otherwise);
     }

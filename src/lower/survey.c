@@ -1,5 +1,6 @@
 /* Numbers the positions of a member, and finds out which locals must outlast a tick. */
 #include "lower/lowering.h"
+#include "program/outline.h"
 
 typedef struct survey {
     lowering *l;
@@ -39,10 +40,7 @@ static void survey_own_parts(survey *s, node *of) {
     declare(s, of->local);
 }
 
-static bool forks(const node *of) {
-    return of->form == NODE_PARALLEL || of->form == NODE_RACE || of->form == NODE_REACTIVE_SEQUENCE ||
-           of->form == NODE_REACTIVE_FALLBACK || of->form == NODE_HOST;
-}
+static bool forks(const node *of) { return form_forks(of->form); }
 
 static void survey_node(survey *s, node *of, bool watched);
 

@@ -14,6 +14,7 @@ enum {
     UNIFORM_DRAW,  /* Two words: hash_add(seed, tick), the low word first. */
     UNIFORM_DRAW_HIGH,
     UNIFORM_THINKING, /* 1 in steps 2 and 3 of a tick, and 0 while settling. */
+    UNIFORM_SPARED,   /* While a reload aborts part of a member: how many of the outermost clean-ups are to stay. */
     UNIFORM_WORLD     /* The frozen words of the world's variables, from here on. */
 };
 

@@ -13,6 +13,7 @@ bool etho_node_waits(const node *of) {
     case NODE_GOTO:
     case NODE_TAKE:
     case NODE_CLAIM: return true;
+    case NODE_SEQUENCE: return of->restartable;
     case NODE_HOST: return of->number != HOST_INSTANT;
     default: return false;
     }

@@ -12,6 +12,7 @@ enum { MAX_NODE_DEPTH = 1200 };
 typedef struct local {
     value_type type;
     uint64_t key;
+    const char *name;        /* NULL if the source gives it none. */
     bool assigned;           /* Something writes to it after it is bound. */
     struct binding *binding; /* For lowering. */
 } local;
@@ -218,8 +219,10 @@ typedef struct node {
     const owner *owner;
     const variable *variable;
     const event *event;
-    const char *name;
+    const char *name; /* Also of a call, and of the body of a state. */
 
+    uint32_t guards_above;              /* For lowering: how many nodes with clean-up of their own it is inside. */
+    bool restartable;                   /* For lowering: of a sequence that has a position at its start. */
     uint32_t first, end, resume, abort; /* For lowering: its positions, and two labels. */
     bool sleeps, has_goto;              /* For lowering: of a wait with nothing above it to test; of a machine. */
 } node;

@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "etho/program.h"
 #include "program/code.h"
+#include "program/origin.h"
 #include "program/type.h"
 
 typedef struct owner owner;
@@ -14,7 +15,8 @@ typedef struct variable {
     const char *name;
     value_type type;
     const owner *owner;
-    uint32_t word; /* Its first, in the owner's segment. */
+    uint32_t word;   /* Its first, in the owner's segment. */
+    const char *was; /* Its name before an edit, or NULL. */
 } variable;
 
 typedef struct event_field {
@@ -122,7 +124,8 @@ struct owner {
     const handler *handlers;               /* One for each event at most. */
     const strand *strands;                 /* The outermost ones. */
     const kept_slot *kept;
-    const uint32_t *tick_words; /* Zeroed when a tick begins, and not by an attach. */
+    const struct outline *outline; /* NULL for OWNER_SHARED. */
+    const uint32_t *tick_words;    /* Zeroed when a tick begins, and not by an attach. */
     uint32_t handler_count, strand_count, kept_count, tick_word_count;
 };
 
@@ -138,11 +141,11 @@ struct etho_program {
     etho_program *base;
     struct symbols *symbols; /* What an addon compiles against; NULL in an addon. */
     arena symbol_memory;
+    origin origin;
 
     uint32_t rate;
     const owner *world; /* Owner 0 of the base, whether or not the source declares it. */
-    /* Its one word is what the agent may still spend, in this program's code, in this tick. The world fills it. NULL if
-     * no code spends. */
+    /* Its words are those of budget.h. The world fills them. NULL if no code spends. */
     const owner *budget;
     uint32_t first_owner, first_event;
     ARRAY(owner *) owners;

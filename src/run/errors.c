@@ -14,6 +14,9 @@ const char *etho_status_text(etho_status status) {
     case ETHO_ERR_GONE: return "the agent or program is gone";
     case ETHO_ERR_LIMIT: return "a limit would be passed";
     case ETHO_ERR_STATE: return "the world cannot be used now";
+    case ETHO_ERR_FILE: return "the file cannot be read or written";
+    case ETHO_ERR_DATA: return "the data is damaged";
+    case ETHO_ERR_LOSS: return "stored values would be lost";
     }
     return "unknown status";
 }
@@ -52,5 +55,5 @@ etho_status etho_fail_unusable(etho_world *world) {
     if (!world) return ETHO_ERR_ARGUMENT;
     if (world->busy) return etho_fail(world, ETHO_ERR_STATE, "a host node may not call into its world");
     return etho_fail(world, ETHO_ERR_STATE,
-                     "memory ran out while code was running, so the world can only be destroyed");
+                     "memory ran out while code was running, so the world can only be restored or destroyed");
 }

@@ -58,11 +58,15 @@ static uint64_t hash_event(const event *of) {
     return hash;
 }
 
-event_link *etho_event_link(etho_world *world, unit *in, const event *declared) {
-    uint64_t hash = hash_event(declared);
-    event_link *link = key_get(&world->addon_events, hash);
+event_link *etho_event_find(const etho_world *world, const event *declared) {
+    event_link *link = key_get(&world->addon_events, hash_event(declared));
     while (link && !same_event(link->event, declared)) link = (event_link *)link->by_name.next;
-    if (!link) link = make_link(world, in->program, declared, hash);
+    return link;
+}
+
+event_link *etho_event_link(etho_world *world, unit *in, const event *declared) {
+    event_link *link = etho_event_find(world, declared);
+    if (!link) link = make_link(world, in->program, declared, hash_event(declared));
     if (link) link->users++;
     return link;
 }

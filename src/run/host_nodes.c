@@ -1,4 +1,5 @@
 /* Calls to the host's nodes, one agent at a time, on the stepping thread. */
+#include "run/journal.h"
 #include "run/services.h"
 #include "run/values.h"
 #include "run/walk.h"
@@ -48,7 +49,6 @@ static const char *call_node(worker *with, const site *at, const etho_host_node 
     space state = space_at(with, at->result);
     uint32_t *words = state.words + row;
     bool aborted = words[HOST_MOMENT * state.stride] == ETHO_ABORTED;
-    if (!node) return aborted ? NULL : "was not supplied by the host";
     if (!read_arguments(with, at, row)) return "could not be called for lack of memory";
     etho_call call = {.moment = (etho_moment)words[HOST_MOMENT * state.stride],
                       .agent = {as_target(worker_agent(with, row))},
@@ -58,7 +58,8 @@ static const char *call_node(worker *with, const site *at, const etho_host_node 
                       .child_count = at->number,
                       .child = words[HOST_CHILD * state.stride],
                       .child_outcome = (etho_outcome)words[HOST_OUTCOME * state.stride]};
-    etho_outcome outcome = node->update(node->context, &call);
+    etho_outcome outcome;
+    if (!ask_host_node(with->world, node, at, &call, &outcome)) return aborted ? NULL : "was not supplied by the host";
     write_wide(words + HOST_STATE * state.stride, state.stride, call.state);
     words[HOST_CHILD * state.stride] = call.child;
     words[HOST_OUTCOME * state.stride] = outcome;

@@ -128,6 +128,8 @@ void etho_unit_free(etho_world *world, unit *it);
 
 /* NULL when memory is refused. */
 event_link *etho_event_link(etho_world *world, unit *in, const event *declared);
+/* The link of an addon's event, if an addon of this world has declared the same. */
+event_link *etho_event_find(const etho_world *world, const event *declared);
 void etho_event_unlink(etho_world *world, event_link *it);
 
 #endif

@@ -1,6 +1,7 @@
 /* A tick, step by step. */
 #include "base/float_bits.h"
 #include "base/hash.h"
+#include "run/journal.h"
 #include "run/services.h"
 
 float_mode etho_enter(etho_world *world) {
@@ -33,7 +34,7 @@ etho_status etho_world_settle(etho_world *world) {
     if (status) return status;
     float_mode host_mode = etho_enter(world);
     settle_after_host(world);
-    return etho_leave(world, host_mode);
+    return noted(world, etho_leave(world, host_mode), (host_input){.sort = HOST_SETTLES});
 }
 
 static void reap(etho_world *world) {
@@ -95,5 +96,5 @@ etho_status etho_world_step(etho_world *world) {
     float_mode host_mode = etho_enter(world);
     settle_after_host(world);
     if (!is_broken(world)) run_tick(world);
-    return etho_leave(world, host_mode);
+    return noted(world, etho_leave(world, host_mode), (host_input){.sort = HOST_STEPS});
 }

@@ -1,4 +1,5 @@
 /* Making and growing tables and their segments, within the limits on memory. */
+#include "run/budget.h"
 #include "run/world.h"
 
 enum { CACHE_LINE = 64, PADDED_FROM = 256, MAX_ROWS = INT32_MAX - ROW_GROUP };
@@ -106,15 +107,11 @@ etho_status etho_table_reserve(etho_world *world, table *in, uint32_t more_rows)
     return etho_table_resize(world, in, needed + spare) ? ETHO_OK : ETHO_ERR_MEMORY;
 }
 
-static bool is_budget(const owner_link *link) { return link->unit && link->owner == link->unit->program->budget; }
-
 void etho_segment_clear(segment *it, uint32_t first, uint32_t end) {
     for (uint32_t word = 0; word < it->columns; word++) {
         memset(segment_column(it, word) + first, 0, (end - first) * sizeof(uint32_t));
     }
-    if (!is_budget(it->link)) return;
-    uint32_t budget = etho_budget(it->link->unit);
-    for (uint32_t row = first; row < end; row++) it->words[row] = budget;
+    if (is_budget(it->link)) etho_fill_budget(it, first, end);
 }
 
 #define INSERT_AT(array, at, item)                                                                         \

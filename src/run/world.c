@@ -1,4 +1,5 @@
 /* Creating and destroying a world. */
+#include "run/journal.h"
 #include "run/services.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static bool is_valid(const etho_world_def *def) {
 
 /* Takes all that lasts as long as the world. */
 static bool furnish(etho_world *world, const etho_program *program, const etho_world_def *def,
-                    const kernel_set *kernels) {
+                    const kernel_set *kernels, bool with_tasks) {
     uint32_t threads = def->threads ? def->threads : etho_core_count(), words = program->world->variable_words;
     threads = MIN(threads, MAX_THREADS);
     world->uniforms = ARENA_NEW(&world->storage, uint32_t, UNIFORM_WORLD + words);
@@ -35,8 +36,9 @@ static bool furnish(etho_world *world, const etho_program *program, const etho_w
         world->workers[i].runner = (runner){.uniforms = world->uniforms, .serve = etho_serve, .kernels = kernels};
         world->workers[i].world = world;
     }
-    if (threads > 1) world->tasks = etho_tasks_create(&world->allocator, &def->jobs, threads);
-    return threads == 1 || world->tasks;
+    if (threads == 1 || !with_tasks) return true;
+    world->tasks = etho_tasks_create(&world->allocator, &def->jobs, threads);
+    return world->tasks != NULL;
 }
 
 static etho_status start(etho_world *world, etho_program *program, etho_limits limits) {
@@ -58,11 +60,9 @@ static etho_status start(etho_world *world, etho_program *program, etho_limits l
     return etho_leave(world, host_mode);
 }
 
-etho_status etho_world_create(etho_program *program, const etho_world_def *def, etho_world **world) {
-    etho_world_def usual = etho_world_def_default();
-    if (!def) def = &usual;
-    if (world) *world = NULL;
-    if (!world || !program || program->base || !is_valid(def)) return ETHO_ERR_ARGUMENT;
+etho_status etho_world_begin(const etho_program *program, const etho_world_def *def, bool with_tasks,
+                             etho_world **world) {
+    if (!program || program->base || !is_valid(def)) return ETHO_ERR_ARGUMENT;
     const char *forced = getenv("ETHO_SIMD");
     const kernel_set *kernels = etho_kernels_find(forced && *forced ? forced : NULL);
     if (!kernels) return ETHO_ERR_ARGUMENT;
@@ -76,7 +76,22 @@ etho_status etho_world_create(etho_program *program, const etho_world_def *def, 
     etho_mutex_init(&made->texts.lock);
     etho_mutex_init(&made->faults.lock);
     etho_mutex_init(&made->posts.lock);
-    etho_status status = furnish(made, program, def, kernels) ? start(made, program, def->limits) : ETHO_ERR_MEMORY;
+    if (!furnish(made, program, def, kernels, with_tasks)) {
+        etho_world_destroy(made);
+        return ETHO_ERR_MEMORY;
+    }
+    *world = made;
+    return ETHO_OK;
+}
+
+etho_status etho_world_create(etho_program *program, const etho_world_def *def, etho_world **world) {
+    etho_world_def usual = etho_world_def_default();
+    etho_world *made = NULL;
+    if (!def) def = &usual;
+    if (!world) return ETHO_ERR_ARGUMENT;
+    *world = NULL;
+    etho_status status = etho_world_begin(program, def, true, &made);
+    if (!status) status = start(made, program, def->limits);
     if (status)
         etho_world_destroy(made);
     else
@@ -106,6 +121,7 @@ static void free_lists(etho_world *world) {
 
 void etho_world_destroy(etho_world *world) {
     if (!world || world->busy) return;
+    noted(world, ETHO_OK, (host_input){.sort = HOST_ENDS});
     float_mode host_mode = etho_enter(world);
     etho_abort_host_nodes(world);
     float_mode_leave(host_mode);

@@ -57,6 +57,7 @@ struct etho_world {
     box from_host, carried; /* For steps 1 and 4 of the next tick. */
     box earlier_lines;      /* Written after the step before the last. */
     post_box posts;
+    struct journal *journal; /* NULL unless it is being recorded or replayed. */
     text_table texts;
     directory directory;
     settling settling;
@@ -106,6 +107,7 @@ static inline uint64_t as_target(uint64_t agent) { return agent ? agent : THE_WO
 
 /* NULL for a handle that names nothing, or no longer. */
 static inline unit *unit_by_handle(const etho_world *world, uint64_t handle) {
+    if (!handle) return world->base;
     size_t slot = (handle >> HANDLE_SLOT_SHIFT) % MAX_SLOTS;
     unit *found = slot < world->units.count ? world->units.items[slot].unit : NULL;
     return found && found->handle == (handle & ~HANDLE_INDEX_MASK) ? found : NULL;
@@ -124,6 +126,10 @@ static inline bool granted(etho_world *world, bool allocated) {
     if (!allocated) counter_set(&world->broken, 1);
     return allocated;
 }
+
+/* A world with room for the program, which has yet to be loaded. Without `with_tasks` it must not run jobs. */
+etho_status etho_world_begin(const etho_program *program, const etho_world_def *def, bool with_tasks,
+                             etho_world **world);
 
 /* Sets the world's error, and returns the status. */
 etho_status etho_fail(etho_world *world, etho_status status, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -144,8 +150,6 @@ float_mode etho_enter(etho_world *world);
 etho_status etho_leave(etho_world *world, float_mode host_mode);
 
 void etho_set_tick(etho_world *world, uint64_t tick);
-/* What each agent may spend in a program's code in a tick that starts now. */
-uint32_t etho_budget(const unit *of);
 /* Steps 2 and 3. `resets`: the words that start afresh with a tick have not yet. */
 void etho_think(etho_world *world, bool resets);
 void etho_reset_tick_words(etho_world *world);

@@ -116,12 +116,19 @@ static void parse_rule(parser *p, ast_decl *decl) {
     decl->otherwise = etho_parse_else(p);
 }
 
+/* `was old` may follow a variable's name, or end its line. */
+static void parse_former_name(parser *p, ast_decl *decl) {
+    if (!decl->was.text && accept_on_line(p, WORD_WAS)) decl->was = etho_parse_name(p, "the variable's old name");
+}
+
 static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     static const word first_words[] = {WORD_VAR,      WORD_ON,      WORD_TREE,    WORD_HAS,  WORD_RULE, WORD_MANUAL,
                                        WORD_TIMELINE, WORD_CIRCUIT, WORD_MACHINE, WORD_RATE, NOT_A_WORD};
     if (start_decl(p, decl, WORD_VAR, DECL_VAR)) {
         decl->name = etho_parse_name(p, "a name for the variable");
+        parse_former_name(p, decl);
         parse_type_or_initial(p, decl->name, &decl->type, &decl->value);
+        parse_former_name(p, decl);
     } else if (start_decl(p, decl, WORD_ON, DECL_HANDLER)) {
         parse_handler(p, decl);
     } else if (start_decl(p, decl, WORD_TREE, DECL_ROOT)) {

@@ -32,7 +32,7 @@
     X(TAKE, "take") X(THEN, "then") X(TICK, "tick") X(TICKS, "ticks") \
     X(TIMELINE, "timeline") X(TIMEOUT, "timeout") X(TIMES, "times") X(TO, "to") \
     X(TREE, "tree") X(TRY, "try") X(UNTIL, "until") X(USE, "use") \
-    X(UTILITY, "utility") X(VAR, "var") X(WAIT, "wait") X(WEIGHT, "weight") \
+    X(UTILITY, "utility") X(VAR, "var") X(WAIT, "wait") X(WAS, "was") X(WEIGHT, "weight") \
     X(WHEN, "when") X(WHERE, "where") X(WHILE, "while") X(WORLD, "world")
 /* clang-format on */
 

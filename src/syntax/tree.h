@@ -269,6 +269,7 @@ struct ast_decl {
     ast_decl *next;
     ast_name name;   /* Where there is no name, `at` is still set: to the first word, or a handler's moment. */
     const char *doc; /* Its `##` lines without the marks, joined by line ends; or NULL. */
+    ast_name was;    /* Of `var new was old`. */
     ast_parameter *parameters;
     ast_item *items;
     ast_type *type;

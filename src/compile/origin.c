@@ -1,0 +1,65 @@
+#include "compile/origin.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+typedef struct kept_files {
+    const origin *from;
+    size_t next; /* Files are asked for in the order that they were kept. */
+} kept_files;
+
+static bool read_kept(void *context, const char *path, const char **text, size_t *length) {
+    kept_files *kept = context;
+    size_t count = kept->from->files.count;
+    for (size_t tried = 0; tried < count; tried++) {
+        const kept_file *file = &kept->from->files.items[kept->next++ % count];
+        if (strcmp(file->path, path) != 0) continue;
+        *text = file->text;
+        *length = file->length;
+        return true;
+    }
+    return false;
+}
+
+static kept_files *kept_files_of(const etho_compile_def *def) {
+    return def->files.read == read_kept ? def->files.context : NULL;
+}
+
+etho_status etho_compile_again(const origin *from, const etho_allocator *allocator, const etho_program *base,
+                               etho_program **program, etho_diagnostics **diagnostics) {
+    kept_files kept = {from, 0};
+    etho_compile_def def = etho_compile_def_default();
+    def.max_source_bytes = from->max_source_bytes;
+    def.max_nodes = from->max_nodes;
+    def.max_agent_bytes = from->max_agent_bytes;
+    def.allocator = *allocator;
+    def.files = (etho_files){read_kept, &kept};
+    def.base = base;
+    def.grants = from->grants.items;
+    def.grant_count = (uint32_t)from->grants.count;
+    return etho_compile_file(&def, from->files.items[0].path, program, diagnostics);
+}
+
+void etho_origin_start(etho_program *into, const etho_compile_def *def) {
+    const kept_files *kept = kept_files_of(def);
+    into->origin = (origin){.max_source_bytes = def->max_source_bytes,
+                            .max_nodes = def->max_nodes,
+                            .max_agent_bytes = def->max_agent_bytes,
+                            .restartable = kept && kept->from->restartable};
+    for (uint32_t i = 0; i < def->grant_count; i++) {
+        const char *grant = etho_arena_text(&into->memory, def->grants[i], strlen(def->grants[i]));
+        (void)ARENA_PUSH(&into->memory, into->origin.grants, grant);
+    }
+}
+
+void etho_origin_add(etho_program *into, const char *path, const char *text, size_t length) {
+    kept_file kept = {path, etho_arena_text(&into->memory, text, length), length};
+    (void)ARENA_PUSH(&into->memory, into->origin.files, kept);
+    into->origin.fingerprint = hash_text(into->origin.fingerprint, text, length);
+}
+
+void etho_origin_library(const etho_compile_def *def, kept_file *library) {
+    kept_files *kept = kept_files_of(def);
+    if (kept) read_kept(kept, library->path, &library->text, &library->length);
+}
