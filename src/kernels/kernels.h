@@ -52,6 +52,16 @@ typedef struct straggler {
 /* Tells which queues may have rows; operations that are 64 apart share one. */
 static inline uint64_t queue_bit(unsigned code) { return (uint64_t)1 << code % 64; }
 
+/* An instruction of a tape, on registers. Its group has the operation. */
+typedef struct tape_step {
+    uint16_t d, a, c, uniform;
+    uint32_t b;
+} tape_step;
+
+typedef struct tape_group {
+    uint8_t op, count;
+} tape_group;
+
 typedef struct op_kernels {
     dense_kernel *dense;
     masked_kernel *masked;
@@ -68,6 +78,8 @@ struct kernel_set {
     void (*interpret)(const bound_code *bound, uint32_t start, const uint16_t *rows, uint32_t count);
     /* Runs them all to the end, and leaves the queues empty. */
     void (*finish_stragglers)(const bound_code *bound, straggler **queues, uint64_t pending);
+    void (*play_tape)(const tape_group *groups, uint32_t group_count, const tape_step *steps, uint32_t *registers,
+                      const uint32_t *uniforms);
     void (*list_rows)(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows);
     uint32_t (*count_rows)(const uint64_t *mask, size_t groups);
 };

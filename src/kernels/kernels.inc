@@ -64,6 +64,7 @@ WIDE_OPS(WIDE_KERNEL)
 #include "kernels/branches.inc"
 #include "kernels/interpreter.inc"
 #include "kernels/stragglers.inc"
+#include "kernels/tape.inc"
 
 #define WORD_ENTRY(label, ...) [OP_##label] = {.dense = dense_##label, .masked = masked_##label, .list = list_##label},
 #define BINARY_ENTRIES(name, ...) WORD_ENTRY(name, 0) WORD_ENTRY(name##_K, 0)
@@ -77,6 +78,7 @@ const kernel_set KERNEL_SET = {
                 WIDE_OPS(GENERAL_ENTRY)},
     .interpret = interpret,
     .finish_stragglers = finish_stragglers,
+    .play_tape = play_tape,
     .list_rows = list_rows,
     .count_rows = count_rows,
 };

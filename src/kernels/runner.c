@@ -82,7 +82,13 @@ void etho_runner_free(runner *it, const etho_allocator *allocator) {
 
 static batch *bind(runner *it, const routine *code) {
     batch *in = it->memory;
-    for (uint32_t i = 0; i < code->cell_count; i++) in->cells[i] = column_at(it, code->cells[i], 0);
+    uint32_t **cell = in->cells;
+    for (const place *at = code->cells, *end = at + code->cell_count; at < end;) {
+        const uint32_t index = at->space;
+        const space shared = it->spaces[index];
+        do *cell++ = shared.words + at->word * shared.stride;
+        while (++at < end && at->space == index);
+    }
     in->bound = (bound_code){code->code, in->cells, it->uniforms, code->sites, it};
     return in;
 }

@@ -1,7 +1,7 @@
 /* Gives cells their places, and copies a routine into its program. */
 #include "lower/finish.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 typedef struct cell_plan {
     uint32_t run;    /* 1 + the run that last mentioned it; 0 if none does. */
@@ -63,10 +63,26 @@ static instruction *choose_packing(finisher *f, instruction *first) {
     return at;
 }
 
+static int by_place(const void *left, const void *right) {
+    place one = (*(const cell *const *)left)->at, other = (*(const cell *const *)right)->at;
+    if (one.space != other.space) return one.space < other.space ? -1 : 1;
+    return (one.word > other.word) - (one.word < other.word);
+}
+
+/* In the order of their places, so that those of one segment can be handled together. */
+static void number_columns(finisher *f) {
+    const cell *cells = f->b->cells.items, **sorted = ARENA_NEW(f->b->work, const cell *, f->b->cells.count);
+    if (!sorted) return;
+    for (uint32_t index = 1; index < f->b->cells.count; index++)
+        if (f->plans[index].run && cells[index].sort == CELL_COLUMN) sorted[f->column_count++] = &cells[index];
+    qsort((void *)sorted, f->column_count, sizeof(const cell *), by_place);
+    for (uint32_t i = 0; i < f->column_count; i++) f->plans[sorted[i] - cells].number = i;
+}
+
 static pool *pool_of(finisher *f, uint32_t index) { return is_local(f, index) ? &f->locals : &f->temps; }
 
 /* Temporaries share words wherever their stretches of code do not overlap. */
-static void number_cells(finisher *f) {
+static void number_temporaries(finisher *f) {
     builder *b = f->b;
     uint32_t *starts = ARENA_NEW(b->work, uint32_t, b->code.count + 1),
              *ends = ARENA_NEW(b->work, uint32_t, b->code.count + 2);
@@ -74,11 +90,7 @@ static void number_cells(finisher *f) {
     for (uint32_t index = 1; index < b->cells.count; index++) {
         const cell *of = &b->cells.items[index];
         cell_plan *plan = &f->plans[index];
-        if (!plan->run) continue;
-        if (of->sort == CELL_COLUMN) {
-            plan->number = f->column_count++;
-            continue;
-        }
+        if (!plan->run || of->sort == CELL_COLUMN) continue;
         uint32_t last = MAX(of->last, of->first + 1);
         plan->next_start = starts[of->first];
         plan->next_end = ends[last];
@@ -162,7 +174,8 @@ routine *etho_finish_routine(builder *b, etho_program *program, label *entries, 
     find_local_cells(&f);
     for (instruction *at = b->code.items; at < b->code.items + b->code.count;)
         at = op_computes(at->op) ? choose_packing(&f, at) : at + 1;
-    number_cells(&f);
+    number_temporaries(&f);
+    number_columns(&f);
     made->owners =
         etho_arena_copy(&program->memory, (const void *)b->owners.items, b->owners.count * ITEM_SIZE(b->owners));
     made->owner_count = (uint32_t)b->owners.count;
