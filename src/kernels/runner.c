@@ -145,3 +145,5 @@ void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const 
         etho_batch_flow(in, (row_set){.at = code->entries[i], .count = count, .rows = in->lists, .room = count});
     }
 }
+
+void etho_run_again(runner *it, const routine *code, uint16_t row) { interpret_all(it->memory, code, &row, 1); }

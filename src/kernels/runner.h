@@ -56,5 +56,7 @@ void etho_runner_free(runner *it, const etho_allocator *allocator);
 void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask);
 /* Runs distinct rows, given in any order. */
 void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const uint16_t *rows, uint32_t count);
+/* Runs one row through the routine that ran last, whose spaces have not changed since. */
+void etho_run_again(runner *it, const routine *code, uint16_t row);
 
 #endif
