@@ -1,6 +1,8 @@
 /* Faults, and the budget whose end is one. */
 #include "lower/lowering.h"
 
+#include "program/budget.h"
+
 /* `finally` blocks may overdraw the budget by this much. */
 enum { FINALLY_RESERVE = 1 << 16, INSTRUCTIONS_FOR_A_UNIT = 16, WORDS_FOR_A_UNIT = 8 };
 
@@ -24,22 +26,35 @@ void etho_leave_unless(lowering *l, operand sound) {
     l->faults++;
 }
 
-static const owner *budget_owner(lowering *l) {
+static owner *budget_owner(lowering *l) {
     etho_program *program = l->program;
-    if (program->budget) return program->budget;
+    if (program->budget) return program->owners.items[program->budget->index - program->first_owner];
     owner *made = ARENA_NEW(&program->memory, owner, 1);
     if (!made || !ARENA_PUSH(&program->memory, program->owners, made)) return NULL;
-    *made = (owner){.name = "budget", .sort = OWNER_SHARED, .words = 1};
+    *made = (owner){
+        .name = "budget",
+        .sort = OWNER_SHARED,
+    };
     made->index = program->first_owner + (uint32_t)program->owners.count - 1;
-    return program->budget = made;
+    program->budget = made;
+    return made;
+}
+
+static home budget_word(lowering *l, uint32_t word) {
+    owner *budget = budget_owner(l);
+    if (budget) budget->words = MAX(budget->words, word + 1);
+    return (home){budget, word};
+}
+
+static void spend(lowering *l, uint32_t word, source_place source, uint32_t cost, const char *message) {
+    operand left = column(&l->b, budget_word(l, word), 0);
+    uint32_t too_little = cost - 1 - (l->in_finally ? FINALLY_RESERVE : 0);
+    etho_fault_unless(l, etho_compute(&l->b, OP_GREATER_I, left, constant(too_little)), source, message);
+    update(&l->b, left, OP_SUBTRACT_I, constant(cost));
 }
 
 void etho_spend(lowering *l, source_place source, uint32_t cost) {
-    operand left = column(&l->b, (home){budget_owner(l), 0}, 0);
-    uint32_t too_little = cost - 1 - (l->in_finally ? FINALLY_RESERVE : 0);
-    etho_fault_unless(l, etho_compute(&l->b, OP_GREATER_I, left, constant(too_little)), source,
-                      "the agent's budget for this tick is spent (the limit agent_work)");
-    update(&l->b, left, OP_SUBTRACT_I, constant(cost));
+    spend(l, BUDGET_WORK, source, cost, "the agent's budget for this tick is spent: the limit agent_work");
 }
 
 void etho_emit_queued(lowering *l, const site *request) {
@@ -47,6 +62,8 @@ void etho_emit_queued(lowering *l, const site *request) {
     for (uint32_t i = 0; i < request->argument_count; i++)
         if (!request->arguments[i].text) words += type_words(request->arguments[i].type);
     etho_spend(l, request->source, 1 + words / WORDS_FOR_A_UNIT);
+    spend(l, BUDGET_REQUESTS, request->source, 1,
+          "the agent's budget of requests for this tick is spent: its share of the limit deliveries");
     etho_emit_site(&l->b, request);
 }
 

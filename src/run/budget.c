@@ -18,11 +18,9 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
     uint64_t work = it->table->slot || of->base ? work_share(of) : MIN(of->limits.agent_work, (uint32_t)INT32_MAX);
     /* A crowd that only sends would otherwise go on long after the queue is full. */
     uint64_t requests = MAX(equal_share(of->limits.deliveries, kind_size), LEAST_REQUESTS);
-    uint32_t shares[] = {[BUDGET_WORK] = (uint32_t)work, [BUDGET_REQUESTS] = (uint32_t)MIN(requests, work)};
+    uint32_t shares[] = {[BUDGET_WORK] = (uint32_t)work, [BUDGET_REQUESTS] = (uint32_t)MIN(requests, INT32_MAX)};
     for (uint32_t word = 0; word < it->link->owner->words; word++) {
         uint32_t *column = segment_column(it, word), share = shares[word];
         for (uint32_t row = first; row < end; row++) column[row] = share;
     }
 }
-
-uint32_t etho_budget(const unit *of) { return (uint32_t)work_share(of); }
