@@ -11,6 +11,9 @@ static inline bool op_falls_through(unsigned code) {
     return op_computes(code) || code == OP_SERVE || code == OP_DROPPED;
 }
 
+/* For code whose jumps are resolved, and which has no unreachable part. False without memory. */
+bool etho_reuse_results(builder *b, const label *entries, size_t entry_count);
+
 /* Turns labels, `entries` among them, into indices, drops what has no effect, and marks the runs. */
 bool etho_simplify(builder *b, label *entries, size_t entry_count);
 

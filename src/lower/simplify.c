@@ -108,8 +108,13 @@ static bool is_unused(const simplifier *s, const instruction *at) {
     return s->b->cells.items[at->d].sort != CELL_COLUMN && s->reads[at->d] == 0;
 }
 
-static void drop_unused_results(simplifier *s) {
+static void count_all_reads(simplifier *s) {
+    memset(s->reads, 0, s->b->cells.count * sizeof *s->reads);
     for (uint32_t index = 0; index < s->length; index++) count_reads(s, &s->code[index], 1);
+}
+
+static void drop_unused_results(simplifier *s) {
+    count_all_reads(s);
     for (uint32_t index = s->length; index--;) {
         instruction *at = &s->code[index];
         if (!op_computes(at->op) || at->op == OP_HIGH || !is_unused(s, at)) continue;
@@ -211,6 +216,8 @@ bool etho_simplify(builder *b, label *entries, size_t entry_count) {
     thread_jumps(&s);
     drop_unreachable(&s);
     drop_needless_jumps(&s);
+    if (!etho_reuse_results(b, entries, entry_count)) return false;
+    count_all_reads(&s);
     mark_runs(&s);
     for (instruction *at = s.code; at < s.code + s.length; at++) {
         if (at->op == OP_MOVE)
