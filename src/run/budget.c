@@ -16,6 +16,10 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
     int64_t kind_size = it->table->own ? segment_row_count(it->table->own) : 0;
     /* The world is only one, so no crowd narrows its share. */
     uint64_t work = it->table->slot || of->base ? work_share(of) : MIN(of->limits.agent_work, (uint32_t)INT32_MAX);
+    /* An addon's agents are held to its limits in the base's code too. */
+    const unit *kind_unit = it->table->kind->unit;
+    uint64_t kind_work = kind_unit->base && kind_unit != of ? work_share(kind_unit) : work;
+    work = MIN(work, kind_work);
     /* A crowd that only sends would otherwise go on long after the queue is full. */
     uint64_t requests = MAX(equal_share(of->limits.deliveries, kind_size), LEAST_REQUESTS);
     uint32_t shares[] = {[BUDGET_WORK] = (uint32_t)work, [BUDGET_REQUESTS] = (uint32_t)MIN(requests, INT32_MAX)};
