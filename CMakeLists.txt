@@ -1,9 +1,16 @@
 cmake_minimum_required(VERSION 3.16)
-project(etho VERSION 0.1.0 DESCRIPTION "An engine for the behaviour of game agents" LANGUAGES C)
+
+file(STRINGS include/etho/base.h etho_version REGEX "^#define ETHO_VERSION ")
+string(REGEX MATCH "[0-9.]+" etho_version "${etho_version}")
+project(etho VERSION ${etho_version} DESCRIPTION "An engine for the behaviour of game agents" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" etho_is_top_level)
 
 option(ETHO_CLI "Build the etho command" ${etho_is_top_level})
+option(ETHO_SHARED "Build the shared library beside the static one" ${etho_is_top_level})
+option(ETHO_INSTALL "Add the rules for installing and for CPack" ${etho_is_top_level})
+option(ETHO_VECTORS "Build the SSE, AVX2, AVX-512 and NEON code paths" ON)
+option(ETHO_AMALGAMATED "Build the library from the generated etho.c (needs Python)" OFF)
 option(ETHO_TESTS "Build the test programs (needs C++ and GoogleTest)" OFF)
 option(ETHO_BENCH "Build the benchmarks" OFF)
 option(ETHO_WERROR "Treat warnings as errors" OFF)
@@ -14,28 +21,15 @@ if(etho_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 include(cmake/options.cmake)
-find_package(Threads REQUIRED)
-
-file(GLOB etho_libraries CONFIGURE_DEPENDS lib/*.etho)
-set(etho_embedded "${PROJECT_BINARY_DIR}/generated/libraries.c")
-add_custom_command(
-    OUTPUT "${etho_embedded}"
-    COMMAND "${CMAKE_COMMAND}" "-DFILES=${etho_libraries}" "-DOUTPUT=${etho_embedded}"
-            -P "${PROJECT_SOURCE_DIR}/cmake/embed_libraries.cmake"
-    DEPENDS ${etho_libraries} cmake/embed_libraries.cmake
-    COMMENT "Embedding the standard libraries"
-    VERBATIM)
-
-file(GLOB_RECURSE etho_sources CONFIGURE_DEPENDS src/*.c)
-add_library(etho STATIC ${etho_sources} "${etho_embedded}")
-add_library(etho::etho ALIAS etho)
-etho_set_options(etho)
-set_target_properties(etho PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(etho PUBLIC include PRIVATE src)
-target_link_libraries(etho PUBLIC Threads::Threads $<$<NOT:$<C_COMPILER_ID:MSVC>>:m>)
+include(cmake/sources.cmake)
+include(cmake/library.cmake)
 
 if(ETHO_CLI)
     add_subdirectory(cli)
+endif()
+
+if(ETHO_INSTALL)
+    include(cmake/install.cmake)
 endif()
 
 if(ETHO_TESTS)

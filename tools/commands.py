@@ -2,6 +2,9 @@
 
 import os
 import subprocess
+import tempfile
+import threading
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,31 +16,50 @@ TIME_LIMIT_SECONDS = 1200
 
 @dataclass(frozen=True)
 class Result:
-    status: int | None  # None: it could not be started, or ran out of time.
+    status: int | None  # None: it could not be started.
     output: str
+    seconds: float = 0
+    cpu_seconds: float = 0
 
     @property
     def succeeded(self) -> bool:
         return self.status == 0
 
+    def followed_by(self, later: "Result") -> "Result":
+        times = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
+        return Result(later.status, self.output + later.output, *times)
+
 
 def run(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Result:
     """Runs a command in the project's folder, and gathers both of its output streams."""
-    try:
-        finished = subprocess.run(
-            command,
-            cwd=ROOT,
-            env={**os.environ, **(environment or {})},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=TIME_LIMIT_SECONDS,
-        )
-    except subprocess.TimeoutExpired as error:
-        return Result(None, f"{(error.output or b'').decode(errors='replace')}\n{error}\n")
-    except OSError as error:
-        return Result(None, f"{error}\n")
-    return Result(finished.returncode, finished.stdout.decode(errors="replace"))
+    start = time.monotonic()
+    variables = {**os.environ, **(environment or {})}
+    # A file, since a pipe would stay open for as long as any server that the command has started.
+    with tempfile.TemporaryFile() as log:
+        try:
+            process = subprocess.Popen(
+                command, cwd=ROOT, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        except OSError as error:
+            return Result(None, f"{error}\n")
+        watchdog = threading.Timer(TIME_LIMIT_SECONDS, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        watchdog.cancel()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        log.seek(0)
+        output = log.read().decode(errors="replace")
+    seconds = time.monotonic() - start
+    if seconds >= TIME_LIMIT_SECONDS:
+        output += f"\nStopped after {TIME_LIMIT_SECONDS} s.\n"
+    return Result(process.returncode, output, seconds, usage.ru_utime + usage.ru_stime)
+
+
+def announce(name: str, result: Result, failed: bool, detail: str = "") -> None:
+    times = f"{result.seconds:5.0f} s {result.cpu_seconds:5.0f} s of CPU"
+    line = f"{'FAIL' if failed else 'ok':4} {name:28} {times}  {detail}".rstrip()
+    print(f"{result.output if failed else ''}{line}\n", end="", flush=True)
 
 
 def configure(folder: Path, settings: Mapping[str, str]) -> Result:

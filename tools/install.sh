@@ -1,25 +1,26 @@
 #!/bin/sh
-# Usage: install.sh GROUP...   (build, python, test, lint)
-# Installs the Debian packages that those jobs lack. Where it cannot, it says which they are.
+# Usage: install.sh [--optional | --check] GROUP...
+# Installs the Debian packages that those groups lack. Where it cannot, it says which they are, and fails.
+#   --optional  takes the groups one by one, and never fails
+#   --check     installs nothing; fails, printing the names, if packages are missing
 set -eu
-
-missing=""
 
 # need PACKAGES COMMAND...: the packages are missing unless the command succeeds.
 need() {
     packages=$1
     shift
-    "$@" >/dev/null 2>&1 || missing="$missing $packages"
+    "$@" >/dev/null 2>&1 || printf ' %s' "$packages"
 }
 
 # compiles LANGUAGE HEADER COMPILER...: whether a program that includes the header can be built.
 compiles() {
     language=$1 header=$2
     shift 2
-    program=$(mktemp)
+    folder=$(mktemp -d)
     status=0
-    printf '#include <%s>\nint main(void) { return 0; }\n' "$header" | "$@" -x "$language" -o "$program" - || status=1
-    rm -f "$program"
+    printf '#include <%s>\nint main(void) { return 0; }\n' "$header" |
+        "$@" -x "$language" -o "$folder/program" - || status=1
+    rm -rf "$folder"
     return $status
 }
 
@@ -27,24 +28,50 @@ need_test_compilers() {
     need g++ command -v g++
     need libgtest-dev compiles c++ gtest/gtest.h c++ -E
     need clang command -v clang++
+    need ninja-build command -v ninja
 }
 
-for group in "$@"; do
-    case $group in
+missing_from() {
+    case $1 in
     build)
         need cmake command -v cmake
         need "gcc libc6-dev" compiles c stdio.h "${CC:-cc}"
         ;;
+    media)
+        need libstb-dev compiles c stb/stb_image.h "${CC:-cc}" -E
+        need libgif-dev compiles c gif_lib.h "${CC:-cc}" -E
+        need libsdl2-dev compiles c SDL2/SDL_version.h "${CC:-cc}" -E
+        need fonts-dejavu-core test -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+        ;;
     python)
         need "python3 python3-venv" python3 -c "import ensurepip, venv"
         ;;
+    package)
+        need dpkg-dev command -v dpkg-shlibdeps
+        need file command -v file
+        ;;
     test)
         need_test_compilers
-        need ninja-build command -v ninja
         need libclang-rt-dev compiles c stdio.h clang -fsanitize=address,undefined
+        need locales test -f /usr/share/i18n/locales/de_DE
+        need git command -v git
+        need pkg-config command -v pkg-config
+        ;;
+    display)
+        need xvfb command -v Xvfb
+        need xdotool command -v xdotool
+        ;;
+    aarch64)
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles c stdio.h aarch64-linux-gnu-gcc -static
         need qemu-user command -v qemu-aarch64
-        need locales test -f /usr/share/i18n/locales/de_DE
+        ;;
+    windows)
+        need gcc-mingw-w64-x86-64-win32 command -v x86_64-w64-mingw32-gcc
+        need "wine wine64" command -v wine
+        ;;
+    wasm)
+        need "clang lld wasi-libc libclang-rt-dev-wasm32" compiles c stdio.h clang --target=wasm32-wasi
+        need nodejs command -v node
         ;;
     lint)
         need_test_compilers
@@ -52,25 +79,55 @@ for group in "$@"; do
         need clang-tidy command -v clang-tidy
         ;;
     *)
-        echo "install.sh: no group '$group'; there are build, python, test and lint" >&2
+        echo "install.sh: there is no group '$1'" >&2
         exit 2
         ;;
     esac
-done
+}
 
-[ -n "$missing" ] || exit 0
+missing_from_all() {
+    for group in "$@"; do missing_from "$group"; done
+}
 
-if command -v apt-get >/dev/null && [ "$(id -u)" = 0 ]; then
-    as_root=""
-elif command -v apt-get >/dev/null && sudo -n true 2>/dev/null; then
-    as_root="sudo"
-else
-    echo "Some tools are missing. Install them and try again; on Debian or Ubuntu:" >&2
-    echo "    sudo apt-get install$missing" >&2
-    exit 1
-fi
+apt_get() {
+    if [ "$(id -u)" = 0 ]; then as_root=""; else as_root="sudo -n"; fi
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 "$@" >/dev/null
+}
 
-echo "Installing$missing" >&2
-$as_root apt-get update -qq
+can_install() {
+    command -v apt-get >/dev/null && { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
+}
+
+# install PACKAGE...: the package lists are updated only if those at hand will not do.
+install() {
+    can_install || return 1
+    echo "Installing $*" >&2
+    apt_get install --no-install-recommends "$@" 2>/dev/null ||
+        { apt_get update && apt_get install --no-install-recommends "$@"; }
+}
+
 # shellcheck disable=SC2086 # One word for each package.
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
+case ${1:-} in
+--check)
+    shift
+    missing=$(missing_from_all "$@")
+    echo $missing
+    [ -z "$missing" ]
+    ;;
+--optional)
+    shift
+    for group in "$@"; do
+        missing=$(missing_from "$group")
+        [ -z "$missing" ] || install $missing ||
+            echo "Going on without '$group'. On Debian or Ubuntu: sudo apt-get install$missing" >&2
+    done
+    ;;
+*)
+    missing=$(missing_from_all "$@")
+    [ -z "$missing" ] || install $missing || {
+        echo "Some tools are missing. Install them and try again; on Debian or Ubuntu:" >&2
+        echo "    sudo apt-get install$missing" >&2
+        exit 1
+    }
+    ;;
+esac

@@ -3,14 +3,20 @@
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
-from commands import CORES, ROOT, Result, configure, run
+from commands import CORES, ROOT, Result, announce, configure, run
 
 C_FOLDERS = ("include", "src", "cli", "tests", "bench", "examples")
 C_SUFFIXES = (".c", ".h", ".cpp", ".inc")
 TYPED_FOLDERS = ("tools", "bench")
 DATABASE = ROOT / "build" / "lint"
+# GoogleTest's headers and the intrinsics cost clang-tidy many times what the code itself does. The kernels are
+# checked once, on the scalar path.
+TOO_COSTLY_TO_TIDY = ("*.cpp", "path_sse.c", "path_avx*.c")
+FILES_FOR_EACH_TIDY = 16
 
 Command = list[str | Path]
 
@@ -19,29 +25,30 @@ def c_files() -> list[Path]:
     return sorted(path for folder in C_FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in C_SUFFIXES)
 
 
-def compiled_files() -> list[Path]:
-    """Those that the build compiles, without the generated ones, and the largest first to keep all cores busy."""
+def files_to_tidy() -> list[Path]:
+    """Those that the build compiles, without the generated ones."""
     entries = json.loads((DATABASE / "compile_commands.json").read_text(encoding="utf-8"))
     files = {Path(entry["file"]).resolve() for entry in entries} & set(c_files())
-    return sorted(files, key=lambda path: path.stat().st_size, reverse=True)
+    return sorted(path for path in files if not any(map(path.match, TOO_COSTLY_TO_TIDY)))
 
 
-def checks() -> list[Command]:
-    typed = [folder for folder in TYPED_FOLDERS if any((ROOT / folder).rglob("*.py"))]
-    commands: list[Command] = [
-        ["clang-format", "--dry-run", "--Werror", *c_files()],
-        [sys.executable, "-m", "ruff", "check"],
-        [sys.executable, "-m", "ruff", "format", "--check"],
-    ]
-    commands += [[sys.executable, "-m", "mypy", "--cache-dir", DATABASE / folder, folder] for folder in typed]
-    commands += [["clang-tidy", "--quiet", "-p", DATABASE, path] for path in compiled_files()]
-    return commands
+def checks() -> dict[str, list[Command]]:
+    python: Command = [sys.executable, "-m"]
+    files = files_to_tidy()
+    batches = [files[first : first + FILES_FOR_EACH_TIDY] for first in range(0, len(files), FILES_FOR_EACH_TIDY)]
+    return {
+        "clang-format": [["clang-format", "--dry-run", "--Werror", *c_files()]],
+        "ruff": [[*python, "ruff", "check"], [*python, "ruff", "format", "--check"]],
+        "mypy": [[*python, "mypy", "--cache-dir", DATABASE / folder, folder] for folder in TYPED_FOLDERS],
+        "clang-tidy": [["clang-tidy", "--quiet", "-p", DATABASE, *batch] for batch in batches],
+    }
 
 
-def passes(result: Result) -> bool:
-    if not result.succeeded:
-        print(result.output, end="", flush=True)
-    return result.succeeded
+def passes(name: str, results: list[Result]) -> bool:
+    failures = [result for result in results if not result.succeeded]
+    total = reduce(Result.followed_by, results)
+    announce(name, replace(total, output="".join(result.output for result in failures)), bool(failures))
+    return not failures
 
 
 def main() -> int:
@@ -49,13 +56,14 @@ def main() -> int:
         "CMAKE_C_COMPILER": "clang",
         "CMAKE_CXX_COMPILER": "clang++",
         "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+        "ETHO_BENCH": "ON",
         "ETHO_TESTS": "ON",
     }
-    if not passes(configure(DATABASE, settings)):
+    if not passes("configure", [configure(DATABASE, settings)]):
         return 1
     with ThreadPoolExecutor(CORES) as pool:
-        verdicts = [passes(result) for result in pool.map(run, checks())]
-    print(f"lint: {verdicts.count(False)} of {len(verdicts)} checks found problems")
+        running = {name: pool.map(run, commands) for name, commands in checks().items()}
+        verdicts = [passes(name, list(results)) for name, results in running.items()]
     return 0 if all(verdicts) else 1
 
 

@@ -1,16 +1,16 @@
 """`make test`: makes every build, runs every suite on them, and adds up the results."""
 
-import os
+import argparse
 import re
 import shlex
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 
-from builds import OTHERS, RELEASE, Build
-from commands import CORES, ROOT, Result, run
+from builds import OTHERS, RELEASE, WINDOWS, Build, wine_running
+from commands import CORES, ROOT, Result, announce, run
 
 SCRIPT_FOLDERS = ("tests/cases", "tests/scripts", "examples")
 CODE_PATHS = ("scalar", "sse", "avx2", "avx512", "neon")
@@ -24,10 +24,11 @@ class Summary:
 
     passed: str
     failed: str
+    skipped: str
 
 
-COUNTS = Summary(r"(\d+) passed", r"(\d+) failed")
-GOOGLE_TEST = Summary(r"\[  PASSED  \] (\d+) test", r"\[  FAILED  \] (\d+) test")
+COUNTS = Summary(r"(\d+) passed", r"(\d+) failed", r"(\d+) skipped")
+GOOGLE_TEST = Summary(r"\[  PASSED  \] (\d+) test", r"\[  FAILED  \] (\d+) test", r"\[  SKIPPED \] (\d+) test")
 
 
 @dataclass(frozen=True)
@@ -40,51 +41,65 @@ class Suite:
 
 @dataclass(frozen=True)
 class Score:
-    passed: int
-    failed: int
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
 
 
-def announce(name: str, result: Result, failed: bool, start: float, detail: str = "") -> None:
-    line = f"{'FAIL' if failed else 'ok':4} {name:32} {time.monotonic() - start:5.0f} s  {detail}".rstrip()
-    print(f"{result.output if failed else ''}{line}\n", end="", flush=True)
+class Preparation:
+    """The steps before the suites. One that fails or is skipped counts as one test."""
+
+    def __init__(self) -> None:
+        self.scores: list[Score] = []
+
+    def note(self, name: str, result: Result) -> bool:
+        announce(name, result, not result.succeeded)
+        self.scores.append(Score(failed=not result.succeeded))
+        return result.succeeded
+
+    def make(self, build: Build) -> bool:
+        if missing := build.missing_packages():
+            print(f"SKIP {build.name} and all its tests, for want of: {missing}", flush=True)
+            self.scores.append(Score(skipped=1))
+            return False
+        return self.note(f"build {build.name}", build.compile())
 
 
-def make_build(build: Build) -> bool:
-    start = time.monotonic()
-    result = build.compile()
-    announce(f"build {build.name}", result, not result.succeeded, start)
-    return result.succeeded
-
-
-def make_comma_locale() -> bool:
+def make_comma_locale() -> Result:
     """Tests switch to this locale to show that numbers read and print the same in it."""
-    start = time.monotonic()
     LOCALES.mkdir(parents=True, exist_ok=True)
-    result = run(["localedef", "-i", "de_DE", "-f", "UTF-8", LOCALES / "de_DE.UTF-8"])
-    announce("build a decimal-comma locale", result, not result.succeeded, start)
-    return result.succeeded
+    return run(["localedef", "-i", "de_DE", "-f", "UTF-8", LOCALES / "de_DE.UTF-8"])
 
 
 def code_paths(build: Build) -> list[str]:
-    probe = [*build.etho, "run", os.devnull, "--ticks", "0"]
-    lacking = [path for path in CODE_PATHS if run(probe, {"ETHO_SIMD": path}).status == WRONG_CALL]
-    lacking = [path for path in lacking if path != "scalar"]  # Every machine has it, so refusing it must fail.
-    print(f"skip {build.name}, which has no {', '.join(lacking)} here", flush=True)
-    return [path for path in CODE_PATHS if path not in lacking]
+    """Every machine has the scalar path, so refusing that one must fail."""
+    probe = [*build.etho, "run", "examples/turret.etho", "--ticks", "0"]
+    return [path for path in CODE_PATHS if path == "scalar" or run(probe, {"ETHO_SIMD": path}).status != WRONG_CALL]
 
 
-def suites(builds: list[Build]) -> Iterator[Suite]:
-    """The longest comes first, so that the others run beside it."""
-    locale = {"LOCPATH": str(LOCALES)}
-    others = ":".join(shlex.join(build.etho) for build in builds if build is not RELEASE)
-    programs = {"ETHO": RELEASE.etho[0], "ETHO_OTHERS": others}
-    yield Suite("pytest", [sys.executable, "-m", "pytest", "-q", "tests"], locale | programs, COUNTS)
-    for build in builds:
-        for program in build.test_programs:
-            yield Suite(f"{build.name} {program.name}", [str(program), "--gtest_brief=1"], locale, GOOGLE_TEST)
-        for path in code_paths(build):
-            command = [*build.etho, "test", *SCRIPT_FOLDERS]
-            yield Suite(f"{build.name} scripts, {path}", command, {"ETHO_SIMD": path}, COUNTS)
+def commands_of(builds: Iterable[Build]) -> str:
+    return ":".join(shlex.join(build.etho) for build in builds if build is not RELEASE)
+
+
+def python_suites(builds: list[Build]) -> Iterator[Suite]:
+    environment = {
+        "LOCPATH": str(LOCALES),
+        "ETHO": RELEASE.etho[0],
+        "ETHO_OTHERS": commands_of(build for build in builds if build.starts_quickly),
+        "ETHO_PLATFORMS": commands_of(build for build in builds if not build.starts_quickly),
+    }
+    for name in sorted({path.parent.name for path in ROOT.glob("tests/*/test_*.py")}):
+        command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "-p", "no:cacheprovider", f"tests/{name}"]
+        yield Suite(f"tests/{name}", command, environment, COUNTS)
+
+
+def suites_of(build: Build) -> Iterator[Suite]:
+    for program in build.test_programs:
+        command = [str(program), "--gtest_brief=1", f"--gtest_filter={build.test_filter}"]
+        yield Suite(f"{build.name} {program.name}", command, {"LOCPATH": str(LOCALES)}, GOOGLE_TEST)
+    for path in code_paths(build) if build.runs_scripts else ():
+        command = [*build.etho, "test", *SCRIPT_FOLDERS]
+        yield Suite(f"{build.name} scripts, {path}", command, {"ETHO_SIMD": path}, COUNTS)
 
 
 def last_count(pattern: str, output: str) -> int:
@@ -93,24 +108,41 @@ def last_count(pattern: str, output: str) -> int:
 
 
 def run_suite(suite: Suite) -> Score:
-    start = time.monotonic()
     result = run(suite.command, suite.environment)
-    passed = last_count(suite.summary.passed, result.output)
-    # A crash, a sanitizer's report at exit and a suite that ran nothing all leave no count of failures.
-    failed = 0 if result.succeeded and passed else max(1, last_count(suite.summary.failed, result.output))
-    announce(suite.name, result, failed > 0, start, f"{passed} of {passed + failed}")
-    return Score(passed, failed)
+    passed, skipped = (last_count(pattern, result.output) for pattern in (suite.summary.passed, suite.summary.skipped))
+    # A crash, a sanitizer's report at exit and a suite that found no test all leave no count of failures.
+    failed = 0 if result.succeeded and passed + skipped else max(1, last_count(suite.summary.failed, result.output))
+    reasons = "".join(f"\n     {line}" for line in result.output.splitlines() if line.startswith("SKIPPED"))
+    announce(suite.name, result, failed > 0, f"{passed} of {passed + failed + skipped}{reasons}")
+    return Score(passed, failed, skipped)
+
+
+def chosen_builds() -> list[Build]:
+    names = [build.name for build in (RELEASE, *OTHERS)]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("builds", nargs="*", help=f"make only these, and release: {', '.join(names[1:])}")
+    wanted = parser.parse_args().builds or names
+    if unknown := set(wanted) - set(names):
+        parser.error(f"there is no build '{unknown.pop()}'; there are {', '.join(names)}")
+    return [build for build in OTHERS if build.name in wanted]
 
 
 def main() -> int:
-    builds = [RELEASE, *OTHERS]
-    with ThreadPoolExecutor(CORES) as pool:
-        made = list(pool.map(make_build, builds))
-        broken = [*made, make_comma_locale()].count(False)
-        usable = [build for build, is_made in zip(builds, made, strict=True) if is_made]
-        scores = list(pool.map(run_suite, list(suites(usable))))
-    failed = broken + sum(score.failed for score in scores)
-    print(f"{sum(score.passed for score in scores)} passed, {failed} failed")
+    others = chosen_builds()
+    steps = Preparation()
+    if not steps.make(RELEASE):  # The others link its compiled tests.
+        return 1
+    with ExitStack() as servers, ThreadPoolExecutor(CORES) as pool:
+        made = list(pool.map(steps.make, others))
+        builds = [RELEASE, *(build for build, is_made in zip(others, made, strict=True) if is_made)]
+        steps.note("build a decimal-comma locale", make_comma_locale())
+        if WINDOWS in builds:
+            steps.note("start wine", servers.enter_context(wine_running()))
+        # The Python suites are the longest, so the rest fills in beside them.
+        suites = [*python_suites(builds), *(suite for build in builds for suite in suites_of(build))]
+        scores = [*steps.scores, *pool.map(run_suite, suites)]
+    passed, failed = sum(score.passed for score in scores), sum(score.failed for score in scores)
+    print(f"{passed} passed, {failed} failed, {sum(score.skipped for score in scores)} skipped")
     return 1 if failed else 0
 
 

@@ -8,10 +8,18 @@
 
 #define ETHO_VERSION "0.1.0"
 
-#ifdef __cplusplus
-#define ETHO_API extern "C"
+/* What is declared with ETHO_API is all that the shared library exports. Only functions are, so a host needs no
+ * macro of its own to use a DLL. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define ETHO_VISIBLE __attribute__((visibility("default")))
 #else
-#define ETHO_API extern
+#define ETHO_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define ETHO_API extern "C" ETHO_VISIBLE
+#else
+#define ETHO_API extern ETHO_VISIBLE
 #endif
 
 /* Bad input returns a status in every build. The numbers are stable. */

@@ -8,8 +8,10 @@
 /* A call left in a loop would keep it from being vectorised. */
 #ifdef _MSC_VER
 #define MATHS_INLINE static __forceinline
-#else
+#elif defined(__GNUC__)
 #define MATHS_INLINE static inline __attribute__((always_inline))
+#else
+#define MATHS_INLINE static inline
 #endif
 
 MATHS_INLINE uint32_t float_bits(float value) {

@@ -5,7 +5,9 @@
 #include "base/threads.h"
 
 #ifdef _WIN32
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #include <process.h>
 #include <windows.h>
 
@@ -53,6 +55,28 @@ static long reported_cores(void) {
     for (; allowed; allowed &= allowed - 1) count++;
     return count ? count : (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); /* No mask spans several groups. */
 }
+
+#elif defined(ETHO_ONE_THREAD)
+/* No thread ever starts, so there is nobody to lock out or to wait for. */
+void etho_mutex_init(etho_mutex *mutex) { (void)mutex; }
+void etho_mutex_destroy(etho_mutex *mutex) { (void)mutex; }
+void etho_mutex_lock(etho_mutex *mutex) { (void)mutex; }
+void etho_mutex_unlock(etho_mutex *mutex) { (void)mutex; }
+
+void etho_condition_init(etho_condition *condition) { (void)condition; }
+void etho_condition_destroy(etho_condition *condition) { (void)condition; }
+void etho_condition_wait(etho_condition *condition, etho_mutex *held) { (void)condition, (void)held; }
+void etho_condition_wake_all(etho_condition *condition) { (void)condition; }
+
+static bool start_native_thread(etho_thread *thread) {
+    (void)thread;
+    return false;
+}
+
+void etho_thread_join(etho_thread *thread) { (void)thread; }
+void etho_thread_yield(void) {}
+
+static long reported_cores(void) { return 1; }
 
 #else
 #include <sched.h>

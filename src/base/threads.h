@@ -1,4 +1,4 @@
-/* Locks, atomic counters and threads, over pthreads or Win32. */
+/* Locks, atomic counters and threads, over pthreads or Win32; or for WebAssembly that has only one thread. */
 #ifndef ETHO_BASE_THREADS_H
 #define ETHO_BASE_THREADS_H
 
@@ -7,6 +7,9 @@
 
 #ifdef _WIN32
 typedef void *native_mutex, *native_condition, *native_thread; /* Each is one pointer, which spares us windows.h. */
+#elif defined(__wasm__) && !defined(__wasm_atomics__)
+#define ETHO_ONE_THREAD
+typedef char native_mutex, native_condition, native_thread;
 #else
 #include <pthread.h>
 typedef pthread_mutex_t native_mutex;

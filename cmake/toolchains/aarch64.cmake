@@ -1,0 +1,6 @@
+# 64-bit ARM Linux, with Debian's gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+list(PREPEND CMAKE_FIND_ROOT_PATH /usr/aarch64-linux-gnu)
+include("${CMAKE_CURRENT_LIST_DIR}/only_target.cmake")

@@ -1,0 +1,1 @@
+"""Joins the library into one etho.c and one etho.h."""
