@@ -2,11 +2,14 @@
 
 /* However large its kind is, an agent may make this many. */
 enum { LEAST_REQUESTS = 1024 };
+/* The world's own program shares its work among at most this many, so that no crowd leaves an agent too little. */
+enum { MOST_SHARES = 1 << 14 };
 
 static uint64_t equal_share(uint64_t whole, int64_t agents) { return whole / (uint64_t)MAX(agents, 1); }
 
 static uint64_t work_share(const unit *of) {
-    uint64_t share = equal_share(of->limits.total_work, counter_get(&of->agents) + counter_get(&of->attachments));
+    int64_t agents = counter_get(&of->agents) + counter_get(&of->attachments);
+    uint64_t share = equal_share(of->limits.total_work, of->base ? agents : MIN(agents, MOST_SHARES));
     uint64_t most = of->base ? work_share(of->base) : INT32_MAX;
     return MIN(MIN(share, of->limits.agent_work), most);
 }
