@@ -48,7 +48,7 @@ bench: all
 lint: $(VENV)/ready
 	@tools/install.sh build lint
 	@tools/install.sh --optional media
-	$(PYTHON) tools/lint.py
+	$(PYTHON) tools/lint.py $(if $(DEEP),--deep)
 
 clean:
 	rm -rf build

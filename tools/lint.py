@@ -1,5 +1,6 @@
 """`make lint`: checks the layout of all source, and runs the static analysers."""
 
+import argparse
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -32,15 +33,16 @@ def files_to_tidy() -> list[Path]:
     return sorted(path for path in files if not any(map(path.match, TOO_COSTLY_TO_TIDY)))
 
 
-def checks() -> dict[str, list[Command]]:
+def checks(deep: bool) -> dict[str, list[Command]]:
     python: Command = [sys.executable, "-m"]
+    tidy: Command = ["clang-tidy", "--quiet", "-p", DATABASE, *([] if deep else ["--checks=-clang-analyzer-*"])]
     files = files_to_tidy()
     batches = [files[first : first + FILES_FOR_EACH_TIDY] for first in range(0, len(files), FILES_FOR_EACH_TIDY)]
     return {
         "clang-format": [["clang-format", "--dry-run", "--Werror", *c_files()]],
         "ruff": [[*python, "ruff", "check"], [*python, "ruff", "format", "--check"]],
         "mypy": [[*python, "mypy", "--cache-dir", DATABASE / folder, folder] for folder in TYPED_FOLDERS],
-        "clang-tidy": [["clang-tidy", "--quiet", "-p", DATABASE, *batch] for batch in batches],
+        "clang-tidy": [[*tidy, *batch] for batch in batches],
     }
 
 
@@ -52,6 +54,9 @@ def passes(name: str, results: list[Result]) -> bool:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deep", action="store_true", help="add clang's path analysis, which takes 20 times as long")
+    deep = parser.parse_args().deep
     settings = {
         "CMAKE_C_COMPILER": "clang",
         "CMAKE_CXX_COMPILER": "clang++",
@@ -62,7 +67,7 @@ def main() -> int:
     if not passes("configure", [configure(DATABASE, settings)]):
         return 1
     with ThreadPoolExecutor(CORES) as pool:
-        running = {name: pool.map(run, commands) for name, commands in checks().items()}
+        running = {name: pool.map(run, commands) for name, commands in checks(deep).items()}
         verdicts = [passes(name, list(results)) for name, results in running.items()]
     return 0 if all(verdicts) else 1
 

@@ -49,9 +49,9 @@ bool etho_arena_grow(arena *from, void *items, size_t *capacity, size_t wanted, 
      etho_array_grow(allocator, &(array).items, &(array).capacity, wanted, ITEM_SIZE(array)))
 #define PUSH(allocator, array, ...) \
     (RESERVE(allocator, array, (array).count + 1) && ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
-#define ARRAY_FREE(allocator, array)                                                       \
-    (etho_release(allocator, (void *)(array).items, (array).capacity * ITEM_SIZE(array)), \
-     (array).items = NULL, (array).count = (array).capacity = 0)
+#define ARRAY_FREE(allocator, array)                                                                            \
+    (etho_release(allocator, (void *)(array).items, (array).capacity * ITEM_SIZE(array)), (array).items = NULL, \
+     (array).count = (array).capacity = 0)
 
 /* For an array that lives in an arena. */
 #define ARENA_PUSH(from, array, ...)                                                                    \
