@@ -1,5 +1,6 @@
 #include "testing/verdict.h"
 
+#include "common/words.h"
 #include "run/simulation.h"
 
 #include <inttypes.h>
@@ -23,17 +24,23 @@ static void show_lines(text *to, const char *label, const char *at) {
     }
 }
 
+/* Blanks at the end of a line cannot be seen, and editors strip them, so they do not count. */
+static size_t visible_length(const char *line) {
+    size_t length = strcspn(line, "\n");
+    while (length > 0 && is_blank(line[length - 1])) length--;
+    return length;
+}
+
 static void compare_output(const char *wanted, const char *printed, text *complaints) {
-    size_t line = 1, line_start = 0;
-    for (size_t i = 0; wanted[i] == printed[i]; i++) {
-        if (wanted[i] == '\0') return;
-        if (wanted[i] != '\n') continue;
-        line++;
-        line_start = i + 1;
+    size_t line = 1;
+    for (; *wanted && *printed; wanted = next_line(wanted), printed = next_line(printed), line++) {
+        size_t length = visible_length(wanted);
+        if (length != visible_length(printed) || memcmp(wanted, printed, length) != 0) break;
     }
+    if (!*wanted && !*printed) return;
     text_print(complaints, "the output differs from its line %zu on\n", line);
-    show_lines(complaints, "expected:", wanted + line_start);
-    show_lines(complaints, "printed:", printed + line_start);
+    show_lines(complaints, "expected:", wanted);
+    show_lines(complaints, "printed:", printed);
 }
 
 static bool has_happened(const problems *found, problem wanted) {

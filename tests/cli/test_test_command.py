@@ -82,3 +82,8 @@ def test_finding_no_test_fails(etho):
     result = etho("test", "suite")
     assert (result.returncode, result.stdout) == (1, "0 passed, 0 failed\n")
     assert "no tests found" in result.stderr
+
+
+def test_blanks_at_the_end_of_a_line_do_not_count(etho):
+    source = 'world { on start { log ""; log "a" } }\n#> --ticks 0\n#= 0 world\n#= 0 world a  \n'
+    assert etho("test", etho.write("a.etho", source)).stdout == "1 passed, 0 failed\n"
