@@ -81,7 +81,7 @@ bool etho_box_sort(const etho_allocator *allocator, box *it, box *spare) {
         insertion_sort(records, count);
         return true;
     }
-    for (size_t sorted = run_end(records, 0, count); sorted < count;) {
+    for (size_t sorted = run_end(records, MAX(it->in_order, 1) - 1, count); sorted < count;) {
         size_t begin = rank_of(records, sorted, records[sorted].agent), end = run_end(records, sorted, count);
         moves += sorted - begin + RUN_COST;
         bool merges = moves <= MOVES_A_RECORD * count;
@@ -99,7 +99,7 @@ bool etho_box_filter(const etho_allocator *allocator, box *it, box *spare, recor
     size_t count = it->records.count, words = 0;
     if (!count) return true;
     if (!RESERVE(allocator, spare->words, it->words.count + 1)) return false;
-    it->records.count = 0;
+    it->records.count = it->in_order = 0;
     it->text_bytes = 0;
     for (size_t i = 0; i < count; i++) {
         record kept = it->records.items[i];

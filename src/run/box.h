@@ -18,6 +18,7 @@ typedef struct record {
 typedef struct box {
     ARRAY(record) records;
     ARRAY(uint32_t) words;
+    size_t in_order;       /* So many of the first records are known to be sorted. */
     uint64_t text_bytes;   /* That its lines will print. */
     uint64_t kept_bytes;   /* Its size after it was last trimmed. */
     uint64_t refuses_from; /* If not 0: 1 + the first agent whose further records are sure to pass the limit. */
@@ -37,7 +38,7 @@ static inline uint64_t box_bytes(const box *of) {
 }
 
 static inline void box_clear(box *it) {
-    it->records.count = it->words.count = 0;
+    it->records.count = it->words.count = it->in_order = 0;
     it->text_bytes = it->kept_bytes = it->refuses_from = 0;
 }
 

@@ -39,7 +39,7 @@ static void move_rows(etho_world *world, table *in, const uint32_t *from, uint32
         uint64_t agent = agent_at(in, row);
         if (!page || agent / PAGE_IDS != page_number) {
             page_number = agent / PAGE_IDS;
-            page = key_get(&world->directory.pages, page_number);
+            page = page_of(&world->directory, agent);
         }
         page->entries[agent % PAGE_IDS] = entry_for(in->slot, row);
     }

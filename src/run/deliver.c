@@ -1,7 +1,14 @@
 /* The letters of one window. Wave k holds each row's k-th letter, and runs as one batch for each action. */
 #include "run/world.h"
 
-enum { FEW_LETTERS = 4 };
+/* A bucket is delivered in piles of about this many letters, which stay in the cache. */
+enum { PILE_LETTERS = 8192 };
+
+typedef struct pile {
+    letter *waves;   /* Each row's first letter; once they are sorted, the later waves follow. */
+    letter *repeats; /* The other letters; once they are sorted, room for a batch. */
+    uint32_t first_count, repeat_count;
+} pile;
 
 static void store_newborns(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
     const segment *to = find_segment(with->table, link->home);
@@ -9,10 +16,22 @@ static void store_newborns(worker *with, const site_link *link, const uint16_t *
     for (uint32_t i = 0; i < count; i++) write_wide(words + rows[i], to->stride, with->notes.record[rows[i]]->other);
 }
 
-static void carry_out(worker *with, const site_link *link, uint16_t *rows, uint32_t count) {
+static const site_link *action_of(const worker *at, const letter *it) {
+    return at->world->settling.messages.records.items[it->action].link;
+}
+
+/* The letters share an action. Their rows, which are distinct and alive, are in the worker's batch. */
+static void carry_out(worker *with, letter *letters, uint32_t count) {
     if (!count) return;
+    const site_link *link = action_of(with, letters);
+    uint16_t *rows = with->notes.batch;
+    if (link->service == SERVE_SEND) {
+        etho_carry_out_event(with, link->event, letters, rows, count);
+        return;
+    }
+    const record *messages = with->world->settling.messages.records.items, **record_of = with->notes.record;
+    for (uint32_t i = 0; i < count; i++) record_of[rows[i]] = &messages[letters[i].record];
     switch (link->service) {
-    case SERVE_SEND: etho_carry_out_event(with, link->event, rows, count); break;
     case SERVE_ATTACH: etho_carry_out_attach(with, link, rows, count); break;
     case SERVE_DETACH: etho_carry_out_detach(with, link->owner, rows, count); break;
     case SERVE_DESTROY: etho_carry_out_destroy(with, rows, count); break;
@@ -21,83 +40,122 @@ static void carry_out(worker *with, const site_link *link, uint16_t *rows, uint3
     }
 }
 
-/* The letters are for distinct rows, and are used up. */
-static void run_wave(worker *with, letter *letters, uint32_t count) {
-    const record *messages = with->world->settling.messages.records.items;
+/* The letters are for distinct rows, and are used up. Actions are often mixed at random, so nothing here branches. */
+static void run_wave(worker *with, letter *letters, size_t count, letter *batch) {
     const uint64_t *alive = with->table->own->rows + with->first / 64;
-    const record **record_of = with->notes.record;
-    uint16_t *batch = with->notes.batch;
+    uint16_t *rows = with->notes.batch;
     while (count) {
-        const site_link *link = messages[letters[0].record].link;
-        uint32_t batched = 0, left = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            letter each = letters[i];
-            const record *message = &messages[each.record];
-            if (message->link != link && message->link->action != link->action) {
-                letters[left++] = each;
-                continue;
-            }
-            record_of[each.row] = message;
-            batch[batched] = (uint16_t)each.row;
-            batched += bit_at(alive, each.row);
+        size_t batched = 0, left = 0;
+        for (size_t i = 0, action = letters[0].action; i < count; i++) {
+            size_t row = letters[i].row, is_like = letters[i].action == action;
+            batch[batched] = letters[i];
+            letters[left] = letters[i];
+            rows[batched] = (uint16_t)row;
+            batched += is_like & bit_at(alive, row);
+            left += !is_like;
         }
-        carry_out(with, link, batch, batched);
+        carry_out(with, batch, (uint32_t)batched);
         count = left;
     }
 }
 
-/* Counts the letters of each wave into `sizes`, and returns how many waves there are. */
-static uint32_t measure_waves(uint32_t *seen, const letter *letters, uint32_t count, uint32_t *sizes) {
-    uint32_t waves = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t wave = seen[letters[i].row]++;
-        if (wave == waves) sizes[waves++] = 0;
-        sizes[wave]++;
+/* The letters are all for one row. */
+static void run_line(worker *with, letter *letters, uint32_t count) {
+    uint16_t row = letters[0].row;
+    for (uint32_t begin = 0, end; begin < count && is_alive(with->table, with->first + row); begin = end) {
+        const site_link *link = action_of(with, &letters[begin]);
+        end = begin + 1;
+        if (link->service == SERVE_SEND) {
+            while (end < count && letters[end].action == letters[begin].action) end++;
+            etho_carry_out_events_in_turn(with, link->event, letters + begin, end - begin);
+        } else {
+            with->notes.batch[0] = row;
+            carry_out(with, letters + begin, 1);
+        }
     }
+}
+
+/* Puts the repeats behind the first wave, by wave. Returns how many waves there are, and leaves where each ends. */
+static uint32_t sort_waves(const pile *it, uint32_t *ends) {
+    uint32_t waves = 1;
+    ends[0] = it->first_count;
+    for (uint32_t i = 0; i < it->repeat_count; i++) {
+        uint32_t wave = it->repeats[i].wave;
+        if (wave == waves) ends[waves++] = 0;
+        ends[wave]++;
+    }
+    for (uint32_t wave = 1, start = ends[0]; wave < waves; wave++) {
+        uint32_t size = ends[wave];
+        ends[wave] = start;
+        start += size;
+    }
+    for (uint32_t i = 0; i < it->repeat_count; i++) it->waves[ends[it->repeats[i].wave]++] = it->repeats[i];
     return waves;
 }
 
-static void run_waves(worker *with, letter *letters, uint32_t count) {
-    etho_world *world = with->world;
-    if (count <= FEW_LETTERS || with->rows == 1) {
-        for (uint32_t i = 0; i < count; i++) run_wave(with, &letters[i], 1);
-        return;
+static void run_pile(worker *with, pile *it) {
+    uint32_t *seen = with->notes.letter_count, *ends = with->wave_starts.items;
+    if (it->first_count > with->rows / 16)
+        memset(seen, 0, with->rows * sizeof *seen);
+    else
+        for (uint32_t i = 0; i < it->first_count; i++) seen[it->waves[i].row] = 0;
+    uint32_t waves = sort_waves(it, ends), begin = 0, count = it->first_count + it->repeat_count;
+    /* Waves never grow, so after one with a single letter all the rest are for that row. */
+    for (uint32_t wave = 0; wave < waves && ends[wave] - begin > 1; begin = ends[wave++]) {
+        run_wave(with, it->waves + begin, ends[wave] - begin, it->repeats);
     }
-    if (!granted(world, RESERVE(&world->allocator, with->waves, count) &&
-                            RESERVE(&world->allocator, with->wave_starts, count))) {
-        return;
-    }
-    uint32_t *seen = with->notes.letter_count, *starts = with->wave_starts.items;
-    uint32_t waves = measure_waves(seen, letters, count, starts);
-    for (uint32_t wave = 1; wave < waves; wave++) starts[wave] += starts[wave - 1];
-    /* Going backwards turns each wave's end into its start, and leaves `seen` at zero. */
-    for (uint32_t i = count; i--;) with->waves.items[--starts[--seen[letters[i].row]]] = letters[i];
-    for (uint32_t wave = 0; wave < waves; wave++) {
-        uint32_t end = wave + 1 < waves ? starts[wave + 1] : count;
-        run_wave(with, with->waves.items + starts[wave], end - starts[wave]);
-    }
+    if (begin < count) run_line(with, it->waves + begin, count - begin);
+    it->first_count = it->repeat_count = 0;
 }
 
-static void run_broadcast(worker *with, const record *message) {
-    const segment *audience = find_segment(with->table, owner_by_handle(with->world, message->other));
+/* Stops at a letter for every row, or at the end, and returns that. */
+static const letter *add_to_pile(pile *to, uint32_t *seen, const letter *next, const letter *end) {
+    letter *first = to->waves + to->first_count, *repeat = to->repeats + to->repeat_count;
+    for (; next < end && next->row != EVERY_ROW; next++) {
+        uint32_t wave = seen[next->row]++;
+        *first = *next;
+        *repeat = *next;
+        repeat->wave = (uint16_t)wave;
+        first += wave == 0;
+        repeat += wave != 0;
+    }
+    to->first_count = (uint32_t)(first - to->waves);
+    to->repeat_count = (uint32_t)(repeat - to->repeats);
+    return next;
+}
+
+static void run_broadcast(worker *with, letter sent, letter *batch) {
+    uint64_t handle = with->world->settling.messages.records.items[sent.record].other;
+    const segment *audience = find_segment(with->table, owner_by_handle(with->world, handle));
     uint32_t count = 0, end = MIN(with->rows, with->table->rows_before - with->first);
     for (size_t word = 0; word < bit_words(end); word++) {
         for (uint64_t bits = audience->rows[with->first / 64 + word] & range_bits(word, 0, end); bits;
              bits &= bits - 1) {
-            uint16_t row = (uint16_t)(word * 64 + lowest_bit(bits));
-            with->notes.record[row] = message;
-            with->notes.batch[count++] = row;
+            batch[count] = sent;
+            batch[count].row = with->notes.batch[count] = (uint16_t)(word * 64 + lowest_bit(bits));
+            count++;
         }
     }
-    carry_out(with, message->link, with->notes.batch, count);
+    carry_out(with, batch, count);
 }
 
 void etho_deliver(worker *with, const job *bucket) {
-    const settling *round = &with->world->settling;
-    letter *letters = round->letters.items;
-    for (uint32_t begin = bucket->begin, end = begin; begin < bucket->end; begin = ++end) {
-        while (end < bucket->end && letters[end].row != EVERY_ROW) end++;
-        run_waves(with, letters + begin, end - begin);
-        if (end < bucket->end) run_broadcast(with, &round->messages.records.items[letters[end].record]);
+    etho_world *world = with->world;
+    const mail *all = &world->settling.mail;
+    size_t room = MAX(MIN(all->letters.count, PILE_LETTERS + CHUNK_LETTERS), with->rows) + 1;
+    if (!granted(world, RESERVE(&world->allocator, with->waves, 2 * room) &&
+                            RESERVE(&world->allocator, with->wave_starts, room))) {
+        return;
+    }
+    pile it = {.waves = with->waves.items, .repeats = with->waves.items + room};
+    for (uint32_t chunk = bucket->begin, end = 0; end != bucket->end;
+         chunk = all->chunk_after.items[chunk / CHUNK_LETTERS]) {
+        end = MIN(chunk + CHUNK_LETTERS, bucket->end);
+        const letter *next = all->letters.items + chunk, *last = all->letters.items + end;
+        while ((next = add_to_pile(&it, with->notes.letter_count, next, last)) < last) {
+            run_pile(with, &it);
+            run_broadcast(with, *next++, it.repeats);
+        }
+        if (end == bucket->end || it.first_count + it.repeat_count >= PILE_LETTERS) run_pile(with, &it);
     }
 }

@@ -19,12 +19,26 @@ typedef struct directory_page {
 
 typedef struct directory {
     key_map pages;
+    /* A page for each remainder of its number. Ids are given out in order, so few pages need the hash map. */
+    key_slot *front;
+    uint32_t front_size;
     directory_page *spare;
 } directory;
 
+static inline key_slot *front_slot(const directory *in, uint64_t number) {
+    return &in->front[number & (in->front_size - 1)];
+}
+
+/* NULL if nobody on the agent's page is listed. */
+static inline directory_page *page_of(const directory *in, uint64_t agent) {
+    if (!in->front) return NULL;
+    const key_slot *likely = front_slot(in, agent / PAGE_IDS);
+    return likely->key == agent / PAGE_IDS && likely->value ? likely->value : key_get(&in->pages, agent / PAGE_IDS);
+}
+
 /* NULL if the agent is not listed. */
 static inline directory_entry *directory_find(const directory *in, uint64_t agent) {
-    directory_page *page = key_get(&in->pages, agent / PAGE_IDS);
+    directory_page *page = page_of(in, agent);
     return page && page->entries[agent % PAGE_IDS].table ? &page->entries[agent % PAGE_IDS] : NULL;
 }
 
@@ -43,19 +57,20 @@ void etho_directory_close_page(directory *in, uint64_t number);
 static inline bool directory_add(const etho_allocator *allocator, directory *to, uint64_t agent, uint16_t table,
                                  uint32_t row, uint32_t count) {
     while (count) {
-        directory_page *page = key_get(&to->pages, agent / PAGE_IDS);
+        directory_page *page = page_of(to, agent);
         if (!page) page = etho_directory_open_page(allocator, to, agent / PAGE_IDS);
         if (!page) return false;
-        do {
-            page->entries[agent++ % PAGE_IDS] = entry_for(table, row++);
-            page->used++;
-        } while (--count && agent % PAGE_IDS);
+        uint32_t first = agent % PAGE_IDS, added = MIN(count, PAGE_IDS - first);
+        for (uint32_t i = 0; i < added; i++) page->entries[first + i] = entry_for(table, row++);
+        page->used += added;
+        agent += added;
+        count -= added;
     }
     return true;
 }
 
 static inline void directory_remove(directory *from, uint64_t agent) {
-    directory_page *page = key_get(&from->pages, agent / PAGE_IDS);
+    directory_page *page = page_of(from, agent);
     page->entries[agent % PAGE_IDS].table = 0;
     if (!--page->used) etho_directory_close_page(from, agent / PAGE_IDS);
 }

@@ -19,36 +19,43 @@ void etho_pack_arguments(const worker *with, const site_link *link, const uint16
     }
 }
 
-static void write_others(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count, record *to) {
-    const site *at = link->site;
-    if (link->service == SERVE_SPAWN) {
-        const uint32_t *counts = space_at(with, at->count).words;
-        for (uint32_t i = 0; i < count; i++) to[i].other = counts[rows[i]];
-    } else if (link->aim == AIM_AGENT) {
-        space targets = space_at(with, at->target);
-        for (uint32_t i = 0; i < count; i++) to[i].other = read_wide(targets.words + rows[i], targets.stride);
-    } else if (link->aim == AIM_SELF) {
-        for (uint32_t i = 0; i < count; i++) to[i].other = as_target(to[i].agent);
-    } else {
-        uint64_t other = link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
-        for (uint32_t i = 0; i < count; i++) to[i].other = other;
+static inline uint64_t other_of(const site_link *link, uint64_t agent, space from, size_t row) {
+    if (link->service == SERVE_SPAWN) return from.words[row];
+    if (link->aim == AIM_AGENT) return read_wide(from.words + row, from.stride);
+    if (link->aim == AIM_SELF) return as_target(agent);
+    return link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
+}
+
+/* Returns whether the box was sorted and still is. */
+static bool write_records(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count, box *to,
+                          uint32_t words) {
+    const site_link of = *link;
+    const table in = *with->table;
+    space from = space_at(with, of.service == SERVE_SPAWN ? of.site->count : of.site->target);
+    record *next = to->records.items + to->records.count;
+    uint64_t last = to->records.count ? next[-1].agent : 0;
+    bool in_order = to->in_order == to->records.count;
+    for (uint32_t i = 0, at = (uint32_t)to->words.count, first = with->first; i < count; i++, at += words) {
+        uint64_t agent = agent_at(&in, first + rows[i]);
+        next[i] = (record){agent, other_of(&of, agent, from, rows[i]), link, at, words};
+        in_order &= last <= agent;
+        last = agent;
     }
+    return in_order;
 }
 
 static bool queue_alike(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
     box *to = &with->queued;
     bool has_ticket = link->service == SERVE_TAKE || link->service == SERVE_CLAIM;
-    uint32_t words = link->words + has_ticket, at = (uint32_t)to->words.count;
+    uint32_t words = link->words + has_ticket;
     if (!box_reserve(&with->world->allocator, to, count, (size_t)count * words)) return false;
-    record *records = to->records.items + to->records.count;
-    for (uint32_t i = 0; i < count; i++)
-        records[i] = (record){worker_agent(with, rows[i]), 0, link, at + i * words, words};
+    uint32_t *payloads = to->words.items + to->words.count;
+    if (write_records(with, link, rows, count, to, words)) to->in_order += count;
     to->records.count += count;
     to->words.count += (size_t)count * words;
-    write_others(with, link, rows, count, records);
-    etho_pack_arguments(with, link, rows, count, to->words.items + at, words);
-    for (uint32_t i = 0; has_ticket && i < count; i++) {
-        payload_of(to, &records[i])[link->words] = space_at(with, link->site->result).words[rows[i]];
+    etho_pack_arguments(with, link, rows, count, payloads, words);
+    for (size_t i = 0; has_ticket && i < count; i++) {
+        payloads[i * words + link->words] = space_at(with, link->site->result).words[rows[i]];
     }
     return true;
 }

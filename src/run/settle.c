@@ -3,30 +3,17 @@
 
 enum { LARGEST_WINDOW_SHIFT = 12, LETTERS_FOR_THREADS = 4096 };
 
-/* Sorts the letters by bucket, and makes a job of each bucket that has any. Returns a measure of the work. */
-static size_t sort_letters(etho_world *world) {
-    settling *it = &world->settling;
+/* Makes a job of each bucket that has letters. */
+static bool list_buckets(etho_world *world) {
+    const settling *it = &world->settling;
     world->jobs.count = 0;
-    if (!granted(world, RESERVE(&world->allocator, it->letters, it->addressed.count) &&
-                            RESERVE(&world->allocator, world->jobs, it->buckets.count))) {
-        return 0;
+    if (!RESERVE(&world->allocator, world->jobs, it->mail.buckets.count)) return false;
+    for (size_t i = 0; i < it->mail.buckets.count; i++) {
+        job bucket = it->mail.buckets.items[i];
+        bucket.rows = MIN(1u << it->window_shift, bucket.table->count - bucket.first);
+        if (bucket.end) world->jobs.items[world->jobs.count++] = bucket;
     }
-    uint32_t total = 0;
-    for (job *bucket = it->buckets.items; bucket < it->buckets.items + it->buckets.count; bucket++) {
-        uint32_t count = bucket->end;
-        bucket->begin = total;
-        bucket->end = total += count;
-        bucket->rows = MIN(1u << it->window_shift, bucket->table->count - bucket->first);
-        if (count) world->jobs.items[world->jobs.count++] = *bucket;
-    }
-    size_t work = 0;
-    for (size_t i = 0; i < it->addressed.count; i++) {
-        addressed_letter each = it->addressed.items[i];
-        job *bucket = &it->buckets.items[each.bucket];
-        it->letters.items[bucket->begin++] = each.letter;
-        work += each.letter.row == EVERY_ROW ? bucket->rows : 1;
-    }
-    return work;
+    return true;
 }
 
 static void note_destroyed(etho_world *world) {
@@ -40,13 +27,14 @@ static void note_destroyed(etho_world *world) {
 void etho_run_round(etho_world *world) {
     settling *it = &world->settling;
     it->round++;
-    it->touched.count = it->buckets.count = it->addressed.count = 0;
+    it->touched.count = 0;
+    mail_clear(&it->mail);
     it->window_shift = MIN(lowest_bit(world->window_limit), LARGEST_WINDOW_SHIFT);
-    if (!is_broken(world)) etho_admit(world);
+    uint64_t deliveries = is_broken(world) ? 0 : etho_admit(world);
     /* Births come first, since a parent may read its newborn in this round. No message of the round is for them. */
     if (!is_broken(world)) etho_run_births(world);
-    if (!is_broken(world) && it->addressed.count) {
-        etho_run_jobs(world, etho_deliver, sort_letters(world) >= LETTERS_FOR_THREADS);
+    if (!is_broken(world) && it->mail.letters.count && granted(world, list_buckets(world))) {
+        etho_run_jobs(world, etho_deliver, deliveries >= LETTERS_FOR_THREADS);
         note_destroyed(world);
     }
     if (!is_broken(world) && it->requests.records.count) etho_grant_requests(world);
@@ -66,12 +54,14 @@ static void take_queued(etho_world *world, box *to) {
 }
 
 void etho_settle(etho_world *world, box *opening, uint32_t rounds) {
-    box *messages = &world->settling.messages;
+    box *messages = &world->settling.messages, *queued = &world->workers->queued;
     if (opening) granted(world, etho_box_append(&world->allocator, messages, opening));
     for (; rounds && !is_broken(world); rounds--) {
         take_queued(world, messages);
         if (!messages->records.count) return;
         etho_run_round(world);
+        /* The next tick's messages go to memory that is in the cache, and the other box can stay small. */
+        if (!queued->records.count && queued->records.capacity < messages->records.capacity) box_swap(queued, messages);
     }
     if (!is_broken(world)) take_queued(world, &world->carried);
 }
@@ -81,8 +71,7 @@ void etho_settling_free(etho_world *world) {
     etho_box_free(&world->allocator, &it->messages);
     etho_box_free(&world->allocator, &it->requests);
     ARRAY_FREE(&world->allocator, it->touched);
-    ARRAY_FREE(&world->allocator, it->buckets);
-    ARRAY_FREE(&world->allocator, it->addressed);
-    ARRAY_FREE(&world->allocator, it->letters);
+    etho_key_map_free(&world->allocator, &it->actions);
+    etho_mail_free(&world->allocator, &it->mail);
     ARRAY_FREE(&world->allocator, it->next_heard);
 }

@@ -3,15 +3,9 @@
 #ifndef ETHO_RUN_SETTLE_H
 #define ETHO_RUN_SETTLE_H
 
-#include "run/worker.h"
+#include "run/letters.h"
 
 enum { MAX_ROUNDS = 16 };
-
-/* A bucket is a window of a table, as the round's messages find it. */
-typedef struct addressed_letter {
-    letter letter;
-    uint32_t bucket;
-} addressed_letter;
 
 /* The additions to one of the world's floats. */
 typedef struct running_sum {
@@ -25,9 +19,8 @@ typedef struct settling {
     box messages;
     box requests; /* To take or claim: `agent` is the drawn order, and `other` the index of the message. */
     ARRAY(table *) touched;
-    ARRAY(job) buckets; /* `end` counts their letters until those are sorted. */
-    ARRAY(addressed_letter) addressed;
-    ARRAY(letter) letters;
+    mail mail;
+    key_map actions;            /* For each action, 1 + the first message that had it in some round. */
     ARRAY(uint32_t) next_heard; /* For each heard event, the cursor after it. */
     running_sum *sums;          /* For each word of the world's variables. */
 } settling;
@@ -39,8 +32,9 @@ void etho_run_round(etho_world *world);
 void etho_settle(etho_world *world, box *opening, uint32_t rounds);
 void etho_settling_free(etho_world *world);
 
-/* Applies the limits, gives the newborns their ids and rows, and addresses the letters. */
-void etho_admit(etho_world *world);
+/* Applies the limits, gives the newborns their ids and rows, and addresses the letters. Returns about how many
+ * deliveries they will make. */
+uint64_t etho_admit(etho_world *world);
 /* Makes sure that the host's births will all be admitted, or sets the world's error. */
 etho_status etho_make_room(etho_world *world, owner_link *kind, uint32_t count);
 /* For a counter that no other thread can be using, which spares an atomic addition for each message. */
@@ -56,8 +50,11 @@ void etho_bear_world(etho_world *world);
 void etho_deliver(worker *with, const job *bucket);
 void etho_grant_requests(etho_world *world);
 
+/* Delivers letters for distinct living rows, which `rows` lists in the same order. It may change both. */
+void etho_carry_out_event(worker *with, event_link *sent, letter *letters, uint16_t *rows, uint32_t count);
+/* The same for letters that are all for one row. */
+void etho_carry_out_events_in_turn(worker *with, event_link *sent, letter *letters, uint32_t count);
 /* These carry out one action for living rows, whose messages are in the worker's notes. They may change `rows`. */
-void etho_carry_out_event(worker *with, event_link *sent, uint16_t *rows, uint32_t count);
 void etho_carry_out_attach(worker *with, const site_link *link, uint16_t *rows, uint32_t count);
 void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *rows, uint32_t count);
 void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);

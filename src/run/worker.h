@@ -7,9 +7,11 @@
 
 /* A message on its way to a row of a window. */
 typedef struct letter {
-    uint32_t record, row;
+    uint32_t record, payload; /* The latter repeats the record's `at`, so that most events never need the record. */
+    uint32_t action;          /* A record with the same action. Letters that name the same one can form a batch. */
+    uint16_t row, wave;
 } letter;
-#define EVERY_ROW UINT32_MAX
+#define EVERY_ROW UINT16_MAX
 
 /* What a worker keeps for each row of a window. */
 typedef struct row_notes {

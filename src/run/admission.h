@@ -1,0 +1,68 @@
+/* What admit.c and admit_births.c share while they go through a round's messages. */
+#ifndef ETHO_RUN_ADMISSION_H
+#define ETHO_RUN_ADMISSION_H
+
+#include "run/world.h"
+
+#define NO_BUCKET UINT32_MAX
+#define TOO_MUCH_MEMORY "the limit on memory is reached (the limit memory_bytes)"
+
+enum { ROUTES = 32, TARGETS_AT_ONCE = 256 };
+
+/* A site and a table between which a message has been admitted, so that more need only be counted. */
+typedef struct route {
+    const site_link *link;
+    uint32_t slot, first_bucket, action, weight;
+} route;
+
+/* A site whose last births were admitted, and those that have joined them since but have no rows yet. */
+typedef struct litter {
+    const site_link *link;
+    table *table;
+    unit *counted;
+    uint32_t end, limit; /* Rows: after the last to join, and after the last for which there is room. */
+} litter;
+
+typedef struct admission {
+    etho_world *world;
+    refusals refused;
+    uint32_t index; /* Of the message at hand. */
+    record *message;
+    uint64_t broadcast_rows;
+    route routes[ROUTES];
+    litter litter;
+    uint32_t targets_begin, targets_end; /* The messages that have been looked up in the directory. */
+    directory_entry *targets;
+} admission;
+
+static inline void refuse(admission *it, uint64_t count, const char *why) {
+    etho_refuse(&it->refused, it->message->link->site, it->message->agent, count, why);
+}
+
+static inline bool touch(etho_world *world, table *it) {
+    if (it->round == world->settling.round) return true;
+    it->round = world->settling.round;
+    it->rows_before = it->count;
+    it->first_bucket = NO_BUCKET;
+    it->births.count = 0;
+    return granted(world, PUSH(&world->allocator, world->settling.touched, it));
+}
+
+/* Spends deliveries for the message at hand, or refuses it. */
+bool etho_admit_deliveries(admission *it, uint64_t count);
+/* Addresses the message at hand, and returns the way that it took. */
+route etho_admit_to(admission *it, location to);
+
+void etho_admit_births(admission *it, owner_link *kind, uint32_t wanted);
+/* Gives the litter its ids and rows. Nothing can join it after that. */
+void etho_close_litter(admission *it);
+
+static inline bool join_litter(litter *open, uint32_t message, uint32_t count) {
+    table *in = open->table;
+    if (count > open->limit - open->end || in->births.count == in->births.capacity) return false;
+    in->births.items[in->births.count++] = (birth){message, open->end, count};
+    open->end += count;
+    return true;
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* A round's messages as they are addressed. A bucket is a window of a table, as the round finds it; its letters lie in
+ * a chain of chunks, in settling order. */
+#ifndef ETHO_RUN_LETTERS_H
+#define ETHO_RUN_LETTERS_H
+
+#include "run/worker.h"
+
+enum { CHUNK_LETTERS = 64 };
+
+typedef struct mail {
+    ARRAY(job) buckets; /* `begin` is the first letter, and `end` follows the last; both are 0 if it has none. */
+    ARRAY(letter) letters;
+    ARRAY(uint32_t) chunk_after; /* For each full chunk, the first letter of the next. */
+} mail;
+
+static inline void mail_clear(mail *it) { it->buckets.count = it->letters.count = it->chunk_after.count = 0; }
+static inline bool is_full(const job *bucket) { return bucket->end % CHUNK_LETTERS == 0; }
+
+/* These give false when memory is refused. */
+bool etho_mail_add_chunk(const etho_allocator *allocator, mail *in, job *bucket);
+static inline bool mail_add(const etho_allocator *allocator, mail *in, job *bucket, letter added) {
+    if (is_full(bucket) && !etho_mail_add_chunk(allocator, in, bucket)) return false;
+    in->letters.items[bucket->end++] = added;
+    return true;
+}
+
+void etho_mail_free(const etho_allocator *allocator, mail *it);
+
+#endif
