@@ -7,7 +7,7 @@
 #define NO_BUCKET UINT32_MAX
 #define TOO_MUCH_MEMORY "the limit on memory is reached (the limit memory_bytes)"
 
-enum { ROUTES = 32, TARGETS_AT_ONCE = 256 };
+enum { ROUTES = 32 };
 
 /* A site and a table between which a message has been admitted, so that more need only be counted. */
 typedef struct route {
@@ -20,6 +20,7 @@ typedef struct litter {
     const site_link *link;
     table *table;
     unit *counted;
+    birth *next, *last;  /* The room in the table's list. */
     uint32_t end, limit; /* Rows: after the last to join, and after the last for which there is room. */
 } litter;
 
@@ -31,8 +32,6 @@ typedef struct admission {
     uint64_t broadcast_rows;
     route routes[ROUTES];
     litter litter;
-    uint32_t targets_begin, targets_end; /* The messages that have been looked up in the directory. */
-    directory_entry *targets;
 } admission;
 
 static inline void refuse(admission *it, uint64_t count, const char *why) {
@@ -58,9 +57,8 @@ void etho_admit_births(admission *it, owner_link *kind, uint32_t wanted);
 void etho_close_litter(admission *it);
 
 static inline bool join_litter(litter *open, uint32_t message, uint32_t count) {
-    table *in = open->table;
-    if (count > open->limit - open->end || in->births.count == in->births.capacity) return false;
-    in->births.items[in->births.count++] = (birth){message, open->end, count};
+    if (count > open->limit - open->end || open->next == open->last) return false;
+    *open->next++ = (birth){message, open->end, count};
     open->end += count;
     return true;
 }

@@ -81,7 +81,7 @@ static uint32_t action_number(const admission *it) {
 static void address(admission *it, uint32_t bucket, uint32_t action, uint32_t row) {
     mail *to = &it->world->settling.mail;
     letter added = {it->index, it->message->at, action, (uint16_t)row, 0};
-    granted(it->world, mail_add(&it->world->allocator, to, &to->buckets.items[bucket], added));
+    granted(it->world, etho_mail_add_one(&it->world->allocator, to, bucket, added));
 }
 
 route etho_admit_to(admission *it, location to) {
@@ -157,63 +157,51 @@ static void admit_one(admission *it) {
     }
 }
 
-/* A loop of its own, and short, so that the processor overlaps its cache misses. What it finds for a message that is
- * not for one agent is never used. */
-static void find_targets(admission *it) {
-    const box *messages = &it->world->settling.messages;
-    const directory listed = it->world->directory;
-    const record *next = messages->records.items + it->index;
-    size_t count = MIN(messages->records.count - it->index, TARGETS_AT_ONCE);
-    for (size_t i = 0; i < count; i++) {
-        const directory_page *page = page_of(&listed, next[i].other);
-        it->targets[i] = page ? page->entries[next[i].other % PAGE_IDS] : (directory_entry){0};
-    }
-    it->targets_begin = it->index;
-    it->targets_end = it->index + (uint32_t)count;
-}
-
 /* Admits messages of one payer for as long as each joins the litter or takes a known route, and no limit is near.
- * Nearly all go through this loop. */
-static void admit_usual(admission *it, unit *payer) {
-    etho_world *world = it->world;
-    mail *out = &world->settling.mail;
-    const uint32_t shift = world->settling.window_shift, end = it->targets_end;
-    const uint64_t allowed = deliveries_left(world, payer);
-    uint64_t left = allowed;
-    uint32_t index = it->index;
-    const record *message = world->settling.messages.records.items + index;
-    const directory_entry *target = it->targets + (index - it->targets_begin);
-    for (; index < end; index++, message++, target++) {
+ * Nearly all go through this loop. It leaves the letters in a tray, since a processor may hold back every load until
+ * it knows where all earlier stores go, and could then not overlap the directory's cache misses. */
+static void admit_usual(admission *it, uint32_t end, tray *out) {
+    const etho_world *world = it->world;
+    const directory listed = world->directory;
+    const record *messages = world->settling.messages.records.items;
+    unit *payer = messages[it->index].link->payer;
+    const uint32_t shift = world->settling.window_shift;
+    uint64_t allowed = deliveries_left(world, payer), left = allowed;
+    litter open = it->litter;
+    size_t index = it->index, count = 0;
+    for (; index < end; index++) {
+        const record *message = &messages[index];
         const site_link *link = message->link;
         if (link->payer != payer) break;
-        if (link == it->litter.link) {
-            if (!left || !join_litter(&it->litter, index, (uint32_t)message->other)) break;
+        if (link == open.link) {
+            if (!left || !join_litter(&open, (uint32_t)index, (uint32_t)message->other)) break;
             left--;
             continue;
         }
-        uint32_t slot = target->table, row = slot ? entry_row(target) : 0;
-        if (!slot && message->other != THE_WORLD) break;
+        uint32_t row = 0, slot = directory_read(&listed, message->other, &row);
         const route *way = &it->routes[route_index(link, slot)];
+        if (!slot && message->other != THE_WORLD) break;
         if (way->link != link || way->slot != slot || way->weight > left) break;
         left -= way->weight;
-        letter added = {index, message->at, way->action, (uint16_t)(row & ((1u << shift) - 1)), 0};
-        job *bucket = &out->buckets.items[way->first_bucket + (row >> shift)];
-        if (!granted(world, mail_add(&world->allocator, out, bucket, added))) break;
+        out->letters[count] = (letter){(uint32_t)index, message->at, way->action, (uint16_t)(row % (1u << shift)), 0};
+        out->buckets[count++] = way->first_bucket + (row >> shift);
     }
+    out->count = count;
     spend_deliveries(payer, allowed - left);
-    it->index = index;
+    it->litter = open;
+    it->index = (uint32_t)index;
 }
 
 uint64_t etho_admit(etho_world *world) {
     settling *round = &world->settling;
     size_t count = round->messages.records.count;
-    directory_entry targets[TARGETS_AT_ONCE];
-    admission it = {.world = world, .refused = {.world = world}, .targets = targets};
+    admission it = {.world = world, .refused = {.world = world}};
     if (round->actions.count > REMEMBERED_ACTIONS) etho_key_map_free(&world->allocator, &round->actions);
     while (it.index < count && !is_broken(world)) {
-        if (it.index >= it.targets_end) find_targets(&it);
-        admit_usual(&it, round->messages.records.items[it.index].link->payer);
-        if (it.index == it.targets_end) continue;
+        uint32_t end = (uint32_t)MIN(count, it.index + TRAY_LETTERS);
+        tray usual;
+        admit_usual(&it, end, &usual);
+        if (!granted(world, etho_mail_add(&world->allocator, &round->mail, &usual)) || it.index == end) continue;
         it.message = &round->messages.records.items[it.index];
         admit_one(&it);
         it.index++;

@@ -55,14 +55,22 @@ static bool append_rows(etho_world *world, table *to, unit *counted, uint32_t co
 static void open_litter(admission *it, table *in, unit *counted) {
     uint32_t room = agents_allowed(counted, in->capacity - in->count);
     if (in->ids.columns == 1) room = (uint32_t)MIN(room, ((uint64_t)1 << 32) - it->world->next_id);
-    it->litter = (litter){it->message->link, in, counted, .end = in->count, .limit = in->count + room};
+    it->litter = (litter){.link = it->message->link,
+                          .table = in,
+                          .counted = counted,
+                          .next = in->births.items + in->births.count,
+                          .last = in->births.items + in->births.capacity,
+                          .end = in->count,
+                          .limit = in->count + room};
 }
 
 void etho_close_litter(admission *it) {
-    const litter *open = &it->litter;
-    if (open->link)
-        granted(it->world, append_rows(it->world, open->table, open->counted, open->end - open->table->count));
-    it->litter.link = NULL;
+    litter *open = &it->litter;
+    if (!open->link) return;
+    table *in = open->table;
+    in->births.count = (size_t)(open->next - in->births.items);
+    granted(it->world, append_rows(it->world, in, open->counted, open->end - in->count));
+    open->link = NULL;
 }
 
 /* A clone has its original's table, so all its segments are there. */

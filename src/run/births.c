@@ -11,11 +11,15 @@ void etho_count_rows(segment *member, int64_t change) {
 
 static uint32_t first_newborn(const job *of) { return MAX(of->first, of->table->rows_before); }
 
-/* The part of a birth that lies in a job's window. */
-static birth birth_in(const job *window, uint32_t index) {
-    birth whole = window->table->births.items[index];
-    uint32_t first = MAX(whole.row, window->first), end = MIN(whole.row + whole.count, window->first + window->rows);
-    return (birth){whole.record, first, end - first};
+/* Notes, for each newborn of the window, the message that asked for it. */
+static void note_askers(worker *with, const job *window) {
+    const record *messages = with->world->settling.messages.records.items, **askers = with->notes.record;
+    const birth *births = window->table->births.items;
+    for (size_t i = window->begin, row = first_newborn(window) - window->first; i < window->end; i++) {
+        size_t end = MIN(births[i].row + births[i].count - window->first, window->rows);
+        do askers[row++] = &messages[births[i].record];
+        while (row < end);
+    }
 }
 
 /* Sets the worker's mask to the newborns that are among `bits`, and counts them. */
@@ -50,53 +54,32 @@ static void restore_copies(const etho_world *world, table *in, uint32_t row, con
     }
 }
 
-static const record *asker_of(const etho_world *world, birth born) {
-    return &world->settling.messages.records.items[born.record];
-}
-
-/* Gives a column, for the births from `begin` to `end`, the word at `offset` of each one's payload. */
-static void fill_from_payloads(const etho_world *world, const job *window, uint32_t begin, uint32_t end,
-                               uint32_t *column, uint32_t offset) {
-    const uint32_t *payloads = world->settling.messages.words.items + offset;
-    for (uint32_t i = begin; i < end; i++) {
-        birth born = window->table->births.items[i];
-        uint32_t value = payloads[asker_of(world, born)->at];
-        if (born.count == 1) {
-            column[born.row] = value;
-            continue;
-        }
-        born = birth_in(window, i);
-        for (uint32_t k = 0; k < born.count; k++) column[born.row + k] = value;
+/* These rows of the window were all asked for by one site. */
+static void apply_site(const worker *with, const site_link *link, size_t begin, size_t end) {
+    const etho_world *world = with->world;
+    const record **askers = with->notes.record;
+    table *in = with->table;
+    for (size_t row = begin; link->service == SERVE_CLONE && row < end; row++) {
+        const uint32_t *payload = payload_of(&world->settling.messages, askers[row]);
+        restore_copies(world, in, with->first + (uint32_t)row, payload + link->words, payload + askers[row]->words);
     }
-}
-
-/* These births were all asked for by one site. */
-static void apply_site(const etho_world *world, const job *window, const site_link *link, uint32_t begin,
-                       uint32_t end) {
-    table *in = window->table;
-    for (uint32_t i = begin; link->service == SERVE_CLONE && i < end; i++) {
-        const record *asked = asker_of(world, in->births.items[i]);
-        const uint32_t *payload = payload_of(&world->settling.messages, asked);
-        restore_copies(world, in, in->births.items[i].row, payload + link->words, payload + asked->words);
-    }
-    for (uint32_t i = 0, offset = 0; i < link->site->argument_count; i++) {
+    const uint32_t *payloads = world->settling.messages.words.items;
+    for (uint32_t i = 0; i < link->site->argument_count; i++) {
         const variable *started = link->site->arguments[i].variable;
         const segment *to = find_segment(in, link_of_owner(link->unit, started->owner));
         for (uint32_t word = 0; to && word < type_words(started->type); word++) {
-            fill_from_payloads(world, window, begin, end, segment_column(to, started->word + word), offset + word);
+            uint32_t *column = segment_column(to, started->word + word) + with->first;
+            for (size_t row = begin; row < end; row++) column[row] = payloads[askers[row]->at + word];
         }
-        offset += type_words(started->type);
+        payloads += type_words(started->type);
     }
     if (!link->unit->base || in->kind->unit->base) return;
-    uint32_t *sponsors = find_segment(in, &world->sponsors)->words;
-    birth last = birth_in(window, end - 1);
-    for (uint32_t row = birth_in(window, begin).row; row < last.row + last.count; row++) {
-        sponsors[row] = sponsor_number(link->unit);
-    }
+    uint32_t *sponsors = find_segment(in, &world->sponsors)->words + with->first;
+    for (size_t row = begin; row < end; row++) sponsors[row] = sponsor_number(link->unit);
 }
 
 static void start_variables(worker *with, const job *window) {
-    const etho_world *world = with->world;
+    const record **askers = with->notes.record;
     table *in = window->table;
     for (size_t i = 0; i < in->members.count; i++) {
         segment *member = in->members.items[i];
@@ -104,40 +87,39 @@ static void start_variables(worker *with, const job *window) {
         bits_set_range(member->frozen_rows, first_newborn(window), window->first + window->rows);
         run_newborns(with, window, member, AT_INIT, in->own->rows);
     }
-    for (uint32_t begin = window->begin, end = begin; begin < window->end; begin = end) {
-        const site_link *link = asker_of(world, in->births.items[begin])->link;
-        while (end < window->end && asker_of(world, in->births.items[end])->link == link) end++;
-        apply_site(world, window, link, begin, end);
+    for (size_t begin = first_newborn(window) - window->first, end = begin; begin < window->rows; begin = end) {
+        const site_link *link = askers[begin]->link;
+        while (end < window->rows && askers[end]->link == link) end++;
+        apply_site(with, link, begin, end);
     }
     for (size_t i = 0; i < in->members.count; i++) {
         etho_freeze_variables(in->members.items[i], first_newborn(window), window->first + window->rows);
     }
 }
 
-static bool has_birth_handlers(const table *in) {
-    for (size_t i = 0; i < in->members.count; i++) {
-        const owner *each = in->members.items[i]->link->owner;
-        if (each->routines[AT_ATTACH] || each->routines[AT_SPAWN]) return true;
+static bool needs_inputs(const job *window) {
+    uint32_t count = window->first + window->rows - first_newborn(window);
+    for (size_t i = 0; i < window->table->members.count; i++) {
+        const owner *each = window->table->members.items[i]->link->owner;
+        const routine *on_attach = each->routines[AT_ATTACH], *on_spawn = each->routines[AT_SPAWN];
+        if (on_attach && etho_may_read_inputs(on_attach, INPUT_CLONED + 1, count)) return true;
+        if (on_spawn && etho_may_read_inputs(on_spawn, INPUT_CLONED + 1, count)) return true;
     }
     return false;
 }
 
 static void write_inputs(worker *with, const job *window) {
     space scratch = with->runner.spaces[SPACE_SCRATCH];
-    for (uint32_t i = window->begin; i < window->end; i++) {
-        birth born = birth_in(window, i);
-        record asked = *asker_of(with->world, born);
-        uint32_t cloned = asked.link->service == SERVE_CLONE, *inputs = scratch.words + (born.row - window->first);
-        for (uint32_t k = 0; k < born.count; k++) {
-            write_wide(inputs + INPUT_SENDER * scratch.stride + k, scratch.stride, asked.agent);
-            inputs[INPUT_CLONED * scratch.stride + k] = cloned;
-        }
+    for (size_t row = first_newborn(window) - window->first; row < window->rows; row++) {
+        const record *asked = with->notes.record[row];
+        write_wide(scratch.words + INPUT_SENDER * scratch.stride + row, scratch.stride, asked->agent);
+        scratch.words[INPUT_CLONED * scratch.stride + row] = asked->link->service == SERVE_CLONE;
     }
 }
 
 static void run_handlers(worker *with, const job *window) {
     const table *in = window->table;
-    if (has_birth_handlers(in)) write_inputs(with, window);
+    if (needs_inputs(window)) write_inputs(with, window);
     for (size_t i = 0; i < in->members.count; i++) {
         segment *member = in->members.items[i];
         uint32_t count = mask_newborns(with, window, member->frozen_rows);
@@ -158,6 +140,7 @@ static void bear(worker *with, const job *window) {
     uint32_t first = first_newborn(window), end = window->first + window->rows;
     bits_set_range(in->own->rows, first, end);
     bits_set_range(in->ids.rows, first, end);
+    note_askers(with, window);
     start_variables(with, window);
     if (!in->slot) etho_freeze_uniforms(with->world);
     run_handlers(with, window);

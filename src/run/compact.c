@@ -1,7 +1,20 @@
 /* Closing the holes that the destroyed leave. Rows keep their order, so nothing can tell when it happened. */
+#include "kernels/kernels.h"
 #include "run/world.h"
 
-enum { ROWS_AT_ONCE = 1024 };
+enum { GROUPS_AT_ONCE = 16 };
+
+/* Some of the rows from `first` on. */
+typedef struct row_list {
+    uint32_t first, count;
+    uint16_t rows[GROUPS_AT_ONCE * ROW_GROUP + LIST_SLACK];
+} row_list;
+
+static void list_rows(const etho_world *world, const uint64_t *bits, size_t groups, row_list *to) {
+    const kernel_set *kernels = world->workers->runner.kernels;
+    to->count = kernels->count_rows(bits, groups);
+    if (to->count) kernels->list_rows(bits, groups, to->count, to->rows);
+}
 
 static uint64_t gather_bits(uint64_t bits, uint64_t keep) {
     if ((bits & keep) == keep) return low_bits(bit_count(keep));
@@ -23,25 +36,31 @@ static void compact_bits(uint64_t *bits, const uint64_t *keep, size_t words) {
     }
 }
 
-static void move_columns(segment *in, const uint32_t *from, uint32_t count, uint32_t to) {
+static void move_columns(segment *in, const row_list *moved, uint32_t to) {
     for (uint32_t word = 0; word < in->columns; word++) {
-        uint32_t *column = segment_column(in, word);
-        for (uint32_t i = 0; i < count; i++) column[to + i] = column[from[i]];
+        uint32_t *column = segment_column(in, word) + to;
+        const uint32_t *from = segment_column(in, word) + moved->first;
+        const uint16_t *rows = moved->rows;
+        size_t i = 0, count = moved->count;
+        for (; i + 4 <= count; i += 4) {
+            uint32_t four[] = {from[rows[i]], from[rows[i + 1]], from[rows[i + 2]], from[rows[i + 3]]};
+            memcpy(column + i, four, sizeof four);
+        }
+        for (; i < count; i++) column[i] = from[rows[i]];
     }
 }
 
-static void move_rows(etho_world *world, table *in, const uint32_t *from, uint32_t count, uint32_t to) {
-    move_columns(&in->ids, from, count, to);
-    for (size_t i = 0; i < in->segments.count; i++) move_columns(in->segments.items[i], from, count, to);
-    directory_page *page = NULL;
-    uint64_t page_number = 0;
-    for (uint32_t row = to; row < to + count; row++) {
-        uint64_t agent = agent_at(in, row);
-        if (!page || agent / PAGE_IDS != page_number) {
-            page_number = agent / PAGE_IDS;
-            page = page_of(&world->directory, agent);
+static void move_rows(etho_world *world, table *in, const row_list *moved, uint32_t to) {
+    move_columns(&in->ids, moved, to);
+    for (size_t i = 0; i < in->segments.count; i++) move_columns(in->segments.items[i], moved, to);
+    const table at = *in;
+    for (uint32_t row = to, end = to + moved->count; row < end;) {
+        uint64_t agent = agent_at(&at, row), number = agent / PAGE_IDS;
+        directory_page *page = page_of(&world->directory, agent);
+        for (; row < end && (agent = agent_at(&at, row)) / PAGE_IDS == number; row++) {
+            page->entries[agent % PAGE_IDS] = entry_for(at.slot, row);
         }
-        page->entries[agent % PAGE_IDS] = entry_for(in->slot, row);
+        etho_directory_review(page);
     }
 }
 
@@ -49,15 +68,13 @@ static void compact(etho_world *world, table *it) {
     const uint64_t *keep = it->ids.rows;
     size_t words = bit_words(it->count), word = 0;
     while (word < words && keep[word] == UINT64_MAX) word++;
-    uint32_t from[ROWS_AT_ONCE], gathered = 0, kept = (uint32_t)word * 64;
-    for (; word < words; word++) {
-        for (uint64_t bits = keep[word]; bits; bits &= bits - 1) {
-            from[gathered++] = (uint32_t)word * 64 + lowest_bit(bits);
-        }
-        if (gathered + 64 <= ROWS_AT_ONCE && word + 1 < words) continue;
-        move_rows(world, it, from, gathered, kept);
-        kept += gathered;
-        gathered = 0;
+    uint32_t kept = (uint32_t)word * 64;
+    row_list moved;
+    for (; word < words; word += GROUPS_AT_ONCE) {
+        moved.first = (uint32_t)word * 64;
+        list_rows(world, keep + word, MIN(words - word, GROUPS_AT_ONCE), &moved);
+        move_rows(world, it, &moved, kept);
+        kept += moved.count;
     }
     for (size_t i = 0; i < it->members.count; i++) {
         compact_bits(it->members.items[i]->rows, keep, words);
@@ -67,18 +84,28 @@ static void compact(etho_world *world, table *it) {
     it->count = kept;
 }
 
+static void unlist_destroyed(etho_world *world, table *it, size_t word, size_t words) {
+    uint64_t bits[GROUPS_AT_ONCE];
+    for (size_t i = 0; i < words; i++) {
+        bits[i] = it->ids.rows[word + i] & ~it->own->rows[word + i];
+        it->ids.rows[word + i] = it->own->rows[word + i];
+    }
+    row_list destroyed;
+    list_rows(world, bits, words, &destroyed);
+    uint64_t agents[GROUPS_AT_ONCE * ROW_GROUP];
+    for (size_t i = 0; i < destroyed.count; i++) agents[i] = agent_at(it, (uint32_t)word * 64 + destroyed.rows[i]);
+    etho_directory_remove(&world->directory, agents, destroyed.count);
+}
+
 void etho_table_reap(etho_world *world, table *it) {
     if (!it->has_destroyed) return;
     it->has_destroyed = false;
-    for (size_t word = 0; word < bit_words(it->count); word++) {
-        for (uint64_t bits = it->ids.rows[word] & ~it->own->rows[word]; bits; bits &= bits - 1) {
-            directory_remove(&world->directory, agent_at(it, (uint32_t)word * 64 + lowest_bit(bits)));
-        }
-        it->ids.rows[word] = it->own->rows[word];
+    for (size_t word = 0, words = bit_words(it->count); word < words; word += GROUPS_AT_ONCE) {
+        unlist_destroyed(world, it, word, MIN(words - word, GROUPS_AT_ONCE));
     }
     uint32_t living = segment_row_count(it->own);
     counter_set(&it->ids.row_count, living);
-    if (it->count - living > it->count / 4) compact(world, it);
+    if (it->count - living > it->count / 3) compact(world, it);
 }
 
 static bool is_packed(const table *it) {
@@ -91,7 +118,7 @@ static bool is_packed(const table *it) {
 
 static void move_to_end(etho_world *world, table *in, uint32_t row) {
     uint32_t to = in->count++;
-    move_rows(world, in, &row, 1, to);
+    move_rows(world, in, &(row_list){.first = row, .count = 1}, to);
     bit_clear(in->ids.rows, row);
     bit_set(in->ids.rows, to);
     for (size_t i = 0; i < in->members.count; i++) {

@@ -1,4 +1,5 @@
 /* The letters of one window. Wave k holds each row's k-th letter, and runs as one batch for each action. */
+#include "run/prefetch.h"
 #include "run/world.h"
 
 /* A bucket is delivered in piles of about this many letters, which stay in the cache. */
@@ -40,23 +41,49 @@ static void carry_out(worker *with, letter *letters, uint32_t count) {
     }
 }
 
-/* The letters are for distinct rows, and are used up. Actions are often mixed at random, so nothing here branches. */
-static void run_wave(worker *with, letter *letters, size_t count, letter *batch) {
-    const uint64_t *alive = with->table->own->rows + with->first / 64;
+/* Lists the letters' rows in the worker's batch, and tells whether they can be carried out as they stand. */
+static bool is_one_batch(worker *with, const letter *letters, size_t count) {
+    const table *in = with->table;
     uint16_t *rows = with->notes.batch;
-    while (count) {
-        size_t batched = 0, left = 0;
+    uint32_t unlike = 0;
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = letters[i].row;
+        unlike |= letters[i].action ^ letters[0].action;
+    }
+    if (unlike) return false;
+    bool all_alive = true;
+    if (segment_row_count(in->own) == segment_row_count(&in->ids)) return all_alive;
+    for (size_t i = 0; i < count; i++) all_alive &= is_alive(in, with->first + rows[i]);
+    return all_alive;
+}
+
+static size_t drop_dead(worker *with, letter *letters, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint16_t row = with->notes.batch[kept] = letters[i].row;
+        letters[kept] = letters[i];
+        kept += is_alive(with->table, with->first + row);
+    }
+    return kept;
+}
+
+/* The letters are for distinct rows, and are used up. Actions are often mixed at random, so parting them has no branch.
+ */
+static void run_wave(worker *with, letter *letters, size_t count, letter *batch) {
+    while (!is_one_batch(with, letters, count)) {
+        size_t like = 0, left = 0;
         for (size_t i = 0, action = letters[0].action; i < count; i++) {
-            size_t row = letters[i].row, is_like = letters[i].action == action;
-            batch[batched] = letters[i];
+            size_t is_like = letters[i].action == action;
+            batch[like] = letters[i];
             letters[left] = letters[i];
-            rows[batched] = (uint16_t)row;
-            batched += is_like & bit_at(alive, row);
-            left += !is_like;
+            like += is_like;
+            left += 1 - is_like;
         }
-        carry_out(with, batch, (uint32_t)batched);
+        if (!is_one_batch(with, batch, like)) like = drop_dead(with, batch, like);
+        carry_out(with, batch, (uint32_t)like);
         count = left;
     }
+    carry_out(with, letters, (uint32_t)count);
 }
 
 /* The letters are all for one row. */
@@ -77,10 +104,13 @@ static void run_line(worker *with, letter *letters, uint32_t count) {
 
 /* Puts the repeats behind the first wave, by wave. Returns how many waves there are, and leaves where each ends. */
 static uint32_t sort_waves(const pile *it, uint32_t *ends) {
+    const letter *repeats = it->repeats;
+    letter *sorted = it->waves;
+    size_t count = it->repeat_count;
     uint32_t waves = 1;
     ends[0] = it->first_count;
-    for (uint32_t i = 0; i < it->repeat_count; i++) {
-        uint32_t wave = it->repeats[i].wave;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t wave = repeats[i].wave;
         if (wave == waves) ends[waves++] = 0;
         ends[wave]++;
     }
@@ -89,7 +119,7 @@ static uint32_t sort_waves(const pile *it, uint32_t *ends) {
         ends[wave] = start;
         start += size;
     }
-    for (uint32_t i = 0; i < it->repeat_count; i++) it->waves[ends[it->repeats[i].wave]++] = it->repeats[i];
+    for (size_t i = 0; i < count; i++) sorted[ends[repeats[i].wave]++] = repeats[i];
     return waves;
 }
 
@@ -108,20 +138,23 @@ static void run_pile(worker *with, pile *it) {
     it->first_count = it->repeat_count = 0;
 }
 
-/* Stops at a letter for every row, or at the end, and returns that. */
-static const letter *add_to_pile(pile *to, uint32_t *seen, const letter *next, const letter *end) {
-    letter *first = to->waves + to->first_count, *repeat = to->repeats + to->repeat_count;
-    for (; next < end && next->row != EVERY_ROW; next++) {
-        uint32_t wave = seen[next->row]++;
-        *first = *next;
-        *repeat = *next;
-        repeat->wave = (uint16_t)wave;
-        first += wave == 0;
-        repeat += wave != 0;
+/* Takes letters of one chunk, up to one for every row, and returns how many. */
+static size_t add_to_pile(pile *to, uint32_t *seen, const letter *letters, size_t count) {
+    uint32_t waves[CHUNK_LETTERS];
+    size_t taken = 0, first_count = to->first_count, repeat_count = to->repeat_count;
+    for (; taken < count && letters[taken].row != EVERY_ROW; taken++) waves[taken] = seen[letters[taken].row]++;
+    letter *firsts = to->waves, *repeats = to->repeats;
+    for (size_t i = 0; i < taken; i++) {
+        size_t is_first = waves[i] == 0;
+        firsts[first_count] = letters[i];
+        repeats[repeat_count] = letters[i];
+        repeats[repeat_count].wave = (uint16_t)waves[i];
+        first_count += is_first;
+        repeat_count += 1 - is_first;
     }
-    to->first_count = (uint32_t)(first - to->waves);
-    to->repeat_count = (uint32_t)(repeat - to->repeats);
-    return next;
+    to->first_count = (uint32_t)first_count;
+    to->repeat_count = (uint32_t)repeat_count;
+    return taken;
 }
 
 static void run_broadcast(worker *with, letter sent, letter *batch) {
@@ -148,11 +181,12 @@ void etho_deliver(worker *with, const job *bucket) {
         return;
     }
     pile it = {.waves = with->waves.items, .repeats = with->waves.items + room};
-    for (uint32_t chunk = bucket->begin, end = 0; end != bucket->end;
-         chunk = all->chunk_after.items[chunk / CHUNK_LETTERS]) {
+    for (uint32_t chunk = bucket->begin, end = 0, after; end != bucket->end; chunk = after) {
+        after = all->chunk_after.items[chunk / CHUNK_LETTERS];
         end = MIN(chunk + CHUNK_LETTERS, bucket->end);
+        if (after) prefetch_bytes(all->letters.items + after, CHUNK_LETTERS * sizeof(letter));
         const letter *next = all->letters.items + chunk, *last = all->letters.items + end;
-        while ((next = add_to_pile(&it, with->notes.letter_count, next, last)) < last) {
+        while ((next += add_to_pile(&it, with->notes.letter_count, next, (size_t)(last - next))) < last) {
             run_pile(with, &it);
             run_broadcast(with, *next++, it.repeats);
         }

@@ -23,12 +23,32 @@ directory_page *etho_directory_open_page(const etho_allocator *allocator, direct
     return page;
 }
 
-void etho_directory_close_page(directory *in, uint64_t number) {
-    directory_page *page = key_get(&in->pages, number);
+void etho_directory_review(directory_page *page) {
+    const directory_entry *entries = page->entries;
+    uint32_t count = 0;
+    while (page->used == PAGE_IDS && count < PAGE_IDS && entries[count].table == entries->table &&
+           entry_row(&entries[count]) == entry_row(entries) + count) {
+        count++;
+    }
+    page->straight = count == PAGE_IDS ? *entries : (directory_entry){0};
+}
+
+static void close_page(directory *in, directory_page *page, uint64_t number) {
     etho_key_put(NULL, &in->pages, number, NULL);
     if (front_slot(in, number)->value == page) front_slot(in, number)->value = NULL;
     page->next_spare = in->spare;
     in->spare = page;
+}
+
+void etho_directory_remove(directory *from, const uint64_t *agents, size_t count) {
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        uint64_t number = agents[begin] / PAGE_IDS;
+        directory_page *page = page_of(from, agents[begin]);
+        for (; end < count && agents[end] / PAGE_IDS == number; end++) page->entries[agents[end] % PAGE_IDS].table = 0;
+        page->straight.table = 0;
+        page->used -= (uint32_t)(end - begin);
+        if (!page->used) close_page(from, page, number);
+    }
 }
 
 void etho_directory_free(const etho_allocator *allocator, directory *it) {

@@ -14,6 +14,9 @@ typedef struct directory_entry {
 typedef struct directory_page {
     struct directory_page *next_spare;
     uint32_t used;
+    /* Its first entry, if the others follow that row by row, and else zero. So a crowd that was born together is found
+     * without the cache miss of reading an entry. */
+    directory_entry straight;
     directory_entry entries[PAGE_IDS];
 } directory_page;
 
@@ -50,8 +53,22 @@ static inline directory_entry entry_for(uint16_t table, uint32_t row) {
     return (directory_entry){table, (uint16_t)row, (uint16_t)(row >> 16)};
 }
 
+/* Returns the slot of the agent's table, and sets its row; or returns 0 if it is not listed. */
+static inline uint32_t directory_read(const directory *in, uint64_t agent, uint32_t *row) {
+    const directory_page *page = page_of(in, agent);
+    if (!page) return 0;
+    if (page->straight.table) {
+        *row = entry_row(&page->straight) + agent % PAGE_IDS;
+        return page->straight.table;
+    }
+    const directory_entry *entry = &page->entries[agent % PAGE_IDS];
+    if (entry->table) *row = entry_row(entry);
+    return entry->table;
+}
+
+/* Must follow any change to the entries of a page that may be full. */
+void etho_directory_review(directory_page *page);
 directory_page *etho_directory_open_page(const etho_allocator *allocator, directory *in, uint64_t number);
-void etho_directory_close_page(directory *in, uint64_t number);
 
 /* Lists consecutive agents at consecutive rows. */
 static inline bool directory_add(const etho_allocator *allocator, directory *to, uint64_t agent, uint16_t table,
@@ -63,18 +80,15 @@ static inline bool directory_add(const etho_allocator *allocator, directory *to,
         uint32_t first = agent % PAGE_IDS, added = MIN(count, PAGE_IDS - first);
         for (uint32_t i = 0; i < added; i++) page->entries[first + i] = entry_for(table, row++);
         page->used += added;
+        if (page->used == PAGE_IDS) etho_directory_review(page);
         agent += added;
         count -= added;
     }
     return true;
 }
 
-static inline void directory_remove(directory *from, uint64_t agent) {
-    directory_page *page = page_of(from, agent);
-    page->entries[agent % PAGE_IDS].table = 0;
-    if (!--page->used) etho_directory_close_page(from, agent / PAGE_IDS);
-}
-
+/* Fastest for agents in order of id. */
+void etho_directory_remove(directory *from, const uint64_t *agents, size_t count);
 void etho_directory_free(const etho_allocator *allocator, directory *it);
 
 #endif

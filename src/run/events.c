@@ -1,5 +1,4 @@
 /* Events as they reach their receivers: merging, handlers, and what was heard. */
-#include "program/ops.h"
 #include "run/services.h"
 
 /* The mark holds 1 + the tick of the last delivery, so it never needs clearing. */
@@ -36,24 +35,7 @@ static const routine *handler_for(const owner_link *in, const event_link *sent) 
     return NULL;
 }
 
-static bool is_sender(place at) { return at.space == SPACE_SCRATCH && at.word < INPUT_FIELDS; }
-
-static bool site_reads_sender(const site *at) {
-    bool reads = at->aim == AIM_AGENT && is_sender(at->target);
-    for (uint32_t i = 0; i < at->argument_count; i++) reads |= !at->arguments[i].text && is_sender(at->arguments[i].at);
-    return reads;
-}
-
-/* Senders are in the records, each a cache miss away. For a small batch, finding out would cost more than it saves. */
-static bool may_read_sender(const routine *code, uint32_t batch_size) {
-    bool reads = batch_size < code->length;
-    for (uint32_t i = 0; !reads && i < code->cell_count; i++) reads = is_sender(code->cells[i]);
-    for (uint32_t i = 0; !reads && i < code->length; i++) {
-        reads = code->code[i].op == OP_SERVE && site_reads_sender(code->sites[code->code[i].d]);
-    }
-    return reads;
-}
-
+/* Senders are in the records, each a cache miss away, so they are written only for code that may read them. */
 static inline void write_senders(const worker *with, const letter *letters, uint32_t count) {
     space scratch = with->runner.spaces[SPACE_SCRATCH];
     const record *messages = with->world->settling.messages.records.items;
@@ -83,7 +65,7 @@ void etho_carry_out_event(worker *with, event_link *sent, letter *letters, uint1
         if (!code) continue;
         if (!has_fields) write_fields(with, sent->event->words, letters, count);
         has_fields = true;
-        if (!has_senders && may_read_sender(code, count)) {
+        if (!has_senders && etho_may_read_inputs(code, INPUT_FIELDS, count)) {
             write_senders(with, letters, count);
             has_senders = true;
         }
@@ -118,7 +100,7 @@ void etho_carry_out_events_in_turn(worker *with, event_link *sent, letter *lette
         return;
     }
     if (sent->listeners) record_heard(with, sent, letters + 1, count - 1);
-    bool needs_senders = may_read_sender(code, count);
+    bool needs_senders = etho_may_read_inputs(code, INPUT_FIELDS, count);
     for (uint32_t i = 1, words = sent->event->words; i < count; i++) {
         if (needs_senders) write_senders(with, letters + i, 1);
         write_fields(with, words, letters + i, 1);

@@ -5,7 +5,7 @@
 
 #include "run/worker.h"
 
-enum { CHUNK_LETTERS = 64 };
+enum { CHUNK_LETTERS = 64, TRAY_LETTERS = 256 };
 
 typedef struct mail {
     ARRAY(job) buckets; /* `begin` is the first letter, and `end` follows the last; both are 0 if it has none. */
@@ -14,16 +14,17 @@ typedef struct mail {
 } mail;
 
 static inline void mail_clear(mail *it) { it->buckets.count = it->letters.count = it->chunk_after.count = 0; }
-static inline bool is_full(const job *bucket) { return bucket->end % CHUNK_LETTERS == 0; }
+
+/* Letters on their way to buckets. */
+typedef struct tray {
+    letter letters[TRAY_LETTERS];
+    uint32_t buckets[TRAY_LETTERS];
+    size_t count;
+} tray;
 
 /* These give false when memory is refused. */
-bool etho_mail_add_chunk(const etho_allocator *allocator, mail *in, job *bucket);
-static inline bool mail_add(const etho_allocator *allocator, mail *in, job *bucket, letter added) {
-    if (is_full(bucket) && !etho_mail_add_chunk(allocator, in, bucket)) return false;
-    in->letters.items[bucket->end++] = added;
-    return true;
-}
-
+bool etho_mail_add_one(const etho_allocator *allocator, mail *to, uint32_t bucket, letter added);
+bool etho_mail_add(const etho_allocator *allocator, mail *to, const tray *added);
 void etho_mail_free(const etho_allocator *allocator, mail *it);
 
 #endif

@@ -60,6 +60,8 @@ void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *
 void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);
 void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
 
+/* Whether a handler reads any of the first `words` of its inputs. For a small batch it says so without looking. */
+bool etho_may_read_inputs(const routine *code, uint32_t words, uint32_t batch_size);
 void etho_count_rows(segment *member, int64_t change);
 
 /* Chains what each agent has heard from its mark, for steps 2 and 3; and forgets it after them. */
