@@ -11,7 +11,8 @@ typedef struct cutting {
 } cutting;
 
 static const char *overflow_message(const site_link *link) {
-    return is_line(link) ? "the limit on the output of a tick is reached" : "the limit on queued messages is reached";
+    return is_line(link) ? "too much output in one tick (the limit queue_bytes)"
+                         : "too many queued messages (the limit queue_bytes)";
 }
 
 static uint64_t record_bytes(const record *of, const uint32_t *payload) {
