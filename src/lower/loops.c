@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-/* Whether every round meets a wait, so that none ends on the tick on which it began. */
+/* Whether every round that succeeds has met a wait, and so began on an earlier tick. */
 static bool always_waits(const node *of) {
     if (of->form == NODE_WAIT)
         return of->value->form == EXPR_CONSTANT && of->value->type.sort == ETHO_INT && (int32_t)of->value->words[0] > 0;
@@ -58,7 +58,7 @@ void etho_lower_counted(lowering *l, node *of, exits to) {
     jump_unless(b, OP_LESS_I, is_constant(from) && is_constant(limit) ? from : index, limit, over);
     etho_bind_label(b, round);
     if (of->local) bind_round(l, of, &list, index);
-    lower_body(l, of->children[0], inner, !always_waits(of->children[0]));
+    lower_body(l, of->children[0], inner, retries || !always_waits(of->children[0]));
     etho_bind_label(b, next);
     update(b, index, OP_ADD_I, constant(1));
     jump_unless(b, OP_LESS_I, index, limit, over);
