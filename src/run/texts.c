@@ -126,20 +126,42 @@ static void mark_all(etho_world *world) {
     }
 }
 
+static void remove_text(etho_world *world, text *it) {
+    text_table *all = &world->texts;
+    etho_chain_remove(&all->by_content, &it->by_content);
+    all->bytes -= text_bytes(it->length);
+    all->by_number.items[it->number - 1] = NULL;
+    etho_release(&world->allocator, it, text_bytes(it->length));
+}
+
+bool etho_texts_copy(etho_world *to, const etho_world *from) {
+    text_table *all = &to->texts;
+    for (size_t i = all->literal_count; i < MAX(all->by_number.count, from->texts.by_number.count); i++) {
+        if (i == all->by_number.count && !PUSH(&to->allocator, all->by_number, NULL)) return false;
+        const text *wanted = text_numbered(&from->texts, (uint32_t)i + 1);
+        text *held = all->by_number.items[i];
+        if (held && wanted && held->length == wanted->length && !memcmp(held->bytes, wanted->bytes, held->length))
+            continue;
+        if (held) remove_text(to, held);
+        all->first_free = i;
+        if (wanted && !add_text(to, wanted->bytes, wanted->length, wanted->by_content.hash)) return false;
+    }
+    all->first_free = from->texts.first_free;
+    all->collect_at = from->texts.collect_at;
+    all->retry_at = from->texts.retry_at;
+    return true;
+}
+
 void etho_texts_collect(etho_world *world) {
     text_table *all = &world->texts;
     mark_all(world);
     for (size_t i = all->literal_count; i < all->by_number.count; i++) {
         text *each = all->by_number.items[i];
         if (!each) continue;
-        if (each->held) {
+        if (each->held)
             each->held = false;
-            continue;
-        }
-        etho_chain_remove(&all->by_content, &each->by_content);
-        all->bytes -= text_bytes(each->length);
-        etho_release(&world->allocator, each, text_bytes(each->length));
-        all->by_number.items[i] = NULL;
+        else
+            remove_text(world, each);
     }
     all->first_free = all->literal_count;
     all->retry_at = 0;

@@ -27,6 +27,8 @@ text_literal etho_text_at(etho_world *world, uint32_t number);
 bool etho_texts_full(etho_world *world, const unit *of);
 /* Frees what no value holds. Only between runs of code. */
 void etho_texts_collect(etho_world *world);
+/* Gives a world of the same program the same texts, under the same numbers. */
+bool etho_texts_copy(etho_world *to, const etho_world *from);
 void etho_texts_free(etho_world *world);
 
 #endif
