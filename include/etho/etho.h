@@ -4,8 +4,10 @@
 
 #include "etho/agent.h"
 #include "etho/base.h"
+#include "etho/draw.h"
 #include "etho/host_node.h"
 #include "etho/program.h"
+#include "etho/space.h"
 #include "etho/value.h"
 #include "etho/world.h"
 

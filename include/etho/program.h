@@ -23,6 +23,19 @@ typedef struct etho_files {
     void *context;
 } etho_files;
 
+/* Rows from the top, and four bytes for a pixel: red, green, blue and alpha. */
+typedef struct etho_image {
+    uint32_t width, height;
+    const uint8_t *pixels;
+} etho_image;
+
+/* Where `image("path")` gets its pixels. All zero: it is a compile error. */
+typedef struct etho_images {
+    /* False if the file cannot be read. The pixels must last until the next call, or until compiling ends. */
+    bool (*read)(void *context, const char *path, etho_image *image);
+    void *context;
+} etho_images;
+
 typedef struct etho_compile_def {
     uint32_t size;             /* Set by the default. */
     uint32_t max_source_bytes; /* Of all files together. */
@@ -34,21 +47,30 @@ typedef struct etho_compile_def {
     /* For etho_world_add: the program that the world was created with. The new one sees its declarations, reads no
      * file unless `files` is set, and may change only what it declares itself and what `grants` names. */
     const etho_program *base;
-    /* What an addon may do beyond that. Without the grant it is a compile error, in trees of the base that it calls too.
-     *   an event        send it; an event of the addon's own needs this only to go to the host
-     *   a kind          spawn it; destroy, attach to or detach from a reference of that kind
-     *   a behaviour     attach or detach it, write to its variables, name it after a behaviour's `needs`
-     *   a host node     call it, even if the addon declares it
-     *   world.x         change that variable or take from it; the same for Owner.x
-     *   destroy, clone  do that to whichever agent a behaviour of the addon is attached to
+    /* What an addon may do beyond that. Without the grant it is a compile error, in trees of the base that it calls
+     * too. an event        send it; an event of the addon's own needs this only to go to the host a kind          spawn
+     * it; destroy, attach to or detach from a reference of that kind a behaviour     attach or detach it, write to its
+     * variables, name it after a behaviour's `needs` a host node     call it, even if the addon declares it world.x
+     * change that variable or take from it; the same for Owner.x a field         change its cells or take from them
+     *   destroy, clone, halt
+     *                   do that to whichever agent a behaviour of the addon is attached to
      * A name that is none of these is an error. */
     const char *const *grants;
     uint32_t grant_count;
+    etho_images images;
 } etho_compile_def;
 
 static inline etho_compile_def etho_compile_def_default(void) {
-    etho_compile_def def = {
-        sizeof(etho_compile_def), 64u << 20, 4000000, 1u << 20, {NULL, NULL, NULL}, {NULL, NULL}, NULL, NULL, 0};
+    etho_compile_def def = {sizeof(etho_compile_def),
+                            64u << 20,
+                            4000000,
+                            1u << 20,
+                            {NULL, NULL, NULL},
+                            {NULL, NULL},
+                            NULL,
+                            NULL,
+                            0,
+                            {NULL, NULL}};
     return def;
 }
 

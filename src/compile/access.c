@@ -12,6 +12,11 @@ static const expr *enum_member(compiler *c, const symbol *of, ast_name name) {
 }
 
 static const expr *world_variable(compiler *c, ast_name name) {
+    if (!etho_table_get(c->symbols->world->members, name.text, SYMBOL_VARIABLE)) {
+        const symbol *grid = etho_find_global(c->in.home, name.text, SYMBOL_FIELD);
+        if (grid) return etho_field_value(c, grid);
+        if (same_text(name.text, "size") || same_text(name.text, "wraps")) return etho_world_measure(c, name);
+    }
     const symbol *found = etho_expect_variable(c, c->symbols->world, name);
     if (!found) return NULL;
     expr *read = etho_make_leaf(c, c->owner == c->program->world ? EXPR_VARIABLE : EXPR_WORLD, found->type);
@@ -19,9 +24,15 @@ static const expr *world_variable(compiler *c, ast_name name) {
     return read;
 }
 
+static bool is_tested(const compiler *c, const symbol *behaviour) {
+    const tested_behaviour *each = c->in.tested;
+    while (each && each->behaviour != behaviour->owner) each = each->outer;
+    return each;
+}
+
 /* `Body.pos` */
 static const expr *qualified_variable(compiler *c, const symbol *container, span at, ast_name name) {
-    if (etho_sees_behaviour(c->in.scope, container))
+    if (etho_sees_behaviour(c->in.scope, container) || is_tested(c, container))
         return etho_own_variable(c, etho_expect_variable(c, container, name));
     return COMPLAIN(c, at, "this code does not see the variables of '%s'; %s", container->name,
                     container->sort == SYMBOL_KIND ? "read them through a reference"
@@ -50,9 +61,12 @@ static const expr *member_of_value(compiler *c, const expr *value, ast_name name
         return COMPLAIN(c, name.at, "%s has no '%s': only vectors and references have parts",
                         etho_type_name(c, value->type), name.text);
     }
-    if (!value->type.owner) return other_variable(c, value, etho_expect_any_variable(c, name));
-    const symbol *container = etho_find_global(c->symbols, value->type.owner->name, AGENT_SYMBOLS);
-    return other_variable(c, value, etho_expect_variable(c, container, name));
+    const owner *known = value->type.owner;
+    const symbol *container = known ? etho_find_global(c->symbols, known->name, AGENT_SYMBOLS) : NULL;
+    if (same_text(name.text, "id") && !etho_find_member(c, container, "id", SYMBOL_VARIABLE, NULL))
+        return etho_make_unary(c, EXPR_ID, plain_type(ETHO_INT), value);
+    return other_variable(c, value,
+                          known ? etho_expect_variable(c, container, name) : etho_expect_any_variable(c, name));
 }
 
 /* `o.Owner.x`. A variable or a vector's part of that name comes first, which a look at the names can rule out. */
@@ -80,7 +94,12 @@ const expr *etho_member_access(compiler *c, const ast_expr *written) {
 }
 
 const expr *etho_item_access(compiler *c, const ast_expr *written) {
-    const expr *list = etho_expression(c, written->left), *index = etho_expect_sort(c, written->right, ETHO_INT);
+    const expr *list = etho_expression(c, written->left);
+    if (list && etho_same_type(list->type, c->symbols->field_type)) {
+        const expr *values[] = {list, etho_expect_sort(c, written->right, ETHO_VEC2)};
+        return etho_read_field(c, READING_CELL, written->left, values, 2);
+    }
+    const expr *index = list ? etho_expect_sort(c, written->right, ETHO_INT) : etho_expression(c, written->right);
     if (!list) return NULL;
     if (!list->type.capacity) {
         return COMPLAIN(c, written->left->at, "only a list has items, and this is %s", etho_type_name(c, list->type));
@@ -102,6 +121,10 @@ static const expr *refuse_target(compiler *c, const expr *whole, const ast_expr 
     if (whole->form == EXPR_WORLD) {
         return COMPLAIN(c, written->at, "an agent can change world.%s only as a whole, by =, +=, -=, max= or min=",
                         whole->variable->name);
+    }
+    if (whole->form == EXPR_FIELD) {
+        return COMPLAIN(c, written->at,
+                        "a cell can be changed only by an assignment that names its field, as in grass[pos] += 1");
     }
     if (whole->form == EXPR_OTHER) {
         return COMPLAIN(c, written->at,

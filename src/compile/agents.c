@@ -130,6 +130,9 @@ void etho_attachment(compiler *c, const ast_stmt *written, node *into) {
 
 /* The type of the number that is asked for. */
 static value_type aim_request(compiler *c, const ast_expr *written, node *into) {
+    if (etho_aim_at_cell(c, written, into)) {
+        return into->variable && etho_may_take(c, into->variable, written->at) ? into->variable->type : (value_type){0};
+    }
     const expr *source = etho_expression(c, written);
     if (!source) return (value_type){0};
     bool is_variable = source->form == EXPR_OTHER || source->form == EXPR_WORLD || source->form == EXPR_VARIABLE;

@@ -33,6 +33,14 @@ static const expr *combine(compiler *c, const builtin_call *call) {
 }
 
 static const expr *draw(compiler *c, const builtin_call *call) {
+    if (c->in.drawing)
+        return COMPLAIN(c, call->written->at, "'on draw' may only read and draw, so it cannot use '%s'",
+                        call->of->name);
+    if (c->in.constant) {
+        return COMPLAIN(c, call->written->at,
+                        "%s must be constant, but '%s' is not; assign it in 'on spawn' or 'on start'", c->in.constant,
+                        call->of->name);
+    }
     if (call->count != 1) return apply(c, call);
     return COMPLAIN(c, call->written->at, "'random' takes no arguments, or both ends of a range");
 }
@@ -87,6 +95,26 @@ static const expr *count_items(compiler *c, const builtin_call *call) {
     return etho_make_unary(c, EXPR_LEN, plain_type(ETHO_INT), list);
 }
 
+static const expr *offset(compiler *c, const builtin_call *call) {
+    return etho_offset(c, call->written, call->values, call->count);
+}
+
+static const expr *wrapped(compiler *c, const builtin_call *call) {
+    const expr *point = etho_coerce(c, call->values[0], plain_type(ETHO_VEC2), call->written->arguments->value->at);
+    return etho_require_size(c, call->written->at) ? etho_make_unary(c, EXPR_WRAPPED, plain_type(ETHO_VEC2), point)
+                                                   : NULL;
+}
+
+static const expr *read_field(compiler *c, const builtin_call *call) {
+    const ast_argument *written = call->written->arguments;
+    for (uint32_t i = 0; i < call->count; i++, written = written->next) {
+        value_type wanted = i ? plain_type(ETHO_VEC2) : c->symbols->field_type;
+        call->values[i] = etho_coerce(c, call->values[i], wanted, written->value->at);
+    }
+    return etho_read_field(c, (field_reading)call->of->detail, call->written->arguments->value, call->values,
+                           call->count);
+}
+
 /* Its argument is a name, and no value. */
 static const expr *ask(compiler *c, const builtin_call *call) {
     const ast_expr *written = call->written->arguments->value;
@@ -118,9 +146,11 @@ static const expr *ask(compiler *c, const builtin_call *call) {
 static const builtin builtins[] = {
     {"abs", apply, 1, 1, FN_ABS},
     {"add", combine, 1, ANY_NUMBER, FN_ADD},
+    {"around", read_field, 2, 2, READING_AROUND},
     {"atan2", apply, 2, 2, FN_ATAN2},
     {"ceil", apply, 1, 1, FN_CEIL},
     {"clamp", apply, 3, 3, FN_CLAMP},
+    {"clear", read_field, 3, 3, READING_CLEAR},
     {"cos", apply, 1, 1, FN_COS},
     {"distance", apply, 2, 2, FN_DISTANCE},
     {"dot", apply, 2, 2, FN_DOT},
@@ -129,6 +159,7 @@ static const builtin builtins[] = {
     {"float", convert, 1, 1, ETHO_FLOAT},
     {"floor", apply, 1, 1, FN_FLOOR},
     {"fract", apply, 1, 1, FN_FRACT},
+    {"gradient", read_field, 2, 2, READING_GRADIENT},
     {"has", ask, 1, 1, EXPR_HAS},
     {"heard", ask, 1, 1, EXPR_HEARD},
     {"int", convert, 1, 1, ETHO_INT},
@@ -140,15 +171,17 @@ static const builtin builtins[] = {
     {"min", combine, 2, ANY_NUMBER, FN_MIN},
     {"multiply", combine, 1, ANY_NUMBER, FN_MULTIPLY},
     {"normalize", apply, 1, 1, FN_NORMALIZE},
+    {"offset", offset, 1, 2, 0},
     {"pow", apply, 2, 2, FN_POW},
     {"random", draw, 0, 2, FN_RANDOM},
-    {"random_int", apply, 2, 2, FN_RANDOM_INT},
+    {"random_int", draw, 2, 2, FN_RANDOM_INT},
     {"ready", ask, 1, 1, EXPR_READY},
     {"round", apply, 1, 1, FN_ROUND},
     {"sin", apply, 1, 1, FN_SIN},
     {"sqrt", apply, 1, 1, FN_SQRT},
     {"vec2", vector, 1, 2, ETHO_VEC2},
     {"vec3", vector, 1, 3, ETHO_VEC3},
+    {"wrapped", wrapped, 1, 1, 0},
 };
 
 void etho_offer_builtins(nearest *search) {

@@ -16,6 +16,8 @@ static void report_unknown_function(compiler *c, ast_name name) {
                  etho_sort_phrase(statement->sort));
     } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, SYMBOL_FUNC, "function");
+    } else if (same_text(name.text, "image") || same_text(name.text, "distance_to")) {
+        COMPLAIN(c, name.at, "'%s' stands alone after the '=' of a field's declaration", name.text);
     } else if (!etho_reporter_full(&c->errors)) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_globals(&search, c->in.home, SYMBOL_FUNC | SYMBOL_CIRCUIT);

@@ -1,4 +1,5 @@
 /* Statements that choose among their children, or run several. */
+#include "base/float_bits.h"
 #include "compile/statement.h"
 
 /* Any number will do for a score, a weight or a probability. */
@@ -17,6 +18,16 @@ static void bind_reference(compiler *c, const ast_stmt *branch, head *into) {
     into->binds = etho_declare_local(c, branch->name.text, into->test ? into->test->type : (value_type){0});
 }
 
+static void note_tested_behaviours(compiler *c, const expr *test) {
+    for (uint32_t i = 0; test && test->form == EXPR_AND && i < test->count; i++)
+        note_tested_behaviours(c, test->operands[i]);
+    tested_behaviour *tested =
+        test && test->form == EXPR_HAS && !test->count ? ARENA_NEW(c->nodes, tested_behaviour, 1) : NULL;
+    if (!tested) return;
+    *tested = (tested_behaviour){test->owner, c->in.tested};
+    c->in.tested = tested;
+}
+
 static node *branch_with_head(compiler *c, const ast_stmt *branch, node_form parent, uint64_t key, head *into) {
     local_name *outer_locals = c->in.locals;
     c->in.key = key;
@@ -28,7 +39,10 @@ static node *branch_with_head(compiler *c, const ast_stmt *branch, node_form par
         bind_reference(c, branch, into);
     else
         into->test = etho_expect_sort(c, branch->value, ETHO_BOOL);
+    const tested_behaviour *outer_tested = c->in.tested;
+    if (parent == NODE_IF) note_tested_behaviours(c, into->test);
     node *body = etho_statement(c, branch->body, hash_add(key, 0));
+    c->in.tested = outer_tested;
     etho_unbind_names(c, outer_locals);
     return body;
 }
@@ -50,8 +64,8 @@ void etho_branches(compiler *c, const ast_stmt *written, node *into) {
 }
 
 /* Sorts what is in the brackets after a statement's word by `names`, which end with NULL. */
-static void read_options(compiler *c, const ast_argument *written, const char *word, const char *const *names,
-                         const ast_expr **values) {
+void etho_read_options(compiler *c, const ast_argument *written, const char *word, const char *const *names,
+                       const ast_expr **values) {
     for (size_t place = 0; written; written = written->next, place++) {
         ast_name name = written->name;
         size_t index = 0;
@@ -72,7 +86,7 @@ static void read_options(compiler *c, const ast_argument *written, const char *w
 
 void etho_utility(compiler *c, const ast_stmt *written, node *into) {
     const ast_expr *hysteresis = NULL;
-    read_options(c, written->arguments, "utility", (const char *[]){"hysteresis", NULL}, &hysteresis);
+    etho_read_options(c, written->arguments, "utility", (const char *[]){"hysteresis", NULL}, &hysteresis);
     if (hysteresis) into->value = rating(c, hysteresis);
     etho_branches(c, written, into);
 }
@@ -88,6 +102,10 @@ void etho_choose(compiler *c, const ast_stmt *written, node *into) {
 
 void etho_chance(compiler *c, const ast_stmt *written, node *into) {
     into->value = rating(c, written->value);
+    bool is_literal = written->value->kind == AST_INT || written->value->kind == AST_DECIMAL;
+    const expr *known = is_literal && !in_base_code(c) ? etho_folded(c, into->value) : NULL;
+    if (known && float_from_bits(known->words[0]) > 1)
+        etho_warning(&c->errors, written->value->at, "a chance goes from 0 to 1, so this one is certain; 30%% is 0.3");
     etho_add_blocks(c, written, into);
 }
 
@@ -98,7 +116,8 @@ static const expr *flag_option(compiler *c, const ast_expr *written) {
 void etho_shuffle(compiler *c, const ast_stmt *written, node *into) {
     enum { SEED, PER_AGENT, PER_TICK, OPTION_COUNT };
     const ast_expr *options[OPTION_COUNT] = {0};
-    read_options(c, written->arguments, "shuffle", (const char *[]){"seed", "per_agent", "per_tick", NULL}, options);
+    etho_read_options(c, written->arguments, "shuffle", (const char *[]){"seed", "per_agent", "per_tick", NULL},
+                      options);
     if (options[SEED]) {
         into->value = etho_expect_sort(c, options[SEED], ETHO_INT);
         into->target = flag_option(c, options[PER_AGENT]);

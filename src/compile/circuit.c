@@ -72,6 +72,13 @@ static void add_signals_named(compiler *c, const circuit_scope *scope, const ast
     if (written->kind == AST_LIST || written->kind == AST_FORMAT) {
         for (const ast_expr *item = written->items; item; item = item->next) add_signals_named(c, scope, item, reader);
     }
+    if (written->kind == AST_QUERY) {
+        const ast_query *asked = written->query;
+        const ast_expr *parts[] = {asked->range, asked->centre, asked->condition, asked->value};
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            if (parts[i]) add_signals_named(c, scope, parts[i], reader);
+        }
+    }
     if (written->kind != AST_CALL) return;
     const symbol *callee = etho_find_global(c->in.home, written->name.text, SYMBOL_FUNC | SYMBOL_CIRCUIT);
     if (callee ? callee->sort == SYMBOL_CIRCUIT : etho_builtin_takes_name(written->name.text)) return;

@@ -26,6 +26,7 @@ static etho_program *create_program(const etho_compile_def *def) {
         etho_program_retain(program->base);
         program->rate = def->base->rate;
         program->world = def->base->world;
+        program->space = def->base->space;
         program->first_owner = (uint32_t)def->base->owners.count;
         program->first_event = (uint32_t)def->base->events.count;
     }
@@ -41,7 +42,8 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     c->out_of_memory = !c->symbols || !c->lowering;
     if (c->out_of_memory) return;
     if (base)
-        c->symbols->base = base->symbols;
+        *c->symbols =
+            (symbols){.base = base->symbols, .field_type = base->symbols->field_type, .halted = base->symbols->halted};
     else
         c->program->symbols = c->symbols;
 
@@ -49,8 +51,9 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     etho_load(c, path, text, length);
     if (etho_has_failed(c)) return;
 
-    void (*const steps[])(compiler *) = {etho_declare,     etho_read_grants,       etho_order_owners,
-                                         etho_resolve_all, etho_lay_out_variables, etho_compile_owners};
+    void (*const steps[])(compiler *) = {etho_declare,       etho_read_grants,       etho_order_owners,
+                                         etho_resolve_all,   etho_lay_out_variables, etho_describe_body,
+                                         etho_compile_owners};
     for (size_t i = 0; i < COUNT_OF(steps) && !etho_out_of_memory(c) && !c->too_large; i++) steps[i](c);
 }
 

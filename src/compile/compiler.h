@@ -19,6 +19,12 @@
 /* What a failure would do to the handler around it. */
 typedef enum exposure { FAILURE_HARMLESS, FAILURE_ENDS_HANDLER, FAILURE_SKIPS_REST } exposure;
 
+/* A behaviour that an `if has(B)` around the code has found attached. */
+typedef struct tested_behaviour {
+    const owner *behaviour;
+    const struct tested_behaviour *outer;
+} tested_behaviour;
+
 /* Where the code being compiled stands. */
 typedef struct context {
     const symbols *home;
@@ -34,7 +40,10 @@ typedef struct context {
     uint32_t frame;                /* Differs for each call, whose code sees only its own locals. */
     span outermost_call, own_call; /* The second is the last one outside the base's files. */
     exposure exposure;
-    bool in_transition;
+    bool in_transition, drawing;
+    int32_t layer;
+    const tested_behaviour *tested;
+    const symbol *handled; /* The event of the handler. */
 } context;
 
 /* A named `once` or `cooldown`. */
@@ -57,7 +66,7 @@ typedef struct compiler {
     name_map grants, onces, cooldowns, locals;
     ARRAY(shared_name *) cooldown_names;
 
-    symbol *rate, *resolving;
+    symbol *rate, *extent, *resolving;
     ARRAY(symbol *) wanted;
 
     const owner *owner; /* Who runs the code; NULL while a top-level declaration is surveyed. */
@@ -109,6 +118,8 @@ void etho_leave_code(compiler *c, const context *outer);
 
 /* load.c: `text` is NULL if the file is to be read. */
 void etho_load(compiler *c, const char *path, const char *text, size_t length);
+/* A path that is named in the source at `at`. */
+const char *etho_path_beside(compiler *c, span at, const char *path);
 
 /* declare.c */
 void etho_declare(compiler *c);
@@ -125,6 +136,17 @@ bool etho_sees_behaviour(const symbol *scope, const symbol *behaviour);
 void etho_resolve_all(compiler *c);
 /* Whether the symbol's type and value can be used. */
 bool etho_require(compiler *c, symbol *needed, span at);
+
+/* space.c */
+bool etho_resolve_size(compiler *c, const symbol *size);
+/* Whether the program's `space` holds the size by now. */
+bool etho_require_size(compiler *c, span at);
+/* Finds the variables of Body that the engine reads. */
+void etho_describe_body(compiler *c);
+
+/* fields.c */
+void etho_describe_fields(compiler *c);
+bool etho_resolve_field(compiler *c, symbol *of);
 
 /* members.c */
 void etho_compile_owners(compiler *c);
@@ -155,7 +177,7 @@ bool etho_may_use_owner(compiler *c, const owner *used, const char *verb, span a
 bool etho_may_write(compiler *c, const variable *written, span at);
 bool etho_may_take(compiler *c, const variable *taken, span at);
 bool etho_may_call_host(compiler *c, const char *name, span at);
-/* `verb` is "destroy" or "clone". */
+/* `verb` is "destroy", "clone" or "halt". */
 bool etho_may_act_on_self(compiler *c, const char *verb, span at);
 bool etho_may_act_on(compiler *c, const expr *reference, const char *verb, span at);
 

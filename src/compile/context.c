@@ -99,6 +99,8 @@ void etho_enter_code(compiler *c, const symbol *callee, span call, context *oute
         .outermost_call = outer->outermost_call.length ? outer->outermost_call : call,
         .own_call = shown_span(c, call),
         .exposure = outer->exposure,
+        .drawing = outer->drawing,
+        .layer = outer->layer,
     };
 }
 

@@ -48,18 +48,20 @@ static symbol *declare_in(compiler *c, symbol_table *table, symbol_sort sort, co
     return made && etho_map_put(c->lasting, map, made->name, made) ? made : NULL;
 }
 
-static void declare_rate(compiler *c, const ast_decl *declaration) {
-    if (c->rate->declaration)
-        COMPLAIN(c, declaration->at, "the world's rate is already set");
+static void declare_setting(compiler *c, symbol *setting, const ast_decl *declaration) {
+    if (setting->declaration)
+        COMPLAIN(c, declaration->at, "the world's %s is already set", setting->name);
     else
-        c->rate->declaration = declaration;
+        setting->declaration = declaration;
 }
 
 static void declare_member(compiler *c, symbol *container, const ast_decl *member) {
     symbol *made = NULL;
     if (!ARENA_PUSH(c->lasting, container->parts, member)) return;
     switch (member->kind) {
-    case DECL_RATE: declare_rate(c, member); break;
+    case DECL_RATE: declare_setting(c, c->rate, member); break;
+    case DECL_SIZE: declare_setting(c, c->extent, member); break;
+    case DECL_FIELD: declare_in(c, &c->symbols->table, SYMBOL_FIELD, member); break;
     case DECL_TREE: made = declare_in(c, container->members, SYMBOL_TREE, member); break;
     case DECL_RULE: made = declare_in(c, container->members, SYMBOL_RULE, member); break;
     case DECL_VAR: made = declare_in(c, container->members, SYMBOL_VARIABLE, member); break;
@@ -174,8 +176,9 @@ void etho_declare(compiler *c) {
         c->symbols->world = c->symbols->base->world;
     } else {
         c->rate = new_symbol(c, table, SYMBOL_RATE, "rate", NULL);
+        c->extent = new_symbol(c, table, SYMBOL_SIZE, "size", NULL);
         c->symbols->world = new_symbol(c, table, SYMBOL_WORLD, "world", NULL);
-        if (!c->rate || !make_owner(c, c->symbols->world, OWNER_WORLD)) return;
+        if (!c->rate || !c->extent || !make_owner(c, c->symbols->world, OWNER_WORLD)) return;
         c->program->world = c->symbols->world->owner;
     }
     for (size_t i = 0; i < c->files.count; i++) {
@@ -190,6 +193,7 @@ void etho_declare(compiler *c) {
         if (declared->sort & OWNER_SYMBOLS) describe_variables(c, declared);
         if (declared->sort == SYMBOL_EVENT) describe_event(c, declared);
     }
+    if (!c->program->base) etho_describe_fields(c);
 }
 
 static void lay_out_owner(compiler *c, const symbol *container) {

@@ -18,7 +18,8 @@ static value_type loop_values(compiler *c, const ast_stmt *written, node *into) 
 void etho_for(compiler *c, const ast_stmt *written, node *into) {
     local_name *outer_locals = c->in.locals;
     span first_break = {0};
-    into->local = etho_declare_local(c, written->name.text, loop_values(c, written, into));
+    if (!etho_for_agents(c, written, into))
+        into->local = etho_declare_local(c, written->name.text, loop_values(c, written, into));
     c->in.first_break = &first_break;
     etho_add_blocks(c, written, into);
     c->in.first_break = NULL;

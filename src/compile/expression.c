@@ -125,6 +125,7 @@ static const expr *by_form(compiler *c, const ast_expr *written) {
     case AST_BINARY: return etho_binary(c, written);
     case AST_IS:
     case AST_HAS: return reference_test(c, written);
+    case AST_QUERY: return etho_query(c, written);
     case AST_IF: return choice(c, written);
     }
     return NULL;

@@ -159,6 +159,26 @@ void etho_count_call(compiler *c, const symbol *callee);
 /* The value of a func or a named circuit, whose parameters are bound. */
 const expr *etho_result(compiler *c, const symbol *callee);
 
+/* space.c */
+/* `world.size` or `world.wraps`. */
+const expr *etho_world_measure(compiler *c, ast_name name);
+/* Body's `pos`, or NULL with an error about `what`. With `own`, this code must see it. */
+const variable *etho_position(compiler *c, const char *what, bool own, span at);
+/* NULL for the agent itself. */
+const expr *etho_frozen_position(compiler *c, const variable *pos, const expr *agent);
+const expr *etho_way_between(compiler *c, const expr *from, const expr *to);
+const expr *etho_offset(compiler *c, const ast_expr *call, const expr **values, uint32_t count);
+
+/* queries.c */
+const expr *etho_query(compiler *c, const ast_expr *written);
+
+/* fields.c */
+/* The field that the expression names outright, or NULL. */
+const symbol *etho_named_field(compiler *c, const ast_expr *written);
+const expr *etho_field_value(compiler *c, const symbol *of);
+const expr *etho_read_field(compiler *c, field_reading reading, const ast_expr *which, const expr **values,
+                            uint32_t count);
+
 /* circuit.c */
 const expr *etho_call_circuit(compiler *c, const symbol *callee, const ast_expr *call);
 const expr *etho_survey_circuit(compiler *c, const symbol *callee);

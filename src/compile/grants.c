@@ -2,7 +2,7 @@
 #include "compile/compiler.h"
 
 enum {
-    GRANTED_FROM_BASE = AGENT_SYMBOLS | SYMBOL_EVENT | SYMBOL_EXTERN,
+    GRANTED_FROM_BASE = AGENT_SYMBOLS | SYMBOL_EVENT | SYMBOL_EXTERN | SYMBOL_FIELD,
     GRANTED_OF_OWN = SYMBOL_EVENT | SYMBOL_EXTERN
 };
 
@@ -35,7 +35,7 @@ static void check_variable_grant(compiler *c, const char *grant, const char *dot
 }
 
 static void check_plain_grant(compiler *c, const char *grant) {
-    if (same_text(grant, "destroy") || same_text(grant, "clone")) return;
+    if (same_text(grant, "destroy") || same_text(grant, "clone") || same_text(grant, "halt")) return;
     if (etho_find_global(c->symbols->base, grant, GRANTED_FROM_BASE)) return;
     if (etho_table_get(&c->symbols->table, grant, GRANTED_OF_OWN)) return;
     nearest search = etho_nearest_start(grant);
@@ -76,7 +76,7 @@ bool etho_may_use_owner(compiler *c, const owner *used, const char *verb, span a
 
 static bool may_change(compiler *c, const variable *changed, const char *verb, span at) {
     if (!is_of_base(c, changed->owner)) return true;
-    const char *grant = variable_grant(c, changed->owner->name, changed->name);
+    const char *grant = changed->field ? changed->name : variable_grant(c, changed->owner->name, changed->name);
     return needs_grant(c, grant, verb, grant, at);
 }
 

@@ -57,6 +57,10 @@ static const char *path_from(compiler *c, const char *naming_file, const char *p
     return normal_path(c, etho_phrase(c, "%.*s%s", (int)folder, naming_file, path));
 }
 
+const char *etho_path_beside(compiler *c, span at, const char *path) {
+    return path_from(c, etho_source_line(&c->symbols->sources, at).file->path, path);
+}
+
 /* Stops once the file is known to be too large, so an endless one does no harm. */
 static bool read_from_disk(loader *l, const char *path) {
     FILE *stream = fopen(path, "rb");
@@ -121,12 +125,6 @@ static bool is_new_path(loader *l, const char *normal) {
 }
 
 static void report_unknown_library(compiler *c, ast_name name) {
-    static const char *const planned[] = {"space", "life", "sprite", "steer"};
-    for (size_t i = 0; i < COUNT_OF(planned); i++) {
-        if (!same_text(name.text, planned[i])) continue;
-        COMPLAIN(c, name.at, "this version of Etho does not have the library '%s'", name.text);
-        return;
-    }
     nearest search = etho_nearest_start(name.text);
     for (const library_source *library = etho_libraries; library->name; library++) {
         etho_nearest_offer(&search, library->name);

@@ -37,7 +37,6 @@ static uint64_t member_key(compiler *c, const symbol *of, member_counts *counts,
 }
 
 static const char *why_no_moment(ast_moment moment, owner_sort sort) {
-    if (moment == ON_DRAW) return "this version of Etho does not have 'on draw'";
     if (moment == ON_START && sort != OWNER_WORLD) return "only the world has 'on start'; an agent has 'on spawn'";
     if (moment == ON_SPAWN && sort == OWNER_WORLD) return "the world is not spawned; it has 'on start'";
     if (moment == ON_DESTROY && sort == OWNER_WORLD) return "the world has no 'on destroy'";
@@ -57,6 +56,7 @@ static void add_input(compiler *c, node *into, local *input, uint32_t word) {
 static node *event_handler(compiler *c, member *of) {
     const ast_decl *handler = of->declaration;
     const symbol *heard = etho_expect_event(c, handler->name);
+    c->in.handled = heard;
     local **inputs = etho_bind_event(c, heard, handler->items);
     node *body = etho_instant_block(c, handler->body, "a handler", of->key);
     node *whole = etho_new_node(c, NODE_SEQUENCE, ~of->key);
@@ -73,11 +73,12 @@ static node *event_handler(compiler *c, member *of) {
 static node *moment_handler(compiler *c, member *of) {
     static const moment moments[] = {
         [ON_TICK] = AT_TICK,     [ON_LATE_TICK] = AT_LATE, [ON_SPAWN] = AT_SPAWN, [ON_DESTROY] = AT_DESTROY,
-        [ON_ATTACH] = AT_ATTACH, [ON_DETACH] = AT_DETACH,  [ON_START] = AT_SPAWN};
+        [ON_ATTACH] = AT_ATTACH, [ON_DETACH] = AT_DETACH,  [ON_START] = AT_SPAWN, [ON_DRAW] = AT_DRAW};
     const ast_decl *handler = of->declaration;
     const char *refusal = why_no_moment(handler->moment, c->owner->sort);
     if (refusal) return COMPLAIN(c, handler->name.at, "%s", refusal);
     of->built.moment = moments[handler->moment];
+    if (handler->moment == ON_DRAW) return etho_draw_handler(c, handler, of->key);
 
     local *parent = NULL, *cloned = NULL;
     if (handler->moment == ON_SPAWN) etho_declare_optional(c, "parent", plain_type(ETHO_AGENT), &parent);
@@ -139,11 +140,13 @@ static node *has_arguments(compiler *c, const ast_decl *declaration) {
 /* NULL if there is nothing to run. */
 static node *member_body(compiler *c, member *of) {
     const ast_decl *declaration = of->declaration;
-    bool gives_start = declaration->kind == DECL_VAR || declaration->kind == DECL_HAS;
+    bool gives_start =
+        declaration->kind == DECL_VAR || declaration->kind == DECL_HAS || declaration->kind == DECL_FIELD;
     of->built.moment = gives_start ? AT_INIT : AT_TICK;
     switch (declaration->kind) {
     case DECL_VAR: return variable_start(c, declaration);
     case DECL_HAS: return has_arguments(c, declaration);
+    case DECL_FIELD: return etho_starting_fill(c, declaration);
     case DECL_RULE: return declaration->is_manual ? NULL : etho_callee_body(c, declaration);
     case DECL_HANDLER:
         c->in.exposure = FAILURE_ENDS_HANDLER;
@@ -173,7 +176,8 @@ static void survey_owner(compiler *c, owner_code *code) {
     member_counts counts = {0};
     for (size_t i = 0; i < code->of->parts.count && !etho_out_of_memory(c); i++) {
         const ast_decl *declaration = code->of->parts.items[i];
-        if (declaration->kind == DECL_RATE || declaration->kind == DECL_TREE) continue;
+        if (declaration->kind == DECL_RATE || declaration->kind == DECL_SIZE || declaration->kind == DECL_TREE)
+            continue;
         member surveyed = {.declaration = declaration, .key = member_key(c, code->of, &counts, declaration)};
         build_member(c, code->of, &surveyed);
         etho_size_fits(c, c->size, declaration->name.at);
@@ -191,7 +195,13 @@ static void lower_owner(compiler *c, const owner_code *code) {
     owner *lowered = code->of->owner;
     member_node *members = ARENA_NEW(&c->work, member_node, code->members.count);
     if (!members) return;
-    for (size_t i = 0; i < code->members.count; i++) members[i] = code->members.items[i].built;
+    for (size_t i = 0; i < code->members.count; i++) {
+        ast_decl_kind kind = code->members.items[i].declaration->kind;
+        members[i] = code->members.items[i].built;
+        if ((kind == DECL_ROOT || kind == DECL_RULE) && lowered->sort != OWNER_WORLD)
+            members[i].body = etho_unless_halted(c, members[i].body);
+    }
+    if (etho_has_failed(c)) return;
     if (!etho_lower_owner(c->lowering, lowered, members, code->members.count)) {
         c->out_of_memory = true;
     } else if (lowered->words > c->def->max_agent_bytes / sizeof(uint32_t)) {

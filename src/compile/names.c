@@ -17,6 +17,7 @@ static const struct misplaced_word {
     {"sender", "'sender' is only known in an event's handler, and after 'wait for Event(...)'"},
     {"parent", "'parent' is only known in 'on spawn'"},
     {"cloned", "'cloned' is only known in 'on spawn' and 'on attach'"},
+    {"here", "'here' is only known in a 'fill', and in what a field starts from"},
     {"world", "'world' is not a value; read one of its variables, as in world.name"},
     {"host", "'host' is not a value; it can only receive an event"},
 };
@@ -99,7 +100,7 @@ static const char *nearest_name(const compiler *c, const char *wrong) {
         etho_nearest_offer(&search, named->name);
     }
     etho_offer_members(&search, c->in.scope, SYMBOL_VARIABLE);
-    etho_offer_globals(&search, c->in.home, SYMBOL_CONST | TYPE_SYMBOLS | SYMBOL_WORLD);
+    etho_offer_globals(&search, c->in.home, SYMBOL_CONST | SYMBOL_FIELD | TYPE_SYMBOLS | SYMBOL_WORLD);
     for (size_t i = 0; i < COUNT_OF(built_in_values); i++) etho_nearest_offer(&search, built_in_values[i].name);
     return etho_nearest_best(&search);
 }
@@ -123,6 +124,10 @@ static const expr *report_unknown_name(compiler *c, ast_name name) {
     for (size_t i = 0; i < COUNT_OF(misplaced_words); i++) {
         if (same_text(name.text, misplaced_words[i].name))
             return COMPLAIN(c, name.at, "%s", misplaced_words[i].message);
+    }
+    if (c->in.handled && etho_map_get(&c->in.handled->names, name.text)) {
+        return COMPLAIN(c, name.at, "unknown name '%s'; to use the event's field, write 'on %s(%s)'", name.text,
+                        c->in.handled->name, name.text);
     }
     if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, SYMBOL_CONST, "value");
@@ -148,6 +153,8 @@ const expr *etho_name(compiler *c, ast_name name) {
     if (is_variable && !c->in.constant) return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
     symbol *constant = etho_find_global(c->in.home, name.text, SYMBOL_CONST);
     if (constant) return etho_require(c, constant, name.at) ? reuse(c, constant->value) : NULL;
+    const symbol *grid = etho_find_global(c->in.home, name.text, SYMBOL_FIELD);
+    if (grid) return etho_field_value(c, grid);
     if (is_variable)
         return COMPLAIN(c, name.at, "%s must be constant, but '%s' is a variable", c->in.constant, name.text);
     for (size_t i = 0; i < COUNT_OF(built_in_values); i++) {

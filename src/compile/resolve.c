@@ -85,6 +85,8 @@ static bool survey_callable(compiler *c, symbol *callee) {
 static bool attempt_by_sort(compiler *c, symbol *of) {
     switch (of->sort) {
     case SYMBOL_RATE: return resolve_rate(c, of);
+    case SYMBOL_SIZE: return etho_resolve_size(c, of);
+    case SYMBOL_FIELD: return etho_resolve_field(c, of);
     case SYMBOL_CONST: return resolve_value(c, of, "a const");
     case SYMBOL_VARIABLE: {
         bool usable = resolve_value(c, of, "a starting value");

@@ -27,21 +27,33 @@ static void queue_change(compiler *c, const ast_stmt *written, node *into) {
                                         [CHANGE_MAX] = OPERATOR_MAX,
                                         [CHANGE_MIN] = OPERATOR_MIN};
     into->form = NODE_CHANGE;
-    into->aim = AIM_WORLD;
-    into->variable = into->target->variable;
-    into->value = etho_coerce(c, into->value, into->target->type, written->value->at);
-    into->target = NULL;
+    into->value = etho_coerce(c, into->value, into->variable->type, written->value->at);
     while (into->number < COUNT_OF(ways) && ways[into->number] != written->op) into->number++;
     if (into->number < COUNT_OF(ways)) return;
-    COMPLAIN(c, written->at, "an agent can change world.%s only by =, +=, -=, max= or min=", into->variable->name);
+    if (into->variable->field)
+        COMPLAIN(c, written->at, "a cell can be changed only by =, +=, -=, max= or min=");
+    else
+        COMPLAIN(c, written->at, "an agent can change world.%s only by =, +=, -=, max= or min=", into->variable->name);
+}
+
+static void change_cell(compiler *c, const ast_stmt *written, node *into) {
+    into->value = etho_expression(c, written->value);
+    if (into->variable && etho_may_write(c, into->variable, written->target->at)) queue_change(c, written, into);
 }
 
 void etho_assignment(compiler *c, const ast_stmt *written, node *into) {
+    if (etho_aim_at_cell(c, written->target, into)) {
+        change_cell(c, written, into);
+        return;
+    }
     const expr *target = into->target = etho_target(c, written->target, true);
     bool updates = written->op != OPERATOR_NONE;
     into->value = updates ? update_value(c, written, target)
                           : etho_expect(c, written->value, target ? target->type : (value_type){0});
     if (target && target->form == EXPR_WORLD) {
+        into->aim = AIM_WORLD;
+        into->variable = target->variable;
+        into->target = NULL;
         queue_change(c, written, into);
     } else if (updates) {
         into->updates = true;

@@ -165,6 +165,10 @@ static const struct statement_form {
     [STMT_DETACH] = {NODE_DETACH, etho_attachment, NULL},
     [STMT_TAKE] = {NODE_TAKE, etho_request, "take"},
     [STMT_CLAIM] = {NODE_CLAIM, etho_request, "claim"},
+    [STMT_FILL] = {NODE_FILL, etho_fill, NULL},
+    [STMT_DRAW] = {NODE_DRAW, etho_draw_statement, NULL},
+    [STMT_HALT] = {NODE_ASSIGN, etho_halt, NULL},
+    [STMT_RESUME] = {NODE_ASSIGN, etho_halt, NULL},
 };
 
 static node *statement_keeping_locals(compiler *c, const ast_stmt *written, uint64_t key) {
@@ -178,6 +182,7 @@ static node *statement_keeping_locals(compiler *c, const ast_stmt *written, uint
     node *built = etho_depth_fits(c, 1) ? etho_new_node(c, form->form, key) : NULL;
     if (form->waits) etho_note_waiting(c, form->waits, NULL, written->at);
     if (built && form->fill) form->fill(c, written, built);
+    if (built && c->in.drawing && !form->waits) etho_check_drawing(c, built, written->at);
     c->depth--;
     c->place = outer_place;
     outer.locals = c->in.locals;

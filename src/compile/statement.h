@@ -6,7 +6,7 @@
 
 /* Counts the siblings of each form, since a key must not change when one of another form is added. */
 typedef struct sibling_counts {
-    uint32_t of_kind[STMT_CLAIM + 1];
+    uint32_t of_kind[STMT_KIND_COUNT];
 } sibling_counts;
 
 static inline uint64_t sibling_key(uint64_t parent, sibling_counts *counts, const ast_stmt *child) {
@@ -43,6 +43,9 @@ void etho_list_change(compiler *c, const ast_stmt *written, node *into);
 local **etho_bind_event(compiler *c, const symbol *heard, const ast_item *fields);
 
 /* choices.c */
+/* Sorts the arguments of `word` by `names`, which end with NULL. */
+void etho_read_options(compiler *c, const ast_argument *written, const char *word, const char *const *names,
+                       const ast_expr **values);
 void etho_branches(compiler *c, const ast_stmt *written, node *into);
 void etho_utility(compiler *c, const ast_stmt *written, node *into);
 void etho_choose(compiler *c, const ast_stmt *written, node *into);
@@ -80,6 +83,28 @@ void etho_attachment(compiler *c, const ast_stmt *written, node *into);
 void etho_request(compiler *c, const ast_stmt *written, node *into);
 /* Arguments that replace the starting values of the scope's variables. */
 void etho_starting_values(compiler *c, const symbol *scope, const ast_argument *written, bool constant, node *into);
+
+/* queries.c: false if this is no `for` over agents. */
+bool etho_for_agents(compiler *c, const ast_stmt *written, node *into);
+
+/* fields.c */
+/* Aims a change or a request at the cell `f[p]`. False if `written` is no cell of a named field. */
+bool etho_aim_at_cell(compiler *c, const ast_expr *written, node *into);
+void etho_fill(compiler *c, const ast_stmt *written, node *into);
+/* NULL if the field has no expression to start from. */
+node *etho_starting_fill(compiler *c, const ast_decl *declaration);
+
+/* drawing.c */
+void etho_draw_statement(compiler *c, const ast_stmt *written, node *into);
+node *etho_draw_handler(compiler *c, const ast_decl *handler, uint64_t key);
+/* Reports a statement that does more than read and draw. */
+void etho_check_drawing(compiler *c, const node *built, span at);
+
+/* halting.c */
+/* `halt` or `resume`. */
+void etho_halt(compiler *c, const ast_stmt *written, node *into);
+/* Makes a member stop while its agent is halted. */
+node *etho_unless_halted(compiler *c, node *body);
 
 /* calls.c */
 void etho_call_statement(compiler *c, const ast_stmt *written, node *into);

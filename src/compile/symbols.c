@@ -14,6 +14,7 @@ const char *etho_sort_phrase(symbol_sort sort) {
     case SYMBOL_RULE: return "a rule";
     case SYMBOL_EXTERN: return "a host node";
     case SYMBOL_VARIABLE: return "a variable";
+    case SYMBOL_FIELD: return "a field";
     default: return "the world";
     }
 }
@@ -25,7 +26,8 @@ name_map *etho_table_map(symbol_table *table, unsigned sorts) {
 }
 
 symbol *etho_table_get(symbol_table *table, const char *name, unsigned sorts) {
-    static const unsigned groups[] = {TYPE_SYMBOLS, SYMBOL_EVENT, CALLABLE_SYMBOLS, SYMBOL_CONST | SYMBOL_VARIABLE};
+    static const unsigned groups[] = {TYPE_SYMBOLS, SYMBOL_EVENT, CALLABLE_SYMBOLS,
+                                      SYMBOL_CONST | SYMBOL_VARIABLE | SYMBOL_FIELD};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         symbol *found = sorts & groups[i] ? etho_map_get(etho_table_map(table, groups[i]), name) : NULL;
         if (found && found->sort & sorts) return found;

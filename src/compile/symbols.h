@@ -20,13 +20,15 @@ typedef enum symbol_sort {
     SYMBOL_EXTERN = 1 << 10,
     SYMBOL_VARIABLE = 1 << 11,
     SYMBOL_RATE = 1 << 12,
+    SYMBOL_SIZE = 1 << 13,
+    SYMBOL_FIELD = 1 << 14,
 
     AGENT_SYMBOLS = SYMBOL_KIND | SYMBOL_BEHAVIOUR,
     OWNER_SYMBOLS = SYMBOL_WORLD | AGENT_SYMBOLS,
     TYPE_SYMBOLS = AGENT_SYMBOLS | SYMBOL_ENUM,
     STATEMENT_SYMBOLS = SYMBOL_TREE | SYMBOL_RULE | SYMBOL_EXTERN,
     CALLABLE_SYMBOLS = SYMBOL_FUNC | SYMBOL_CIRCUIT | STATEMENT_SYMBOLS,
-    ANY_SYMBOL = (1 << 13) - 1
+    ANY_SYMBOL = (1 << 15) - 1
 } symbol_sort;
 
 typedef enum symbol_state { UNRESOLVED, RESOLVING, RESOLVED, BROKEN } symbol_state;
@@ -63,6 +65,7 @@ typedef struct symbol {
         owner *owner;
         event *event;
         variable *variable;
+        field *field;
     };
 
     symbol_table *members;
@@ -84,6 +87,8 @@ typedef struct symbols {
     name_map variables; /* The first of each name, among kinds and behaviours. */
     name_map libraries;
     symbol *world;
+    value_type field_type;  /* An enum of the fields, after a member for none. */
+    const variable *halted; /* NULL unless some code can halt. */
     source_set sources;
     ARRAY(const char *) file_names; /* By a source's index, in the program's memory. */
 } symbols;

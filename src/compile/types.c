@@ -25,6 +25,7 @@ static value_type named_type(compiler *c, ast_name name) {
     for (size_t sort = 0; sort < COUNT_OF(sort_names); sort++) {
         if (sort_names[sort] && same_text(sort_names[sort], name.text)) return plain_type((etho_sort)sort);
     }
+    if (same_text(name.text, "field")) return c->symbols->field_type;
     report_unknown_type(c, name);
     return (value_type){0};
 }

@@ -1,5 +1,5 @@
 /* Expressions. Each gives its value in cells or constants; a fault leaves by `fault`. */
-#include "lower/lowering.h"
+#include "lower/bulk.h"
 
 enum { CHEAP_EXPRESSION = 12, TEXT_COST = 16 };
 
@@ -11,9 +11,9 @@ static bool is_cheap(const expr *of, int *room) {
     case EXPR_VARIABLE:
     case EXPR_WORLD:
     case EXPR_INPUT:
-    case EXPR_ID:
     case EXPR_TICK:
     case EXPR_TIME: return true;
+    case EXPR_ID: return !of->count;
     case EXPR_LOCAL: return !of->local->binding || !of->local->binding->sound.cell;
     case EXPR_APPLY:
         if (of->function == FN_FLOOR_DIVIDE || of->function == FN_MODULO || of->function >= FN_SIN) return false;
@@ -207,6 +207,12 @@ static value lower_conversion(lowering *l, const expr *of) {
     return of->type.capacity ? etho_convert_list(l, from, of->type, of->source) : etho_convert(l, from, of->type.sort);
 }
 
+static operand id_of_other(lowering *l, const expr *of) {
+    value other = etho_lower_value(l, of->operands[0]);
+    etho_fault_unless(l, etho_is_someone(l, &other), of->source, "'id' is read through none");
+    return etho_compute(&l->b, OP_SUBTRACT_I, other.parts[0], constant(1));
+}
+
 static value lower_word_form(lowering *l, const expr *of) {
     builder *b = &l->b;
     value made = {.type = of->type};
@@ -221,7 +227,7 @@ static value lower_word_form(lowering *l, const expr *of) {
     case EXPR_PART: *word = etho_lower_value(l, of->operands[0]).parts[of->number]; break;
     case EXPR_LEN: *word = column(b, etho_lower_value(l, of->operands[0]).list, 0); break;
     case EXPR_NOT: *word = etho_compute(b, OP_XOR, lower_word(l, of->operands[0]), constant(1)); break;
-    case EXPR_ID: *word = etho_cell_at(b, (place){SPACE_ID, 0}); break;
+    case EXPR_ID: *word = of->count ? id_of_other(l, of) : etho_cell_at(b, (place){SPACE_ID, 0}); break;
     case EXPR_READY: *word = etho_is_ready(l, of->owner); break;
     case EXPR_TICK: *word = now(); break;
     case EXPR_TIME: *word = uniform(UNIFORM_TIME); break;
@@ -231,7 +237,14 @@ static value lower_word_form(lowering *l, const expr *of) {
 }
 
 value etho_lower_value(lowering *l, const expr *of) {
+    value supplied;
+    if (l->bulk && etho_bulk_input(l->bulk, of, &supplied)) return supplied;
     switch (of->form) {
+    case EXPR_QUERY: return etho_lower_query(l, of);
+    case EXPR_OFFSET: return etho_lower_offset(l, of);
+    case EXPR_WRAPPED: return etho_lower_wrapped(l, of);
+    case EXPR_FIELD:
+    case EXPR_CELL: return etho_lower_field(l, of);
     case EXPR_TEXT: return lower_literal(l, of->text);
     case EXPR_FORMAT: return lower_format(l, of);
     case EXPR_LIST: return etho_lower_list(l, of);

@@ -19,4 +19,7 @@ bool etho_lower_owner(lowering *with, owner *into, const member_node *members, s
  * It uses the arithmetic of the kernels, so the float mode must be entered. */
 bool etho_fold(lowering *with, const expr *of, uint32_t words[MAX_ITEM_WORDS]);
 
+/* Whether a `fill` can compute this for all cells at once. */
+bool etho_can_fill(const expr *value);
+
 #endif

@@ -17,6 +17,7 @@ typedef struct binding {
     operand sound;  /* Of a wire that can fault: whether it did not. */
     uint32_t epoch; /* How many nodes that can run had been met at its declaration. */
     bool lasting;   /* It is used after one more. */
+    bool in_bulk;   /* It was bound by bulk code. */
 } binding;
 
 /* Where a node's code goes on. It never falls through. */
@@ -46,6 +47,12 @@ typedef struct host_position {
     uint32_t site;
 } host_position;
 
+/* A query that an earlier statement has answered along with its own. */
+typedef struct answer {
+    const expr *query;
+    value result;
+} answer;
+
 struct lowering {
     builder b;
     etho_program *program;
@@ -66,7 +73,9 @@ struct lowering {
     label fault;     /* Where the statement goes on a fault. */
     uint32_t faults; /* How many jumps to it have been written. */
     bool repeats;    /* This code may run more than once a tick. */
-    bool in_finally;
+    bool in_finally, drawing;
+    ARRAY(answer) answers;
+    struct bulk_writer *bulk; /* If this is bulk code. */
 };
 
 static inline operand now(void) { return uniform(UNIFORM_TICK); }
@@ -154,6 +163,17 @@ operand etho_draw_bits(lowering *l, uint64_t key);
 operand etho_draw_unit(lowering *l, uint64_t key);
 value etho_lower_draw(lowering *l, const expr *of, const value *operands);
 bool etho_draws(const expr *of);
+
+/* places.c: points, fields and figures. */
+value etho_lower_offset(lowering *l, const expr *of);
+value etho_lower_wrapped(lowering *l, const expr *of);
+value etho_lower_field(lowering *l, const expr *of);
+
+/* queries.c */
+value etho_lower_query(lowering *l, const expr *of);
+
+/* sharing.c: before the first of these statements, answers its query and all later ones that can go with it. */
+void etho_share_queries(lowering *l, node *const *statements, uint32_t count);
 
 /* survey.c: one walk over a member before its code is written. */
 /* Returns how many of its waits sleep. */
@@ -275,6 +295,7 @@ node_lowerer etho_lower_wait, etho_lower_wait_until, etho_lower_idle, etho_lower
 node_lowerer etho_lower_once, etho_lower_finally;
 node_lowerer etho_lower_select, etho_lower_utility, etho_lower_until;
 node_lowerer etho_lower_parallel, etho_lower_reactive, etho_lower_host;
+node_lowerer etho_lower_for_agents, etho_lower_fill, etho_lower_figure;
 node_lowerer etho_lower_counted, etho_lower_loop;
 node_lowerer etho_lower_chance, etho_lower_choose, etho_lower_shuffle;
 node_lowerer etho_lower_timeline, etho_lower_circuit, etho_lower_machine, etho_lower_goto;

@@ -17,12 +17,24 @@ static service service_of(node_form form) {
     }
 }
 
+/* A claim remembers its cell, since the agent may move. */
+static site_argument cell_argument(lowering *l, const node *of) {
+    operand index = lower_word(l, of->target);
+    if (of->form == NODE_CLAIM) index = etho_node_int(l, of, 0, true, index);
+    return etho_argument_of(l, word_value(ETHO_INT, index), plain_type(ETHO_INT));
+}
+
+/* A request that has a cell already keeps it. */
 static void add_amount(lowering *l, const node *of, site *request) {
-    site_argument *amount = etho_new_arguments(l, 1);
+    site_argument *amount = etho_new_arguments(l, 2);
     if (!amount) return;
     *amount = etho_argument_of(l, etho_lower_value(l, of->value), of->variable->type);
+    if (request->argument_count == 2)
+        amount[1] = request->arguments[1];
+    else if (of->variable->field)
+        amount[1] = cell_argument(l, of);
     request->arguments = amount;
-    request->argument_count = 1;
+    request->argument_count = 1 + (of->variable->field != NULL);
 }
 
 static void add_arguments(lowering *l, const node *of, site *request) {
@@ -41,7 +53,7 @@ static void add_arguments(lowering *l, const node *of, site *request) {
 
 static site request_for(lowering *l, const node *of) {
     site request = {.service = service_of(of->form),
-                    .aim = of->form == NODE_CHANGE ? AIM_WORLD : of->aim,
+                    .aim = of->aim,
                     .source = of->source,
                     .number = of->number,
                     .owner = of->owner,
@@ -60,6 +72,7 @@ static site request_for(lowering *l, const node *of) {
 
 void etho_lower_message(lowering *l, node *of, exits to) {
     site request = request_for(l, of);
+    if (of->form == NODE_CHANGE && l->owner->sort == OWNER_WORLD) request.service = SERVE_WRITE;
     etho_emit_queued(l, &request);
     etho_emit_jump(&l->b, to.success);
 }

@@ -6,15 +6,20 @@ static void lower_step(lowering *l, node *of, exits to);
 /* The locals of one step last to the end of the sequence. */
 static void lower_sequence(lowering *l, node *of, exits to) {
     if (of->restartable) etho_lower_start(l, of);
+    size_t outer_answers = l->answers.count;
     for (uint32_t i = 0; i < of->child_count; i++) {
         node *child = of->children[i];
         label next = etho_new_label(&l->b);
+        if (child->can_run) l->answers.count = outer_answers;
+        l->fault = to.failure;
+        etho_share_queries(l, of->children + i, of->child_count - i);
         if (child->form == NODE_LET || child->form == NODE_WAIT_FOR)
             lower_step(l, child, on_success(to, next));
         else
             etho_lower_node(l, child, on_success(to, next));
         etho_bind_label(&l->b, next);
     }
+    l->answers.count = outer_answers;
     etho_emit_jump(&l->b, to.success);
 }
 
@@ -127,6 +132,9 @@ static node_lowerer *const lowerers[] = {
     [NODE_CHANGE] = etho_lower_message,
     [NODE_TAKE] = etho_lower_take,
     [NODE_CLAIM] = etho_lower_take,
+    [NODE_FOR_AGENTS] = etho_lower_for_agents,
+    [NODE_FILL] = etho_lower_fill,
+    [NODE_DRAW] = etho_lower_figure,
     [NODE_HOST] = etho_lower_host,
 };
 

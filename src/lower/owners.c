@@ -99,6 +99,7 @@ static const routine *lower_routine(lowering *l, const member_node *const *membe
     routine_parts parts = {0};
     etho_begin_routine(&l->b, handled ? INPUT_FIELDS + handled->words : when >= AT_SPAWN ? INPUT_CLONED + 1 : 0);
     l->host_positions.count = 0;
+    l->drawing = when == AT_DRAW;
     l->repeats = handled || when == AT_ATTACH || when == AT_DETACH;
     for (size_t i = 0; i < count; i++) lower_member(l, members[i]->body, &parts);
     for (size_t i = 0; i < parts.aborts.count; i++) (void)ARENA_PUSH(l->b.work, parts.entries, parts.aborts.items[i]);

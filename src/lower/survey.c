@@ -19,6 +19,8 @@ static void survey_expr(survey *s, const expr *of) {
         bound->lasting |= bound->epoch != s->epoch;
     } else if (of->form == EXPR_APPLY && of->function >= FN_RANDOM) {
         ++*etho_number_for(s->l->b.work, &s->l->draw_uses, of->key);
+    } else if (of->form == EXPR_QUERY) {
+        declare(s, of->query->other);
     } else if (of->form == EXPR_BIND) {
         for (uint32_t i = 0; i + 1 < of->count; i++) declare(s, of->locals[i]);
     }
@@ -27,6 +29,7 @@ static void survey_expr(survey *s, const expr *of) {
 
 static void survey_own_parts(survey *s, node *of) {
     for (uint32_t i = 0; i < of->local_count && of->locals; i++) declare(s, of->locals[i]);
+    if (of->form == NODE_FILL) declare(s, of->local);
     survey_expr(s, of->value);
     survey_expr(s, of->target);
     survey_expr(s, of->limit);

@@ -62,6 +62,29 @@ typedef enum function {
     FN_RANDOM_INT
 } function;
 
+typedef enum query_form {
+    QUERY_EACH, /* Of a `for`. */
+    QUERY_COUNT,
+    QUERY_ANY,
+    QUERY_BEST,
+    QUERY_NEAREST, /* Its value is minus the squared distance. */
+    QUERY_SUM,
+    QUERY_MEAN,
+    QUERY_MIN,
+    QUERY_MAX
+} query_form;
+
+typedef struct query {
+    query_form form;
+    query_reach reach;
+    bool from_point;
+    const owner *population;
+    local *other;
+} query;
+
+/* The operands of a query. One that is not written is a constant. */
+enum { QUERY_RANGE, QUERY_CENTRE, QUERY_CONDITION, QUERY_VALUE, QUERY_OPERANDS };
+
 typedef enum expr_form {
     EXPR_CONSTANT, /* `words` */
     EXPR_TEXT,     /* `text` */
@@ -72,7 +95,7 @@ typedef enum expr_form {
     EXPR_LOCAL,    /* `local` */
     EXPR_INPUT,    /* The handler's input at the word `number`. */
     EXPR_WORLD,    /* The world's frozen `variable`. */
-    EXPR_OTHER,    /* The frozen `variable` of the agent in operand 0. */
+    EXPR_OTHER,    /* The frozen `variable` of the agent in operand 0; with no operand, of this one. */
     EXPR_PART,     /* Part `number` of a vector. */
     EXPR_ITEM,     /* list[index] */
     EXPR_LEN,
@@ -83,7 +106,7 @@ typedef enum expr_form {
     EXPR_NOT,
     EXPR_IF,   /* if 0 then 1 else 2 */
     EXPR_BIND, /* A func's call: gives `locals` the values of the first operands, and is the last operand. */
-    EXPR_ID,
+    EXPR_ID,   /* Of the agent in operand 0; with no operand, of this one. */
     EXPR_SELF,
     EXPR_TICK,
     EXPR_TIME,
@@ -92,7 +115,12 @@ typedef enum expr_form {
     EXPR_HAS,   /* operand 0 has `owner`; with no operand, the agent itself */
     EXPR_READY, /* The named cooldown `owner`. */
     EXPR_DONE,  /* Only in a transition. */
-    EXPR_FAILED
+    EXPR_FAILED,
+    EXPR_QUERY,   /* `query` */
+    EXPR_OFFSET,  /* The shortest way from one point to another. */
+    EXPR_WRAPPED, /* A point, brought into a world that wraps. */
+    EXPR_FIELD,   /* The field_reading `number`, of a field at one or two points. */
+    EXPR_CELL     /* Which cell of a field holds a point, as an int. */
 } expr_form;
 
 /* One may stand in several places, as a `live` argument does. */
@@ -111,6 +139,7 @@ typedef struct expr {
         local **locals;
         const event *event;
         const owner *owner;
+        const query *query;
         uint64_t key;
     };
 } expr;
@@ -186,18 +215,21 @@ typedef enum node_form {
     /* locals: its blocks. Children: a NODE_LET for each wire, after those that it reads; then a NODE_ASSIGN for each
      * block and driven variable, with no EXPR_ITEM in its target. */
     NODE_CIRCUIT,
-    NODE_MACHINE, /* A child for each state; transitions sorted by `from`, and otherwise in source order. */
-    NODE_GOTO,    /* number: a state of the nearest machine. */
-    NODE_SEND,    /* event, arguments (every field, as written), aim; owner for AIM_ALL. */
-    NODE_SPAWN,   /* owner, arguments; value: the count, or NULL; variable: `as`, or NULL. */
-    NODE_CLONE,   /* arguments; variable as above. */
-    NODE_DESTROY, /* aim */
-    NODE_ATTACH,  /* owner, arguments, aim */
-    NODE_DETACH,  /* owner, aim */
-    NODE_CHANGE,  /* The world's variable, by value; number: a change_way. */
-    NODE_TAKE,    /* value, of the type of `variable`; aim */
-    NODE_CLAIM,   /* value: 1, of that type; variable, aim */
-    NODE_HOST     /* name; number: a host_sort; arguments (every parameter, as written). */
+    NODE_MACHINE,    /* A child for each state; transitions sorted by `from`, and otherwise in source order. */
+    NODE_GOTO,       /* number: a state of the nearest machine. */
+    NODE_SEND,       /* event, arguments (every field, as written), aim; owner for AIM_ALL. */
+    NODE_SPAWN,      /* owner, arguments; value: the count, or NULL; variable: `as`, or NULL. */
+    NODE_CLONE,      /* arguments; variable as above. */
+    NODE_DESTROY,    /* aim */
+    NODE_ATTACH,     /* owner, arguments, aim */
+    NODE_DETACH,     /* owner, aim */
+    NODE_CHANGE,     /* The world's variable, or a field's at the EXPR_CELL target, by value; number: a change_way. */
+    NODE_TAKE,       /* value, of the type of `variable`; aim */
+    NODE_CLAIM,      /* value: 1, of that type; variable, aim */
+    NODE_FOR_AGENTS, /* value: an EXPR_QUERY. */
+    NODE_FILL,       /* The field of `variable` with value; `local` is the cell's centre. */
+    NODE_DRAW,       /* number: an etho_figure; arguments, whose `field` is a DRAW_ word; value: its text, or NULL. */
+    NODE_HOST        /* name; number: a host_sort; arguments (every parameter, as written). */
 } node_form;
 
 typedef struct node {

@@ -7,17 +7,10 @@
 #include "etho/program.h"
 #include "program/code.h"
 #include "program/origin.h"
+#include "program/space.h"
 #include "program/type.h"
 
 typedef struct owner owner;
-
-typedef struct variable {
-    const char *name;
-    value_type type;
-    const owner *owner;
-    uint32_t word;   /* Its first, in the owner's segment. */
-    const char *was; /* Its name before an edit, or NULL. */
-} variable;
 
 typedef struct event_field {
     const char *name;
@@ -83,6 +76,7 @@ typedef enum moment {
     AT_DESTROY,
     AT_ATTACH,
     AT_DETACH,
+    AT_DRAW,
     MOMENT_COUNT
 } moment;
 
@@ -153,6 +147,11 @@ struct etho_program {
     ARRAY(text_literal) literals; /* In the base, text i + 1 is literals[i]. All differ, and none is empty. */
     ARRAY(const site *) sites;    /* Tells the world which words to freeze and which events are listened for. */
     routine_needs needs;          /* The most of any routine. */
+
+    space_plan space; /* An addon's is that of its base. */
+    ARRAY(crowd_plan *) crowds;
+    ARRAY(const search_plan *) searches;
+    routine_needs bulk_needs; /* The most of any bulk code. */
 };
 
 /* Frees nothing until the last reference is released. */

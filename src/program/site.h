@@ -35,6 +35,20 @@ typedef enum service {
     SERVE_LIST_REMOVE, /* Removes a0[a1], and shortens it. */
     SERVE_LIST_COPY,   /* result = a0, which fits. */
 
+    /* Of the field a0, a value of the type `field`. They see it live for AIM_WORLD, and else frozen. */
+    SERVE_FIELD, /* result = the field_reading `number` at the point a1, or from there to a2. */
+    SERVE_CELL,  /* result = the index of the cell at the point a1, or NO_CELL. */
+    SERVE_WRITE, /* Changes a cell now, as SERVE_CHANGE would later. */
+    SERVE_FILL,  /* Runs `fill`; a0 varies its draws, and the other a are the arguments of its code. */
+
+    /* a0 is the range, a1 the centre, and the other a are the arguments of the search's code. They spend from the
+     * budget `count`, of which they may always take `number`, and can fault. */
+    SERVE_TALLY, /* result = the search's tallies. */
+    SERVE_FIND,  /* result = a cursor over the agents found, by id, and its end. */
+    SERVE_NEXT,  /* result = the agent at the cursor `target`. */
+
+    SERVE_DRAW, /* The figure `number`, with the DRAW_ words at `result`, and the pieces a as its text. */
+
     SERVE_SELF,  /* result = this agent; `none` for the world. */
     SERVE_LIVE,  /* result = a0, or `none`. */
     SERVE_READ,  /* result = the frozen `variable` of the target. Can fault. */
@@ -51,6 +65,7 @@ typedef enum service {
     SERVE_ATTACH,  /* `owner` to the target, starting with a. */
     SERVE_DETACH,  /* `owner` from the target. */
     SERVE_CHANGE,  /* The target's `variable`, by a0, in the way `number`: a change_way. */
+    /* Where the variable of these three is a field's, the target is the world, and a1 the index of a cell. */
     /* Asks for a0 of the target's `variable`. `result` is the ticket: an even number, in the segment of `owner`. A
      * grant sets its low bit, unless it has changed since. A claim whose ticket has changed, or whose agent is gone,
      * is void; a take is not. */
@@ -91,6 +106,8 @@ typedef struct site {
     const struct owner *owner;
     const struct variable *variable;
     const struct event *event;
+    const struct search_plan *search;
+    const struct fill *fill;
     const char *text;
     bool may_run; /* Of a host node. */
 } site;

@@ -22,6 +22,15 @@ typedef struct value_type {
     const struct owner *owner; /* Of a reference; NULL for `agent`. */
 } value_type;
 
+typedef struct variable {
+    const char *name;
+    value_type type;
+    const struct owner *owner;
+    uint32_t word;             /* Its first, in the owner's segment. */
+    const char *was;           /* Its name before an edit, or NULL. */
+    const struct field *field; /* If it only stands for a cell of that field, and has no words. */
+} variable;
+
 static inline value_type plain_type(etho_sort sort) { return (value_type){.sort = sort}; }
 
 static inline value_type item_type(value_type list) {

@@ -1,10 +1,20 @@
 /* Frozen copies of what others can read, and of nothing else. */
-#include "run/world.h"
+#include "run/fields.h"
+#include "run/searches.h"
+
+/* Of a list, only as many as the longest uses. */
+static uint32_t words_in_use(const segment *of, const variable *read, uint32_t first, uint32_t end) {
+    if (!read->type.capacity) return type_words(read->type);
+    const uint32_t *lengths = segment_column(of, read->word);
+    uint32_t longest = 0;
+    for (uint32_t row = first; row < end; row++) longest = MAX(longest, lengths[row]);
+    return 1 + MIN(longest, read->type.capacity) * sort_words(read->type.sort);
+}
 
 void etho_freeze_variables(segment *of, uint32_t first, uint32_t end) {
     for (size_t i = 0; i < of->link->watches.count; i++) {
         const watch *each = &of->link->watches.items[i];
-        for (uint32_t word = 0, words = type_words(each->variable->type); word < words; word++) {
+        for (uint32_t word = 0, words = words_in_use(of, each->variable, first, end); word < words; word++) {
             memcpy(segment_column(of, each->frozen_word + word) + first,
                    segment_column(of, each->variable->word + word) + first, (end - first) * sizeof(uint32_t));
         }
@@ -45,6 +55,12 @@ void etho_freeze_world_table(etho_world *world) {
         if (itself->members.items[i]->link->watched_index) freeze_segment(itself->members.items[i]);
     }
     etho_freeze_uniforms(world);
+    etho_prepare_space(world);
+}
+
+void etho_prepare_space(etho_world *world) {
+    if (world->fields) etho_freeze_fields(world, true);
+    if (world->searching.count) etho_search_ahead(world);
 }
 
 void etho_freeze(etho_world *world) {
@@ -52,6 +68,8 @@ void etho_freeze(etho_world *world) {
         for (segment *each = world->watched.items[i]->segments; each; each = each->next) freeze_segment(each);
     }
     etho_freeze_uniforms(world);
+    if (world->fields) etho_freeze_fields(world, world->tick == 0);
+    if (world->searching.count || world->searching_order != world->next_order) etho_freeze_crowds(world);
 }
 
 static bool add_watch(etho_world *world, owner_link *link, const variable *read) {

@@ -110,7 +110,7 @@ static inline uint32_t payload_count(const site_link *of) {
 
 static inline value_type payload_type(const site_link *of, uint32_t index) {
     if (of->service == SERVE_SEND) return of->site->event->fields[index].type;
-    if (of->service == SERVE_CHANGE) return of->site->variable->type;
+    if (of->service == SERVE_CHANGE && !index) return of->site->variable->type;
     const site_argument *argument = &of->site->arguments[index];
     if (argument->text) return plain_type((etho_sort)0);
     return argument->variable ? argument->variable->type : argument->type;

@@ -88,19 +88,23 @@ size_t etho_world_format(etho_world *world, etho_value value, char *text, size_t
     return to.length;
 }
 
+void etho_print_pieces(printer *to, worker *with, const site *at, uint32_t row) {
+    for (uint32_t i = 0; i < at->argument_count && to->length <= MAX_TEXT_BYTES; i++) {
+        const site_argument *piece = &at->arguments[i];
+        if (piece->text) {
+            etho_print_text(to, piece->text);
+        } else {
+            space value = space_at(with, piece->at);
+            etho_print_words(to, with->world, piece->type, value.words + row, value.stride, NULL);
+        }
+    }
+}
+
 /* Gives the fault, or NULL. */
 static const char *format_row(worker *with, const site *at, uint32_t row, uint32_t *number) {
     char text[MAX_TEXT_BYTES];
     printer to = {text, sizeof text, 0};
-    for (uint32_t i = 0; i < at->argument_count && to.length <= sizeof text; i++) {
-        const site_argument *piece = &at->arguments[i];
-        if (piece->text) {
-            etho_print_text(&to, piece->text);
-        } else {
-            space value = space_at(with, piece->at);
-            etho_print_words(&to, with->world, piece->type, value.words + row, value.stride, NULL);
-        }
-    }
+    etho_print_pieces(&to, with, at, row);
     if (to.length > sizeof text) return "the text is longer than 4096 bytes";
     granted(with->world, etho_text_intern(with->world, text, to.length, number));
     return NULL;

@@ -8,6 +8,8 @@ typedef void service_function(worker *with, const site *at, const uint16_t *rows
 
 service_function etho_serve_log, etho_serve_format, etho_serve_literal;
 service_function etho_serve_self, etho_serve_live, etho_serve_read, etho_serve_is, etho_serve_has, etho_serve_heard;
+service_function etho_serve_field, etho_serve_write, etho_serve_fill;
+service_function etho_serve_tally, etho_serve_find, etho_serve_next, etho_serve_draw;
 service_function etho_serve_queued, etho_serve_host;
 
 /* The runner's `serve`. */
@@ -25,6 +27,10 @@ static inline uint64_t target_of(const worker *in, const site *at, uint32_t row)
     space target = space_at(in, at->target);
     return read_wide(target.words + row, target.stride);
 }
+
+/* The pieces of a text, as one row has them. It stops after MAX_TEXT_BYTES. */
+struct printer;
+void etho_print_pieces(struct printer *to, worker *with, const site *at, uint32_t row);
 
 /* Writes the arguments of rows into payloads that lie `step` words apart. */
 void etho_pack_arguments(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count,

@@ -1,6 +1,6 @@
 /* Numbers that many agents share: changes to the world's variables, and requests to take or claim. */
 #include "base/float_bits.h"
-#include "run/world.h"
+#include "run/fields.h"
 
 /* A double holds every int and float exactly, and the sum of two floats rounds to the same through it. */
 static double read_number(etho_sort sort, const uint32_t *words, size_t stride) {
@@ -40,12 +40,19 @@ static void change_value(value_type type, change_way way, uint32_t *words, size_
     }
 }
 
+void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload) {
+    uint32_t *word = etho_cell_to_change(world, asked->variable->field, payload[1]);
+    if (word) change_value(asked->variable->type, (change_way)asked->number, word, 1, payload);
+}
+
 void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
     const settling *round = &with->world->settling;
     const segment *home = find_segment(with->table, link->home);
     const variable *changed = link->site->variable;
     change_way way = (change_way)link->site->number;
-    if (!home) return;
+    for (uint32_t i = 0; changed->field && i < count; i++)
+        etho_change_cell(with->world, link->site, payload_of(&round->messages, with->notes.record[rows[i]]));
+    if (!home || changed->field) return;
     bool is_summed = changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_FLOAT;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *by = payload_of(&round->messages, with->notes.record[rows[i]]);
@@ -76,7 +83,9 @@ static void grant(etho_world *world, const record *request) {
     const segment *home = source.table ? find_segment(source.table, request->link->home) : NULL;
     uint32_t *ticket = open_ticket(world, request, payload);
     if (!home || !has_variables(home, source.row) || (!ticket && request->link->service == SERVE_CLAIM)) return;
-    uint32_t *words = segment_column(home, wanted->word) + source.row;
+    uint32_t *words = wanted->field ? etho_cell_to_change(world, wanted->field, payload[1])
+                                    : segment_column(home, wanted->word) + source.row;
+    if (!words) return;
     double amount = read_number(wanted->type.sort, payload, 1);
     if (!(amount >= 0 && amount <= read_number(wanted->type.sort, words, home->stride))) return;
     change_number(wanted->type.sort, CHANGE_SUBTRACT, words, home->stride, payload);

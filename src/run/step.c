@@ -69,6 +69,8 @@ static void think(etho_world *world, bool resets) {
     bool heard = world->workers->heard.records.count != 0;
     if (heard) etho_heard_publish(world);
     world->uniforms[UNIFORM_THINKING] = 1;
+    const routine *const *world_code = world->base->program->world->routines;
+    if (!world_code[AT_TICK] && !world_code[AT_LATE]) etho_prepare_space(world);
     etho_think(world, resets);
     world->uniforms[UNIFORM_THINKING] = 0;
     if (heard) etho_heard_forget(world);

@@ -32,6 +32,7 @@ typedef struct birth {
 struct table {
     uint32_t count, capacity; /* Rows in use, holes included. */
     struct plan *plan;        /* NULL after its segments have changed. */
+    uint32_t frozen_count;    /* How many were alive at the last freeze, if anything searches. */
     uint16_t slot;
     bool calls_host, has_destroyed;
     owner_link *kind;

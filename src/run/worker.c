@@ -1,4 +1,4 @@
-#include "run/services.h"
+#include "run/searches.h"
 
 /* Many small jobs are claimed several at a time, which still leaves each thread this many turns. */
 enum { TURNS_EACH = 32 };
@@ -51,6 +51,8 @@ void etho_worker_free(worker *it) {
     ARRAY_FREE(allocator, it->waves);
     ARRAY_FREE(allocator, it->wave_starts);
     ARRAY_FREE(allocator, it->unit_bytes);
+    ARRAY_FREE(allocator, it->found);
+    etho_searcher_free(it);
 }
 
 void etho_bind(worker *it, const segment *member, const routine *code) {

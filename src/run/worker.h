@@ -36,7 +36,9 @@ typedef struct worker {
     ARRAY(letter) waves;
     ARRAY(uint32_t) wave_starts;
     ARRAY(uint64_t) unit_bytes;
-    char apart[64]; /* Keeps workers out of each other's cache lines. */
+    ARRAY(uint64_t) found;     /* The agents that this window's searches have found. */
+    struct searcher *searcher; /* NULL until it is needed. */
+    char apart[64];            /* Keeps workers out of each other's cache lines. */
 } worker;
 
 /* A window of a table, and its part of a list. */
@@ -52,6 +54,7 @@ static inline void worker_move(worker *it, table *to, uint32_t first, uint32_t r
     it->first = first;
     it->rows = rows;
     it->bound = NULL;
+    it->found.count = 0;
 }
 
 static inline uint64_t worker_agent(const worker *at, uint32_t row) { return agent_at(at->table, at->first + row); }

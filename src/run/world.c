@@ -1,6 +1,7 @@
 /* Creating and destroying a world. */
+#include "run/fields.h"
 #include "run/journal.h"
-#include "run/services.h"
+#include "run/searches.h"
 
 #include <stdlib.h>
 
@@ -66,6 +67,7 @@ etho_status etho_world_begin(const etho_program *program, const etho_world_def *
     const char *forced = getenv("ETHO_SIMD");
     const kernel_set *kernels = etho_kernels_find(forced && *forced ? forced : NULL);
     if (!kernels) return ETHO_ERR_ARGUMENT;
+    if (etho_fields_bytes(&program->space) > def->limits.memory_bytes) return ETHO_ERR_LIMIT;
 
     etho_world *made = etho_allocate_zeroed(&def->allocator, sizeof *made);
     if (!made) return ETHO_ERR_MEMORY;
@@ -76,7 +78,7 @@ etho_status etho_world_begin(const etho_program *program, const etho_world_def *
     etho_mutex_init(&made->texts.lock);
     etho_mutex_init(&made->faults.lock);
     etho_mutex_init(&made->posts.lock);
-    if (!furnish(made, program, def, kernels, with_tasks)) {
+    if (!furnish(made, program, def, kernels, with_tasks) || !etho_fields_start(made, &program->space)) {
         etho_world_destroy(made);
         return ETHO_ERR_MEMORY;
     }
@@ -134,6 +136,9 @@ void etho_world_destroy(etho_world *world) {
     }
     for (uint32_t i = 0; i < world->worker_count; i++) etho_worker_free(&world->workers[i]);
     etho_settling_free(world);
+    etho_crowds_free(world);
+    etho_host_search_free(world);
+    etho_canvas_free(world);
     etho_texts_free(world);
     etho_faults_free(world);
     free_lists(world);

@@ -62,6 +62,11 @@ struct etho_world {
     directory directory;
     settling settling;
     fault_table faults;
+    struct field_state *fields;
+    ARRAY(struct unit_space *) searching; /* For each program that has queries. */
+    uint64_t searching_order;             /* `next_order` when that list was last made. */
+    struct host_search *host_search;      /* These two are NULL until the host asks. */
+    struct canvas *canvas;
 
     etho_allocator allocator;
     etho_tasks *tasks;
@@ -162,6 +167,11 @@ void etho_freeze_variables(segment *of, uint32_t first, uint32_t end);
 void etho_freeze_uniforms(etho_world *world);
 void etho_freeze_world_table(etho_world *world);
 void etho_freeze(etho_world *world);
+
+/* Once the world's own members have run: brings distance fields up to date, and answers searches ahead. */
+void etho_prepare_space(etho_world *world);
+void etho_host_search_free(etho_world *world);
+void etho_canvas_free(etho_world *world);
 
 /* Drops what the last step wrote. */
 void etho_output_expire(etho_world *world);

@@ -53,9 +53,53 @@ static ast_expr *missing_value(parser *p) {
     return &p->spare.expr;
 }
 
-ast_argument *etho_parse_arguments(parser *p) {
+static void parse_query_clauses(parser *p, ast_expr *expr) {
+    ast_query *query = expr->query;
+    if (accept_on_line(p, WORD_WITHIN)) {
+        query->range = adopt(p, expr, etho_parse_value(p));
+        if (accept_on_line(p, WORD_OF)) query->centre = adopt(p, expr, etho_parse_value(p));
+    } else {
+        query->touching = accept_on_line(p, WORD_TOUCHING);
+    }
+    if (accept_on_line(p, WORD_WHERE)) query->condition = adopt(p, expr, etho_parse_condition(p));
+    expr->at = since(p, expr->at);
+}
+
+ast_expr *etho_parse_loop_query(parser *p, ast_name variable, ast_expr *population) {
+    bool has_clause = at_word(p, WORD_WITHIN) || at_word(p, WORD_TOUCHING) || at_word(p, WORD_WHERE);
+    if (!has_clause || population->kind != AST_NAME) return population;
+    ast_expr *expr = new_expr(p, AST_QUERY, population->at);
+    expr->query = NEW_NODE(p, query);
+    *expr->query = (ast_query){.variable = variable, .population = population->name};
+    parse_query_clauses(p, expr);
+    return expr;
+}
+
+/* From the variable's name to the closing bracket. `value` is what stood before `for`, or NULL. */
+static void parse_query(parser *p, ast_expr *call, const token *opener, ast_expr *value) {
+    ast_query *query = call->query = NEW_NODE(p, query);
+    call->kind = AST_QUERY;
+    *query = (ast_query){.value = value ? adopt(p, call, value) : NULL, .value_first = value != NULL};
+    query->variable = etho_parse_name(p, "a name, as in 'o in Kind'");
+    etho_parse_word(p, WORD_IN);
+    query->population = etho_parse_name(p, "the name of a kind or a behaviour");
+    parse_query_clauses(p, call);
+    if (!value && accept_word(p, WORD_BY)) query->value = adopt(p, call, etho_parse_expression(p));
+    if (!query->condition && accept_word(p, WORD_WHERE)) query->condition = adopt(p, call, etho_parse_condition(p));
+    if (at(p, TOKEN_NAME))
+        etho_parse_expected(p, "')'; a query goes on with 'within' or 'touching', then 'where'",
+                            (const word[]){WORD_WITHIN, WORD_TOUCHING, WORD_WHERE, NOT_A_WORD});
+    etho_parse_close(p, opener);
+}
+
+/* If they turn out to be a query, `call` becomes that. It may be NULL. */
+static ast_argument *parse_arguments_of(parser *p, ast_expr *call) {
     token opener = p->now;
     if (opener.starts_line || !accept(p, TOKEN_OPEN_PAREN)) return NULL;
+    if (call && at(p, TOKEN_NAME) && p->second.word == WORD_IN) {
+        parse_query(p, call, &opener, NULL);
+        return NULL;
+    }
     ast_argument *first = NULL, **tail = &first;
     for (bool has_names = false; etho_parse_more(p, &opener);) {
         ast_argument *argument = NEW_NODE(p, argument);
@@ -65,6 +109,10 @@ ast_argument *etho_parse_arguments(parser *p) {
             has_names = true;
         }
         argument->value = etho_parse_expression(p);
+        if (call && !first && !has_names && accept_word(p, WORD_FOR)) {
+            parse_query(p, call, &opener, argument->value);
+            return NULL;
+        }
         if (has_names && !argument->name.text && (at(p, TOKEN_COMMA) || at(p, TOKEN_CLOSE_PAREN)))
             etho_parse_fail(p, argument->value->at, "an argument without a name cannot follow a named one");
         APPEND(tail, argument);
@@ -72,12 +120,15 @@ ast_argument *etho_parse_arguments(parser *p) {
     return first;
 }
 
+ast_argument *etho_parse_arguments(parser *p) { return parse_arguments_of(p, NULL); }
+
 static ast_expr *parse_name_or_call(parser *p) {
     ast_expr *expr = take_leaf(p, AST_NAME);
     if (!continues_with(&p->now, TOKEN_OPEN_PAREN)) return expr;
     expr->kind = AST_CALL;
-    expr->arguments = etho_parse_arguments(p);
-    for (ast_argument *one = expr->arguments; one && !p->failed; one = one->next) adopt(p, expr, one->value);
+    ast_argument *arguments = parse_arguments_of(p, expr);
+    if (expr->kind == AST_CALL) expr->arguments = arguments;
+    for (ast_argument *one = arguments; one && !p->failed; one = one->next) adopt(p, expr, one->value);
     expr->at = since(p, expr->at);
     return expr;
 }

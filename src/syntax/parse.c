@@ -121,6 +121,20 @@ static void parse_former_name(parser *p, ast_decl *decl) {
     if (!decl->was.text && accept_on_line(p, WORD_WAS)) decl->was = etho_parse_name(p, "the variable's old name");
 }
 
+static void parse_size(parser *p, ast_decl *decl) {
+    decl->value = etho_parse_value(p);
+    if (!accept(p, TOKEN_COMMA)) etho_parse_expected(p, "',' and the height, as in 'size 80, 60'", NULL);
+    decl->measure = etho_parse_expression(p);
+    decl->wraps = accept_on_line(p, WORD_WRAP);
+}
+
+static void parse_field(parser *p, ast_decl *decl) {
+    decl->name = etho_parse_name(p, "a name for the field");
+    decl->type = etho_parse_annotation(p);
+    if (accept_on_line(p, WORD_CELL)) decl->measure = etho_parse_value(p);
+    if (accept_equals(p)) decl->value = etho_parse_expression(p);
+}
+
 static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     static const word first_words[] = {WORD_VAR,      WORD_ON,      WORD_TREE,    WORD_HAS,  WORD_RULE, WORD_MANUAL,
                                        WORD_TIMELINE, WORD_CIRCUIT, WORD_MACHINE, WORD_RATE, NOT_A_WORD};
@@ -144,6 +158,15 @@ static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     } else if (start_decl(p, decl, WORD_RATE, DECL_RATE)) {
         if (owner != DECL_WORLD) etho_parse_fail(p, decl->at, "'rate' belongs in the world");
         decl->value = etho_parse_value(p);
+    } else if (start_decl(p, decl, WORD_SIZE, DECL_SIZE)) {
+        if (owner != DECL_WORLD) etho_parse_fail(p, decl->at, "'size' belongs in the world");
+        parse_size(p, decl);
+    } else if (start_decl(p, decl, WORD_FIELD, DECL_FIELD)) {
+        if (owner != DECL_WORLD) etho_parse_fail(p, decl->at, "a field belongs in the world");
+        parse_field(p, decl);
+    } else if (at_word(p, WORD_CONST) || at_word(p, WORD_FUNC)) {
+        etho_parse_fail(p, p->now.at, "a %s belongs at the top level of a file; move it out of these braces",
+                        p->now.text);
     } else if (at_word(p, WORD_RULE) || at_word(p, WORD_MANUAL)) {
         decl->kind = DECL_RULE;
         decl->is_manual = accept_word(p, WORD_MANUAL);

@@ -28,6 +28,7 @@ typedef struct parser {
         ast_argument argument;
         ast_parameter parameter;
         ast_duration duration;
+        ast_query query;
     } spare;
 } parser;
 
@@ -115,6 +116,8 @@ ast_expr *etho_parse_condition(parser *p);
 ast_expr *etho_parse_place(parser *p);
 /* NULL if no `(` follows on this line. */
 ast_argument *etho_parse_arguments(parser *p);
+/* The reach and `where` of a `for` over agents, or `population` itself if neither follows. */
+ast_expr *etho_parse_loop_query(parser *p, ast_name variable, ast_expr *population);
 ast_duration *etho_parse_duration(parser *p);
 /* `: type`, or NULL. */
 ast_type *etho_parse_annotation(parser *p);

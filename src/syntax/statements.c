@@ -122,6 +122,8 @@ static void parse_for(parser *p, ast_stmt *stmt) {
     if (accept(p, TOKEN_RANGE)) {
         stmt->kind = STMT_FOR_RANGE;
         stmt->limit = etho_parse_expression(p);
+    } else {
+        stmt->value = etho_parse_loop_query(p, stmt->name, stmt->value);
     }
     parse_body(p, stmt);
 }
@@ -216,6 +218,18 @@ static void parse_take(parser *p, ast_stmt *stmt) {
     parse_claim(p, stmt);
 }
 
+static void parse_fill(parser *p, ast_stmt *stmt) {
+    stmt->name = parse_name_on_line(p, "the name of a field");
+    if (!accept_equals(p)) etho_parse_expected(p, "'=' and a value", NULL);
+    stmt->value = etho_parse_expression(p);
+    if (accept_on_line(p, WORD_WHERE)) stmt->limit = etho_parse_condition(p);
+}
+
+static void parse_draw(parser *p, ast_stmt *stmt) {
+    stmt->name = parse_name_on_line(p, "what to draw, as in 'draw circle(pos, 1)'");
+    stmt->arguments = etho_parse_arguments(p);
+}
+
 static void parse_nothing(parser *p, ast_stmt *stmt) { (void)p, (void)stmt; }
 
 /* By first word. `parse_rest` may refine the kind. */
@@ -235,6 +249,10 @@ static const struct form {
     [WORD_DESTROY] = {STMT_DESTROY, parse_destroy},
     [WORD_DETACH] = {STMT_DETACH, parse_detach},
     [WORD_DO] = {STMT_DO, parse_do},
+    [WORD_DRAW] = {STMT_DRAW, parse_draw},
+    [WORD_FILL] = {STMT_FILL, parse_fill},
+    [WORD_HALT] = {STMT_HALT, parse_nothing},
+    [WORD_RESUME] = {STMT_RESUME, parse_nothing},
     [WORD_FAIL] = {STMT_FAIL, parse_nothing},
     [WORD_FALLBACK] = {STMT_FALLBACK, parse_any_children},
     [WORD_FOR] = {STMT_FOR_EACH, parse_for},
@@ -326,7 +344,7 @@ static void reject_name(parser *p) {
         etho_parse_fail(p, p->second.at, "a value is not a statement; assign with '=', or test with 'check'");
     } else if (advice) {
         etho_parse_fail(p, p->now.at, "%s", advice);
-    } else if (meant) {
+    } else if (meant && !(name[0] >= 'A' && name[0] <= 'Z' && !continues_with(&p->second, TOKEN_NAME))) {
         etho_error_suggest(p->in.errors, p->now.at, meant, "unknown statement '%s'", name);
         p->failed = true;
     } else {
@@ -351,7 +369,7 @@ ast_stmt *etho_parse_statement(parser *p) {
     if (etho_at_assignment(p)) {
         stmt->kind = STMT_ASSIGN;
         parse_assignment(p, stmt);
-    } else if (form->parse_rest) {
+    } else if (form->parse_rest && !(form->kind >= STMT_FILL && continues_with(&p->second, TOKEN_OPEN_PAREN))) {
         advance(p);
         form->parse_rest(p, stmt);
     } else if (at(p, TOKEN_NAME) && continues_with(&p->second, TOKEN_OPEN_PAREN)) {

@@ -33,7 +33,10 @@
     X(TIMELINE, "timeline") X(TIMEOUT, "timeout") X(TIMES, "times") X(TO, "to") \
     X(TREE, "tree") X(TRY, "try") X(UNTIL, "until") X(USE, "use") \
     X(UTILITY, "utility") X(VAR, "var") X(WAIT, "wait") X(WAS, "was") X(WEIGHT, "weight") \
-    X(WHEN, "when") X(WHERE, "where") X(WHILE, "while") X(WORLD, "world")
+    X(WHEN, "when") X(WHERE, "where") X(WHILE, "while") X(WORLD, "world") \
+    X(BY, "by") X(CELL, "cell") X(FIELD, "field") X(FILL, "fill") \
+    X(HALT, "halt") X(OF, "of") X(RESUME, "resume") X(SIZE, "size") \
+    X(TOUCHING, "touching") X(WITHIN, "within") X(WRAP, "wrap")
 /* clang-format on */
 
 #define AS_WORD(id, text) WORD_##id,

@@ -86,8 +86,16 @@ typedef enum ast_expr_kind {
     AST_BINARY, /* left op right; name.at is the operator's place */
     AST_IS,     /* left is name */
     AST_HAS,    /* left has name */
+    AST_QUERY,  /* name(query); in a `for` it has no name */
     AST_IF      /* if condition then left else right */
 } ast_expr_kind;
+
+/* [value for] variable in population [within range [of centre] | touching] [where condition] [by value] */
+typedef struct ast_query {
+    ast_name variable, population;
+    ast_expr *range, *centre, *condition, *value;
+    bool touching, value_first;
+} ast_query;
 
 struct ast_expr {
     uint8_t kind;   /* ast_expr_kind */
@@ -101,6 +109,7 @@ struct ast_expr {
         ast_expr *condition;
         ast_expr *items;
         ast_argument *arguments;
+        ast_query *query;
     };
 };
 
@@ -171,7 +180,12 @@ typedef enum ast_stmt_kind {
     STMT_ATTACH,            /* attach name([arguments]) [to target] */
     STMT_DETACH,            /* detach name [from target] */
     STMT_TAKE,              /* take value from target body [otherwise] */
-    STMT_CLAIM              /* claim target body [otherwise] */
+    STMT_CLAIM,             /* claim target body [otherwise] */
+    STMT_FILL,              /* fill name = value [where limit] */
+    STMT_DRAW,              /* draw name([arguments]) */
+    STMT_HALT,              /* no fields */
+    STMT_RESUME,            /* no fields */
+    STMT_KIND_COUNT
 } ast_stmt_kind;
 
 typedef enum ast_stmt_flag {
@@ -242,7 +256,9 @@ typedef enum ast_decl_kind {
     DECL_VAR,     /* name [: type] [= value], with at least one of the two */
     DECL_HANDLER, /* on moment body; for ON_EVENT name ([items]); for ON_DRAW [layer value] */
     DECL_RULE,    /* name [when value] body [otherwise]; is_manual */
-    DECL_ROOT     /* body: the STMT_BLOCK of a `tree { }`, or a STMT_TIMELINE, STMT_CIRCUIT or STMT_MACHINE */
+    DECL_ROOT,    /* body: the STMT_BLOCK of a `tree { }`, or a STMT_TIMELINE, STMT_CIRCUIT or STMT_MACHINE */
+    DECL_SIZE,    /* value, measure; wraps; only in the world */
+    DECL_FIELD    /* name [: type] [cell measure] [= value]; only in the world */
 } ast_decl_kind;
 
 /* Whether the owner can have such a moment is not checked. */
@@ -264,7 +280,7 @@ struct ast_decl {
     ast_decl_kind kind;
     ast_moment moment;
     ast_node_class node_class;
-    bool is_merged, is_instant, is_manual;
+    bool is_merged, is_instant, is_manual, wraps;
     span at;
     ast_decl *next;
     ast_name name;   /* Where there is no name, `at` is still set: to the first word, or a handler's moment. */
@@ -273,7 +289,7 @@ struct ast_decl {
     ast_parameter *parameters;
     ast_item *items;
     ast_type *type;
-    ast_expr *value;
+    ast_expr *value, *measure;
     ast_stmt *body, *otherwise;
     ast_decl *members;
 };

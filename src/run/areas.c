@@ -1,0 +1,137 @@
+/* The host's hit tests. They have a crowd of their own, of all bodies as they are now. */
+#include "run/searches.h"
+
+enum { WORK_A_CANDIDATE = 256 };
+
+typedef struct host_search {
+    etho_world *world;
+    census bodies;
+    uint64_t asker;
+    ARRAY(uint64_t) found;
+    ARRAY(etho_agent) agents;
+    ARRAY(etho_pair) pairs;
+    etho_status status;
+} host_search;
+
+void etho_host_search_free(etho_world *world) {
+    host_search *it = world->host_search;
+    if (!it) return;
+    etho_census_free(&it->bodies, &world->allocator);
+    ARRAY_FREE(&world->allocator, it->found);
+    ARRAY_FREE(&world->allocator, it->agents);
+    ARRAY_FREE(&world->allocator, it->pairs);
+    etho_release(&world->allocator, it, sizeof *it);
+}
+
+/* NULL when memory is refused. */
+static searcher *open_search(etho_world *world) {
+    if (!world->host_search) world->host_search = etho_allocate_zeroed(&world->allocator, sizeof(host_search));
+    host_search *it = world->host_search;
+    if (!it) return NULL;
+    it->world = world;
+    it->status = ETHO_OK;
+    it->found.count = it->agents.count = it->pairs.count = 0;
+    etho_loans_read(world);
+    const variable *pos = world->base->program->space.body[BODY_POS];
+    crowd_plan everyone = {.population = pos ? pos->owner : NULL, .reach = REACH_TOUCHING};
+    return !pos || etho_list_crowd(world, world->base, &everyone, &it->bodies)
+               ? etho_searcher(world->workers, world->base)
+               : NULL;
+}
+
+static uint64_t agent_in(const host_search *it, uint32_t index) {
+    return it->bodies.crowd.agents.items[sorted_column(&it->bodies.crowd, CROWD_RANK)[index]];
+}
+
+static bool add_agent(void *context, uint32_t index) {
+    host_search *it = context;
+    return PUSH(&it->world->allocator, it->found, agent_in(it, index));
+}
+
+static bool search_area(host_search *it, searcher *with, etho_area area) {
+    const crowd *all = &it->bodies.crowd;
+    const uint32_t centre[] = {float_bits(area.x), float_bits(area.y)};
+    shape own = {
+        .outline = {.half_x = sane_length(fabsf(area.width) / 2), .half_y = sane_length(fabsf(area.height) / 2)}};
+    if (own.outline.half_x + own.outline.half_y == 0) own.outline.radius = sane_length(area.radius);
+    if (!read_place(centre, 1, all->extent, &own.outline)) return true;
+    for (uint32_t level = 0; level < all->level_count; level++) {
+        find_near_shape(with, all, level, &own.outline);
+        if (!each_touching(with, all, &own, UINT32_MAX, add_agent, it)) return false;
+    }
+    etho_sort_agents(it->found.items, it->found.count);
+    for (size_t i = 0; i < it->found.count; i++)
+        if (!PUSH(&it->world->allocator, it->agents, (etho_agent){it->found.items[i]})) return false;
+    return true;
+}
+
+etho_status etho_touching_area(etho_world *world, etho_area area, const etho_agent **agents, size_t *count) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    if (!agents || !count) return etho_fail_null(world);
+    float_mode host_mode = float_mode_enter();
+    searcher *with = open_search(world);
+    bool sound = with && search_area(world->host_search, with, area);
+    float_mode_leave(host_mode);
+    *agents = sound ? world->host_search->agents.items : NULL;
+    *count = sound ? world->host_search->agents.count : 0;
+    return sound ? ETHO_OK : etho_fail_memory(world);
+}
+
+static bool add_pair(void *context, uint32_t index) {
+    host_search *it = context;
+    /* For now a pair holds places in the crowd; looking all the ids up together overlaps their cache misses. */
+    if (it->pairs.count * sizeof(etho_pair) >= it->world->base->limits.queue_bytes)
+        it->status = ETHO_ERR_LIMIT;
+    else if (!PUSH(&it->world->allocator, it->pairs, (etho_pair){{it->asker}, {index}}))
+        it->status = ETHO_ERR_MEMORY;
+    return !it->status;
+}
+
+static void keep_later(candidates *it, uint32_t index) {
+    uint32_t count = it->stretch_count;
+    it->count = it->stretch_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        stretch each = it->stretches[i];
+        add_stretch(it, MIN(MAX(each.first, index + 1), each.end), each.end);
+        it->stretch_count -= each.end <= index + 1;
+    }
+}
+
+/* Each shape looks only at those after it, which are in its own level or a larger one. */
+static etho_status search_pairs(host_search *it, searcher *with) {
+    const crowd *all = &it->bodies.crowd;
+    uint64_t looked_at = 0, most = it->world->base->limits.total_work / WORK_A_CANDIDATE;
+    for (uint32_t level = 0; level < all->level_count; level++) {
+        for (uint32_t index = 0; index < all->levels[level].points.end; index++) {
+            shape own = crowd_shape(all, index);
+            it->asker = index;
+            find_near_shape(with, all, level, &own.outline);
+            keep_later(&with->candidates, index);
+            looked_at += with->candidates.count;
+            if (looked_at > most) return ETHO_ERR_LIMIT;
+            if (!each_touching(with, all, &own, sorted_column(all, CROWD_TAG)[index], add_pair, it)) return it->status;
+        }
+    }
+    for (size_t i = 0; i < it->pairs.count; i++) {
+        etho_pair *pair = &it->pairs.items[i];
+        uint64_t one = agent_in(it, (uint32_t)pair->first.bits), other = agent_in(it, (uint32_t)pair->second.bits);
+        *pair = (etho_pair){{MIN(one, other)}, {MAX(one, other)}};
+    }
+    return ETHO_OK;
+}
+
+etho_status etho_touching_pairs(etho_world *world, const etho_pair **pairs, size_t *count) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    if (!pairs || !count) return etho_fail_null(world);
+    float_mode host_mode = float_mode_enter();
+    searcher *with = open_search(world);
+    status = with ? search_pairs(world->host_search, with) : ETHO_ERR_MEMORY;
+    float_mode_leave(host_mode);
+    *pairs = status ? NULL : world->host_search->pairs.items;
+    *count = status ? 0 : world->host_search->pairs.count;
+    if (status == ETHO_ERR_LIMIT)
+        return etho_fail(world, status, "too many shapes overlap (the limits queue_bytes and total_work)");
+    return status ? etho_fail_memory(world) : ETHO_OK;
+}

@@ -1,0 +1,241 @@
+/* At each freeze, copies the populations that queries look at into their crowds. */
+#include "run/searches.h"
+
+#include <stdlib.h>
+
+static uint32_t frozen_word_of(const owner_link *link, const variable *read) {
+    for (size_t i = 0; i < link->watches.count; i++)
+        if (link->watches.items[i].variable == read) return link->watches.items[i].frozen_word;
+    return 0;
+}
+
+body_columns etho_body_columns(const etho_world *world, const table *in, bool frozen) {
+    const space_plan *plan = &world->base->program->space;
+    body_columns made = {.extent = plan->extent};
+    if (plan->body[BODY_POS]) made.segment = find_segment(in, link_of_owner(world->base, plan->body[BODY_POS]->owner));
+    for (body_part part = BODY_POS; made.segment && part < BODY_PARTS; part++) {
+        const variable *read = plan->body[part];
+        if (read)
+            made.parts[part] =
+                segment_column(made.segment, frozen ? frozen_word_of(made.segment->link, read) : read->word);
+    }
+    return made;
+}
+
+static figure box_of_size(const uint32_t *size, size_t stride) {
+    return (figure){0, 0, sane_length(fabsf(float_from_bits(size[0])) / 2),
+                    sane_length(fabsf(float_from_bits(size[stride])) / 2), 0};
+}
+
+/* The outline is a little too large, so that rounding cannot make it miss what a box touches. */
+static bool add_box(const etho_allocator *allocator, figure_list *boxes, figure box, shape *to) {
+    if (!is_finite_point(box.x, box.y)) return true;
+    to->outline.half_x = MAX(to->outline.half_x, sane_length((fabsf(box.x) + box.half_x) * 1.0001f));
+    to->outline.half_y = MAX(to->outline.half_y, sane_length((fabsf(box.y) + box.half_y) * 1.0001f));
+    to->box_count++;
+    return PUSH(allocator, *boxes, box);
+}
+
+bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, uint32_t row, figure_list *boxes,
+                     shape *into) {
+    size_t stride = in->segment->stride;
+    figure centred = in->parts[BODY_BOX] ? box_of_size(in->parts[BODY_BOX] + row, stride) : (figure){0};
+    uint32_t listed = in->parts[BODY_BOXES] ? in->parts[BODY_BOXES][row] / 2 : 0;
+    bool has_box = centred.half_x + centred.half_y > 0;
+    into->outline.half_x = centred.half_x;
+    into->outline.half_y = centred.half_y;
+    into->outline.radius =
+        has_box || listed || !in->parts[BODY_RADIUS] ? 0 : sane_length(float_from_bits(in->parts[BODY_RADIUS][row]));
+    into->box_count = 0;
+    if (!listed) return true;
+    if (has_box && !add_box(allocator, boxes, centred, into)) return false;
+    for (uint32_t i = 0; i < listed; i++) {
+        const uint32_t *centre = in->parts[BODY_BOXES] + row + (1 + 4 * (size_t)i) * stride;
+        figure box = box_of_size(centre + 2 * stride, stride);
+        box.x = float_from_bits(centre[0]);
+        box.y = float_from_bits(centre[stride]);
+        if (!add_box(allocator, boxes, box, into)) return false;
+    }
+    if (into->box_count) into->boxes = boxes->items + boxes->count - into->box_count;
+    return true;
+}
+
+/* The living rows that belong to the population, and have a Body if one is needed. */
+static uint32_t list_rows(const segment *population, const segment *body, uint32_t *rows) {
+    const table *in = population->table;
+    uint32_t count = 0;
+    for (size_t word = 0; word < bit_words(in->count); word++) {
+        uint64_t bits = population->rows[word] & in->own->rows[word] & (body ? body->rows[word] : UINT64_MAX);
+        if (bits == UINT64_MAX) {
+            for (uint32_t i = 0; i < 64; i++) rows[count + i] = (uint32_t)word * 64 + i;
+            count += 64;
+            continue;
+        }
+        for (; bits; bits &= bits - 1) rows[count++] = (uint32_t)word * 64 + lowest_bit(bits);
+    }
+    return count;
+}
+
+/* Drops the rows that are nowhere, or are not solid where that matters. */
+static uint32_t list_places(crowd *to, const body_columns *body, uint32_t *rows, uint32_t count) {
+    uint32_t *x = listed_column(to, CROWD_X) + to->count, *y = listed_column(to, CROWD_Y) + to->count, kept = 0;
+    const uint32_t *pos = body->parts[BODY_POS], *solid = to->has_shapes ? body->parts[BODY_SOLID] : NULL;
+    const size_t stride = body->segment->stride;
+    const etho_extent extent = body->extent;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = rows[i];
+        figure at;
+        if (!read_place(pos + row, stride, extent, &at) || (solid && !solid[row])) continue;
+        x[kept] = float_bits(at.x);
+        y[kept] = float_bits(at.y);
+        rows[kept++] = row;
+    }
+    return kept;
+}
+
+static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_columns *body, const uint32_t *rows,
+                        uint32_t count) {
+    uint32_t *half_x = listed_column(to, CROWD_HALF_X), *half_y = listed_column(to, CROWD_HALF_Y),
+             *radius = listed_column(to, CROWD_RADIUS);
+    for (uint32_t i = 0, rank = to->count; i < count; i++, rank++) {
+        shape read;
+        if (!etho_read_shape(allocator, body, rows[i], &to->boxes, &read)) return false;
+        half_x[rank] = float_bits(read.outline.half_x);
+        half_y[rank] = float_bits(read.outline.half_y);
+        radius[rank] = float_bits(read.outline.radius);
+        to->box_ends.items[rank] = (uint32_t)to->boxes.count;
+    }
+    return true;
+}
+
+static void list_words(uint32_t *restrict to, const uint32_t *restrict from, const uint32_t *restrict rows,
+                       uint32_t count) {
+    if (count && rows[count - 1] == count - 1)
+        memcpy(to, from, count * sizeof *to);
+    else
+        for (uint32_t i = 0; i < count; i++) to[i] = from[rows[i]];
+}
+
+static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan, census *into, crowd_part *part) {
+    crowd *to = &into->crowd;
+    const table *from = part->table;
+    body_columns body = plan->reach == REACH_ALL ? (body_columns){0} : etho_body_columns(world, from, false);
+    uint32_t first = to->count, *rows = into->rows.items + first;
+    part->ranks = (stretch){first, first};
+    if (plan->reach != REACH_ALL && !body.segment) return true;
+    uint32_t count = list_rows(find_segment(from, link_of_owner(in, plan->population)), body.segment, rows);
+    if (body.segment) count = list_places(to, &body, rows, count);
+    for (uint32_t column = CROWD_X; !body.segment && column <= CROWD_Y; column++)
+        spread_word(listed_column(to, column) + first, 0, count);
+    if (to->has_shapes && !list_shapes(&world->allocator, to, &body, rows, count)) return false;
+    list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, rows, count);
+    uint32_t *ranks = listed_column(to, CROWD_RANK) + first;
+    for (uint32_t i = 0; i < count; i++) ranks[i] = first + i;
+    for (uint32_t i = 0; i < count; i++) to->agents.items[first + i] = agent_at(from, rows[i]);
+    for (uint32_t i = 0; count && i < plan->words.count; i++) {
+        variable_word read = plan->words.items[i];
+        const segment *home = find_segment(from, link_of_owner(in, read.variable->owner));
+        list_words(listed_column(to, CROWD_WORDS + i) + first, segment_column(home, read.variable->word + read.word),
+                   rows, count);
+    }
+    part->ranks.end = to->count += count;
+    return true;
+}
+
+static int by_kind(const void *left, const void *right) {
+    uint64_t one = ((const crowd_part *)left)->table->kind->order,
+             other = ((const crowd_part *)right)->table->kind->order;
+    return (one > other) - (one < other);
+}
+
+bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, census *into) {
+    const etho_allocator *allocator = &world->allocator;
+    uint32_t most = 0;
+    into->parts.count = 0;
+    into->crowd.count = into->crowd.level_count = 0;
+    for (const segment *each = link_of_owner(in, plan->population)->segments; each; each = each->next) {
+        if (!each->table->slot || !segment_row_count(each)) continue;
+        if (!PUSH(allocator, into->parts, (crowd_part){.table = each->table})) return false;
+        most += segment_row_count(each);
+    }
+    if (!most) return true;
+    qsort(into->parts.items, into->parts.count, sizeof(crowd_part), by_kind);
+    into->crowd.has_shapes = plan->reach == REACH_TOUCHING;
+    into->crowd.extent = plan->reach == REACH_ALL ? (etho_extent){0} : in->program->space.extent;
+    uint32_t columns = into->crowd.has_shapes ? CROWD_SHAPE_COLUMNS : CROWD_WORDS + (uint32_t)plan->words.count;
+    bool sound = etho_crowd_open(&into->crowd, allocator, most, columns) && RESERVE(allocator, into->rows, most);
+    for (size_t i = 0; sound && i < into->parts.count; i++)
+        sound = list_part(world, in, plan, into, &into->parts.items[i]);
+    return sound && etho_crowd_sort(&into->crowd, allocator, plan->reach == REACH_ALL ? 1 : plan->range);
+}
+
+void etho_census_free(census *it, const etho_allocator *allocator) {
+    etho_crowd_free(&it->crowd, allocator);
+    ARRAY_FREE(allocator, it->parts);
+    ARRAY_FREE(allocator, it->rows);
+}
+
+static void free_unit_space(const etho_allocator *allocator, unit_space *it) {
+    if (!it) return;
+    for (size_t i = 0; i < it->crowd_count; i++) etho_census_free(&it->crowds[i], allocator);
+    for (size_t i = 0; i < it->search_count; i++) ARRAY_FREE(allocator, it->ahead[i].words);
+    arena storage = it->storage;
+    etho_arena_free(&storage);
+}
+
+void etho_crowds_free(etho_world *world) {
+    for (size_t i = 0; i < world->searching.count; i++) free_unit_space(&world->allocator, world->searching.items[i]);
+    ARRAY_FREE(&world->allocator, world->searching);
+}
+
+unit_space *etho_unit_space(const etho_world *world, const unit *of) {
+    unit_space *found = of->slot < world->searching.count ? world->searching.items[of->slot] : NULL;
+    return found && found->handle == of->handle ? found : NULL;
+}
+
+static bool add_unit_space(etho_world *world, const unit *of) {
+    while (world->searching.count <= of->slot)
+        if (!PUSH(&world->allocator, world->searching, NULL)) return false;
+    arena storage = {.allocator = world->allocator};
+    size_t crowd_count = of->program->crowds.count, search_count = of->program->searches.count;
+    unit_space *made = ARENA_NEW(&storage, unit_space, 1);
+    census *crowds = ARENA_NEW(&storage, census, crowd_count);
+    answers *ahead = ARENA_NEW(&storage, answers, search_count);
+    if (!made || !crowds || !ahead) {
+        etho_arena_free(&storage);
+        return false;
+    }
+    *made = (unit_space){of->handle, storage, crowds, ahead, crowd_count, search_count};
+    for (size_t i = 0; i < search_count; i++) counter_set(&ahead[i].asked, INT32_MAX);
+    free_unit_space(&world->allocator, world->searching.items[of->slot]);
+    world->searching.items[of->slot] = made;
+    return true;
+}
+
+static void freeze_unit(etho_world *world, const unit *in, unit_space *it) {
+    for (size_t i = 0; i < it->search_count; i++) it->ahead[i].fresh = false;
+    for (size_t i = 0; i < it->crowd_count; i++)
+        granted(world, etho_list_crowd(world, in, in->program->crowds.items[i], &it->crowds[i]));
+}
+
+void etho_freeze_crowds(etho_world *world) {
+    for (const unit *each = world->newest; each && world->searching_order != world->next_order; each = each->older) {
+        if (each->program->searches.count && !etho_unit_space(world, each) &&
+            !granted(world, add_unit_space(world, each)))
+            return;
+    }
+    world->searching_order = world->next_order;
+    for (size_t slot = 0; world->searching.count && slot < world->tables.count; slot++) {
+        table *each = world->tables.items[slot];
+        if (each) each->frozen_count = each->own ? segment_row_count(each->own) : 0;
+    }
+    for (size_t slot = 0; slot < world->searching.count; slot++) {
+        const unit *in = world->units.items[slot].unit;
+        if (in && etho_unit_space(world, in)) {
+            freeze_unit(world, in, world->searching.items[slot]);
+        } else {
+            free_unit_space(&world->allocator, world->searching.items[slot]);
+            world->searching.items[slot] = NULL;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+/* The cells of a world's fields. */
+#ifndef ETHO_RUN_FIELDS_H
+#define ETHO_RUN_FIELDS_H
+
+#include "run/world.h"
+#include "space/cells.h"
+
+typedef struct field_state {
+    const field *of;
+    uint32_t *cells;
+    uint32_t *frozen; /* A distance field changes only at a freeze, so its cells serve as both. */
+    uint32_t *spare;  /* Where a `fill` writes, as it reads the old cells. */
+    bool changed;     /* Since the last freeze. */
+    bool stale;       /* Of a distance field: its sources have changed. */
+} field_state;
+
+static inline void etho_field_changed(field_state *it) { it->changed = true; }
+
+static inline field_view view_of_field(const etho_world *world, uint32_t index, bool live) {
+    const field_state *it = &world->fields[index];
+    return (field_view){it->of, live ? it->cells : it->frozen, world->base->program->space.extent};
+}
+
+uint64_t etho_fields_bytes(const space_plan *of);
+/* False when memory is refused. */
+bool etho_fields_start(etho_world *world, const space_plan *plan);
+void etho_freeze_fields(etho_world *world, bool with_distances);
+uint64_t etho_fields_hash(const etho_world *world, uint64_t hash);
+
+/* NULL for NO_CELL. */
+uint32_t *etho_cell_to_change(etho_world *world, const field *in, uint32_t index);
+/* The payload is the amount and the cell's index. */
+void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload);
+/* SERVE_FIELD and SERVE_CELL, for any runner. */
+void etho_read_fields(const etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count);
+
+#endif

@@ -1,0 +1,111 @@
+#include "space/crowd.h"
+
+#include <string.h>
+
+enum { OCTAVES = 256, OCTAVES_A_LEVEL = 3, LINE_WORDS = 16 };
+
+bool etho_crowd_open(crowd *it, const etho_allocator *allocator, uint32_t most, uint32_t column_count) {
+    it->count = it->level_count = 0;
+    it->boxes.count = 0;
+    it->column_count = column_count;
+    /* An odd number of cache lines keeps the columns out of each other's sets. */
+    it->stride = (((size_t)most / LINE_WORDS + 2) | 1) * LINE_WORDS;
+    return RESERVE(allocator, it->listed, it->stride * column_count) &&
+           RESERVE(allocator, it->sorted, it->stride * column_count) && RESERVE(allocator, it->work, 2 * it->stride) &&
+           RESERVE(allocator, it->agents, it->stride) &&
+           (!it->has_shapes || RESERVE(allocator, it->box_ends, it->stride));
+}
+
+void etho_crowd_free(crowd *it, const etho_allocator *allocator) {
+    ARRAY_FREE(allocator, it->listed);
+    ARRAY_FREE(allocator, it->sorted);
+    ARRAY_FREE(allocator, it->work);
+    ARRAY_FREE(allocator, it->agents);
+    ARRAY_FREE(allocator, it->box_ends);
+    ARRAY_FREE(allocator, it->boxes);
+    for (size_t i = 0; i < MAX_LEVELS; i++) ARRAY_FREE(allocator, it->levels[i].starts);
+}
+
+static void gather(uint32_t *restrict to, const uint32_t *restrict from, const uint32_t *restrict order,
+                   uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) to[i] = from[order[i]];
+}
+
+static void sort_columns(crowd *it, const uint32_t *order) {
+    for (uint32_t column = 0; column < it->column_count; column++) {
+        gather(sorted_column(it, column), listed_column(it, column), order, it->count);
+        memset(sorted_column(it, column) + it->count, 0, LINE_WORDS * sizeof(uint32_t));
+    }
+}
+
+/* As bits, which for lengths are in the same order. */
+static uint32_t reach_along(const crowd *of, uint32_t half, uint32_t index) {
+    return float_bits(float_from_bits(listed_column(of, half)[index]) +
+                      float_from_bits(listed_column(of, CROWD_RADIUS)[index]));
+}
+
+/* The first level takes at least an eighth of the shapes, as it is not worth a search to spare fewer. */
+static void plan_levels(crowd *it, const uint32_t *counts, uint8_t *level_of) {
+    uint32_t total = 0, last_octave = OCTAVES;
+    it->level_count = 1;
+    it->levels[0].points.first = 0;
+    for (uint32_t octave = 0; octave < OCTAVES; octave++) {
+        if (counts[octave] && octave > last_octave && it->level_count < MAX_LEVELS) {
+            it->levels[it->level_count++].points.first = total;
+            last_octave = octave + OCTAVES_A_LEVEL - 1;
+        }
+        total += counts[octave];
+        if (last_octave == OCTAVES && it->level_count == 1 && total > it->count / 8)
+            last_octave = octave + OCTAVES_A_LEVEL;
+        level_of[octave] = (uint8_t)(it->level_count - 1);
+        it->levels[it->level_count - 1].points.end = total;
+    }
+}
+
+static void split_by_size(crowd *it, uint32_t *octaves, uint32_t *order) {
+    uint32_t counts[OCTAVES] = {0}, next[MAX_LEVELS] = {0};
+    const uint32_t count = it->count;
+    uint8_t level_of[OCTAVES];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t across = reach_along(it, CROWD_HALF_X, i), down = reach_along(it, CROWD_HALF_Y, i);
+        octaves[i] = MAX(across, down) >> (FLT_MANT_DIG - 1);
+    }
+    for (uint32_t i = 0; i < count; i++) counts[octaves[i]]++;
+    plan_levels(it, counts, level_of);
+    if (it->level_count == 1) return;
+    for (uint32_t level = 0; level < it->level_count; level++) next[level] = it->levels[level].points.first;
+    for (uint32_t i = 0; i < count; i++) order[next[level_of[octaves[i]]]++] = i;
+    sort_columns(it, order);
+    memcpy(it->listed.items, it->sorted.items, it->stride * it->column_count * sizeof(uint32_t));
+}
+
+static float largest_reach(const crowd *of, uint32_t half, stretch points) {
+    uint32_t largest = 0;
+    for (uint32_t i = points.first; i < points.end; i++) {
+        uint32_t reach = reach_along(of, half, i);
+        largest = MAX(largest, reach);
+    }
+    return float_from_bits(largest);
+}
+
+bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range) {
+    uint32_t *keys = it->work.items, *order = keys + it->stride;
+    if (!it->count) return true;
+    it->level_count = 1;
+    it->levels[0].points = (stretch){0, it->count};
+    if (it->has_shapes) split_by_size(it, keys, order);
+    for (grid *level = it->levels; level < it->levels + it->level_count; level++) {
+        if (it->has_shapes) {
+            level->reach_x = largest_reach(it, CROWD_HALF_X, level->points);
+            level->reach_y = largest_reach(it, CROWD_HALF_Y, level->points);
+            range = 2 * MAX(level->reach_x, level->reach_y);
+        }
+        if (etho_grid_sort(level, allocator, listed_column(it, CROWD_X), listed_column(it, CROWD_Y), range, keys,
+                           order))
+            continue;
+        it->count = it->level_count = 0;
+        return false;
+    }
+    sort_columns(it, order);
+    return true;
+}
