@@ -1,6 +1,41 @@
-file(GLOB_RECURSE etho_cli_sources CONFIGURE_DEPENDS *.c)
+option(ETHO_MEDIA "Give the command pictures, movies and a window, where their libraries are found" ON)
+
+file(GLOB etho_cli_sources CONFIGURE_DEPENDS *.c commands/*.c common/*.c options/*.c run/*.c testing/*.c)
 add_executable(etho_cli ${etho_cli_sources})
 etho_set_options(etho_cli)
 set_target_properties(etho_cli PROPERTIES OUTPUT_NAME etho RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(etho_cli PRIVATE .)
 target_link_libraries(etho_cli PRIVATE etho::etho)
+
+# What is left out from here on has a stand-in in left_out.c, which tells the user what to install.
+if(NOT ETHO_MEDIA OR CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+find_path(ETHO_STB_HEADERS stb_image.h PATH_SUFFIXES stb)
+find_library(ETHO_STB_LIBRARY stb)
+find_path(ETHO_GIF_HEADERS gif_lib.h)
+find_library(ETHO_GIF_LIBRARY gif)
+if(NOT (ETHO_STB_HEADERS AND ETHO_STB_LIBRARY AND ETHO_GIF_HEADERS AND ETHO_GIF_LIBRARY))
+    message(STATUS "Leaving out pictures, movies and 'etho play': they need libstb-dev and libgif-dev")
+    return()
+endif()
+
+set(ETHO_FONT_FILE /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FILEPATH "The font of text in pictures")
+file(GLOB etho_picture_sources CONFIGURE_DEPENDS pictures/*.c)
+target_sources(etho_cli PRIVATE ${etho_picture_sources})
+target_compile_definitions(etho_cli PRIVATE ETHO_HAS_PICTURES ETHO_FONT_FILE="${ETHO_FONT_FILE}")
+target_include_directories(etho_cli SYSTEM PRIVATE "${ETHO_STB_HEADERS}" "${ETHO_GIF_HEADERS}")
+target_link_libraries(etho_cli PRIVATE "${ETHO_STB_LIBRARY}" "${ETHO_GIF_LIBRARY}")
+
+find_path(ETHO_SDL_HEADERS SDL.h PATH_SUFFIXES SDL2)
+if(NOT ETHO_SDL_HEADERS OR WIN32)
+    message(STATUS "Leaving out 'etho play': it needs libsdl2-dev and a POSIX system")
+    return()
+endif()
+
+file(GLOB etho_window_sources CONFIGURE_DEPENDS window/*.c)
+target_sources(etho_cli PRIVATE ${etho_window_sources})
+target_compile_definitions(etho_cli PRIVATE ETHO_HAS_WINDOW)
+target_include_directories(etho_cli SYSTEM PRIVATE "${ETHO_SDL_HEADERS}")
+target_link_libraries(etho_cli PRIVATE ${CMAKE_DL_LIBS})

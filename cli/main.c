@@ -17,6 +17,10 @@ static const command commands[] = {
     {"run", "FILE [OPTION...]", "Run a program",
      "Log lines and events sent to the host go to standard output, faults to standard error.\n", command_run,
      describe_run},
+    {"play", "FILE [OPTION...]", "Play a program in a window",
+     "Keys:\n  Escape  quit\n  F5      pause, or go on\n  F6      run one tick\n "
+     " F11     fill the screen\n",
+     command_play, describe_play},
     {"check", "FILE...", "Compile programs and report their errors", "Prints nothing if all is well.\n", command_check,
      NULL},
     {"test", "PATH...", "Run programs that carry their expected output",
@@ -30,9 +34,9 @@ static const command commands[] = {
 static void print_overview(text *to) {
     text_add_string(to, "Etho runs the behaviour of game agents.\n\nUsage:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        text_print(to, "  etho %-5s %-18s %s\n", commands[i].name, commands[i].operands, commands[i].summary);
-    text_add_string(to, "  etho help  [COMMAND]          Explain a command\n"
-                        "  etho --version                Print the version\n\n"
+        text_print(to, "  etho %-7s %-18s %s\n", commands[i].name, commands[i].operands, commands[i].summary);
+    text_add_string(to, "  etho help    [COMMAND]          Explain a command\n"
+                        "  etho --version                  Print the version\n\n"
                         "Exit status: 0; 1 for a bad program, a fault or a failed test; 2 for a wrong call.\n");
 }
 

@@ -7,7 +7,9 @@
 exit_status command_run(console *io, const word_list *words);
 exit_status command_check(console *io, const word_list *paths);
 exit_status command_test(console *io, const word_list *paths);
+exit_status command_play(console *io, const word_list *words);
 
 void describe_run(text *to);
+void describe_play(text *to);
 
 #endif

@@ -1,23 +1,33 @@
+/* The commands that run ticks. They differ in their options, and in what drives the ticks. */
 #include "commands/commands.h"
 #include "common/system.h"
-#include "run/simulation.h"
+#include "run/drivers.h"
+#include "window/play.h"
 
-static exit_status run_file(console *io, const run_options *options) {
-    if (!options->file) return console_error(io, EXIT_WRONG_CALL, "which file? Usage: etho run FILE [OPTION...]");
+static exit_status run_file(console *io, const run_options *options, driver *drive) {
     system_catch_interrupt();
     problems found = {0};
-    ending end = simulate(io, options, &found);
+    ending end = simulate(io, options, drive, &found);
     bool is_clean = end == RUN_FINISHED && found.list.count == 0;
     problems_free(&found);
     return is_clean ? EXIT_FINE : end == RUN_WRONG_CALL ? EXIT_WRONG_CALL : EXIT_FAILED;
 }
 
-exit_status command_run(console *io, const word_list *words) {
+static exit_status run_with(console *io, run_command command, const word_list *words, driver *drive) {
     run_options options;
-    exit_status status = run_options_parse(io, COMMAND_RUN, words, &options);
-    if (status == EXIT_FINE) status = run_file(io, &options);
+    exit_status status = run_options_parse(io, command, words, &options);
+    if (status == EXIT_FINE && !options.file)
+        status = console_error(io, EXIT_WRONG_CALL, "which file? Usage: etho %s FILE [OPTION...]",
+                               run_command_name(command));
+    if (status == EXIT_FINE) status = run_file(io, &options, drive);
     run_options_free(&options);
     return status;
 }
 
+exit_status command_run(console *io, const word_list *words) { return run_with(io, COMMAND_RUN, words, drive_unseen); }
+exit_status command_play(console *io, const word_list *words) {
+    return run_with(io, COMMAND_PLAY, words, drive_in_window);
+}
+
 void describe_run(text *to) { run_options_describe(to, COMMAND_RUN); }
+void describe_play(text *to) { run_options_describe(to, COMMAND_PLAY); }

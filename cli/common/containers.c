@@ -5,17 +5,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void *or_exit(void *block) {
+    if (block) return block;
+    fputs("etho: error: out of memory\n", stderr);
+    _Exit(EXIT_FAILURE);
+}
+
 void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     if (items && wanted <= *capacity) return items;
     size_t grown = *capacity * 2 + 4;
     if (grown < wanted) grown = wanted;
-    void *block = grown <= SIZE_MAX / 2 / item_size ? realloc(items, grown * item_size) : NULL;
-    if (!block) {
-        fputs("etho: error: out of memory\n", stderr);
-        _Exit(EXIT_FAILURE);
-    }
+    void *block = or_exit(grown <= SIZE_MAX / 2 / item_size ? realloc(items, grown * item_size) : NULL);
     *capacity = grown;
     return block;
+}
+
+void *allocate_zeroed(size_t count, size_t item_size) { return or_exit(calloc(count > 0 ? count : 1, item_size)); }
+
+/* FNV-1a. */
+uint64_t hash_of_bytes(const void *bytes, size_t count) {
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (size_t i = 0; i < count; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3u;
+    return hash;
 }
 
 void text_add(text *to, const char *characters, size_t length) {

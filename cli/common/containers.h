@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -24,6 +25,11 @@
 
 /* Returns a block with room for `wanted` items, and never NULL. */
 void *reserve(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+/* Never NULL. */
+void *allocate_zeroed(size_t count, size_t item_size);
+
+uint64_t hash_of_bytes(const void *bytes, size_t count);
 
 typedef LIST(const char *) word_list;
 

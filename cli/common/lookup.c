@@ -1,6 +1,7 @@
 #include "common/lookup.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 exit_status report_status(console *io, const etho_world *world, etho_status status, const char *context) {
@@ -9,6 +10,13 @@ exit_status report_status(console *io, const etho_world *world, etho_status stat
     if (!reason || !*reason) reason = etho_status_text(status);
     bool is_wrong_call = status == ETHO_ERR_NAME || status == ETHO_ERR_TYPE || status == ETHO_ERR_ARGUMENT;
     return console_error(io, is_wrong_call ? EXIT_WRONG_CALL : EXIT_FAILED, "%s: %s", context, reason);
+}
+
+exit_status report_creation(console *io, etho_status status) {
+    const char *path = getenv("ETHO_SIMD");
+    if (status == ETHO_ERR_ARGUMENT && path && *path)
+        return console_error(io, EXIT_WRONG_CALL, "ETHO_SIMD=%s: this machine has no such code path", path);
+    return report_status(io, NULL, status, "cannot create the world");
 }
 
 etho_status find_kind_or_world(etho_world *world, const char *name, etho_kind *kind) {
@@ -22,6 +30,20 @@ agent_list list_agents(const etho_world *world, etho_kind kind) {
     RESERVE(agents, etho_kind_agents(world, kind, NULL, 0));
     agents.count = etho_kind_agents(world, kind, agents.items, agents.capacity);
     return agents;
+}
+
+kind_list list_kinds(const etho_world *world) {
+    kind_list kinds = {0};
+    RESERVE(kinds, etho_kinds(world, NULL, 0));
+    kinds.count = etho_kinds(world, kinds.items, kinds.capacity);
+    return kinds;
+}
+
+variable_list list_variables(const etho_world *world, etho_kind kind) {
+    variable_list variables = {0};
+    RESERVE(variables, etho_kind_variables(world, kind, NULL, 0));
+    variables.count = etho_kind_variables(world, kind, variables.items, variables.capacity);
+    return variables;
 }
 
 void text_add_value(text *to, etho_world *world, etho_value value) {

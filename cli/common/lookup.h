@@ -7,14 +7,20 @@
 #include <etho/etho.h>
 
 typedef LIST(etho_agent) agent_list;
+typedef LIST(etho_kind) kind_list;
+typedef LIST(etho_variable) variable_list;
 
 /* Prints the world's reason, after `context`, unless `status` is ETHO_OK. */
 exit_status report_status(console *io, const etho_world *world, etho_status status, const char *context);
+/* The same for a call that makes a world. */
+exit_status report_creation(console *io, etho_status status);
 
 /* Knows "world" too. */
 etho_status find_kind_or_world(etho_world *world, const char *name, etho_kind *kind);
 /* By id. */
 agent_list list_agents(const etho_world *world, etho_kind kind);
+kind_list list_kinds(const etho_world *world);
+variable_list list_variables(const etho_world *world, etho_kind kind);
 
 /* As `log` would print it. */
 void text_add_value(text *to, etho_world *world, etho_value value);

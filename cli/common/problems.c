@@ -1,6 +1,7 @@
 #include "common/problems.h"
 
 #include "common/lookup.h"
+#include "pictures/image_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,10 +11,30 @@ static void record(problems *found, uint32_t line, const char *message) {
     PUSH(found->list, added);
 }
 
+typedef struct image_reader {
+    console *io;
+    image last;
+} image_reader;
+
+static bool read_image(void *context, const char *path, etho_image *read) {
+    image_reader *reader = context;
+    free(reader->last.pixels);
+    reader->last = (image){0};
+    const char *trouble = image_read(path, &reader->last);
+    if (trouble) text_print(&reader->io->err, "etho: note: cannot read %s: %s\n", path, trouble);
+    *read =
+        (etho_image){(uint32_t)reader->last.width, (uint32_t)reader->last.height, (const uint8_t *)reader->last.pixels};
+    return !trouble;
+}
+
 etho_program *compile_and_report(console *io, const char *path, problems *found) {
     etho_program *program = NULL;
     etho_diagnostics *diagnostics = NULL;
-    etho_status status = etho_compile_file(NULL, path, &program, &diagnostics);
+    etho_compile_def def = etho_compile_def_default();
+    image_reader reader = {.io = io};
+    def.images = (etho_images){read_image, &reader};
+    etho_status status = etho_compile_file(&def, path, &program, &diagnostics);
+    free(reader.last.pixels);
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++) {
         const etho_diagnostic *diagnostic = etho_diagnostics_at(diagnostics, i);
         text_add_string(&io->err, diagnostic->rendered);
@@ -36,16 +57,27 @@ static void print_fault(text *to, const etho_fault *fault) {
                fault->count == 1 ? "time" : "times in all");
 }
 
-exit_status report_faults(console *io, etho_world *world, problems *found) {
+/* `found` may be NULL. */
+static exit_status print_faults(console *io, etho_world *world, size_t *shown, problems *found) {
     const etho_fault *faults;
     size_t count;
     etho_status status = etho_world_faults(world, &faults, &count);
     if (status != ETHO_OK) return report_status(io, world, status, "cannot list the faults");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = *shown; i < count; i++) {
         print_fault(&io->err, &faults[i]);
-        record(found, faults[i].line, faults[i].message);
+        if (found) record(found, faults[i].line, faults[i].message);
     }
+    *shown = count;
     return EXIT_FINE;
+}
+
+exit_status report_faults(console *io, etho_world *world, problems *found) {
+    size_t shown = 0;
+    return print_faults(io, world, &shown, found);
+}
+
+exit_status report_new_faults(console *io, etho_world *world, size_t *shown) {
+    return print_faults(io, world, shown, NULL);
 }
 
 void problems_free(problems *found) {

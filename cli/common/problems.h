@@ -19,6 +19,8 @@ typedef struct problems {
 /* Prints the warnings too. Returns NULL if there is any error. */
 etho_program *compile_and_report(console *io, const char *path, problems *found);
 exit_status report_faults(console *io, etho_world *world, problems *found);
+/* Prints those after the first `*shown`, and counts them in. */
+exit_status report_new_faults(console *io, etho_world *world, size_t *shown);
 void problems_free(problems *found);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <etho/program.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -11,6 +14,9 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
+#define SEPARATORS "/\\"
+#else
+#define SEPARATORS "/"
 #endif
 
 bool system_is_terminal(channel which) { return isatty((int)which) != 0; }
@@ -42,6 +48,17 @@ double system_seconds(void) {
 #endif
 }
 
+void system_sleep(double seconds) {
+    if (seconds <= 0) return;
+#ifdef _WIN32
+    Sleep((DWORD)(seconds * 1000));
+#else
+    time_t whole = (time_t)seconds;
+    struct timespec length = {whole, (long)((seconds - (double)whole) * 1e9)};
+    nanosleep(&length, NULL);
+#endif
+}
+
 bool system_is_folder(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
@@ -55,6 +72,49 @@ static bool is_folder_and_no_link(const char *path) {
     struct stat info;
     return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
 #endif
+}
+
+bool system_is_file(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool system_is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    if (stat(one, &a) != 0 || stat(other, &b) != 0) return false;
+    /* Some systems do not number their files. */
+    return a.st_ino == 0 ? strcmp(one, other) == 0 : a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+size_t system_folder_length(const char *path) {
+    size_t length = strlen(path);
+    while (length > 0 && !strchr(SEPARATORS, path[length - 1])) length--;
+    return length;
+}
+
+int system_check_writable(const char *path) {
+    if (system_is_folder(path)) return EISDIR;
+    if (access(path, F_OK) == 0) return access(path, W_OK) == 0 ? 0 : errno;
+    text folder = {0};
+    text_add(&folder, path, system_folder_length(path));
+    text_add_char(&folder, '.');
+    int error = access(folder.items, W_OK) == 0 ? 0 : errno;
+    free(folder.items);
+    return error;
+}
+
+int system_read_file(const char *path, text *content) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return errno;
+    char block[1 << 14];
+    size_t most = etho_compile_def_default().max_source_bytes;
+    for (size_t length = sizeof block; length == sizeof block && content->count <= most;) {
+        length = fread(block, 1, sizeof block, file);
+        text_add(content, block, length);
+    }
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    return error;
 }
 
 static bool ends_with(const char *string, const char *suffix) {

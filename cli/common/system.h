@@ -5,6 +5,7 @@
 #include "common/containers.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum channel { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR } channel;
 
@@ -13,6 +14,8 @@ bool system_is_terminal(channel which);
 int system_write(channel to, const char *bytes, size_t length);
 /* Seconds since some fixed moment. */
 double system_seconds(void);
+/* Ctrl-C cuts it short. */
+void system_sleep(double seconds);
 
 /* Makes a write to a closed pipe give EPIPE, where it would kill the process. */
 void system_survive_closed_pipes(void);
@@ -21,6 +24,14 @@ void system_catch_interrupt(void);
 bool system_interrupted(void);
 
 bool system_is_folder(const char *path);
+bool system_is_file(const char *path);
+bool system_is_same_file(const char *one, const char *other);
+/* The length of the part of `path` that names its folder, with the last separator. */
+size_t system_folder_length(const char *path);
+/* Whether a file could be made there. Returns 0 or an errno value. */
+int system_check_writable(const char *path);
+/* Adds the file's bytes, but stops where the compiler would refuse a source anyway. Returns 0 or an errno value. */
+int system_read_file(const char *path, text *content);
 /* Adds the files below `folder` whose names end with `suffix`, in no order, leaving out hidden ones and not following
  * links to folders. Returns 0 or an errno value. */
 int system_find_files(const char *folder, const char *suffix, word_list *paths, pool *memory);

@@ -75,11 +75,14 @@ void options_describe(text *to, const option_table *table) {
 
 static const option_rule *find_rule(console *io, const option_table *table, const char *name) {
     guess option = {.word = name};
+    bool is_known = false;
     for (const option_rule *rule = table->rules; rule < table->rules + table->count; rule++) {
-        bool is_taken = rule->commands & table->command;
+        bool is_taken = rule->commands & table->command, is_named = strcmp(name, rule->name) == 0;
+        if (is_taken && is_named) return rule;
         if (is_taken) guess_offer(&option, rule->name);
-        if (strcmp(name, rule->name) != 0) continue;
-        if (is_taken) return rule;
+        is_known |= is_named;
+    }
+    if (is_known) {
         console_error(io, EXIT_WRONG_CALL, "'etho %s' does not take %s", table->command_name, name);
         return NULL;
     }

@@ -1,7 +1,9 @@
 #include "options/run_options.h"
 
+#include "common/system.h"
 #include "common/words.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,13 +108,55 @@ static exit_status take_record(const given *option) {
     }
 }
 
+static exit_status take_speed(const given *option) {
+    float *speed = option->field;
+    if (read_reals(option, speed, 1) && *speed > 0) return EXIT_FINE;
+    return console_error(option->io, EXIT_WRONG_CALL, "%s needs a number above 0, not '%s'", option->name,
+                         option->value);
+}
+
+static exit_status take_size(const given *option) {
+    picture_options *pictures = option->field;
+    const char *width = option->value, *height = NULL;
+    split_value(option, 'x', &width, &height);
+    pictures->height = 0;
+    exit_status status = read_small_number(option, width, 1, LONGEST_PICTURE_SIDE, &pictures->width);
+    return status == EXIT_FINE && height ? read_small_number(option, height, 1, LONGEST_PICTURE_SIDE, &pictures->height)
+                                         : status;
+}
+
+static exit_status take_view(const given *option) {
+    float *area = option->field;
+    return read_reals(option, area, 4) && area[2] > 0 && area[3] > 0 ? EXIT_FINE : wrong_form(option);
+}
+
+static exit_status take_fps(const given *option) {
+    return read_small_number(option, option->value, 1, MOST_FPS, option->field);
+}
+
+/* The form of such an option is FILE and the ending. A name with no ending at all, as of a device, will do. */
+static exit_status take_image_path(const given *option) {
+    const char *ending = strrchr(option->value + system_folder_length(option->value), '.');
+    const char *wanted = strchr(option->form, '.');
+    for (size_t i = 0; ending && (ending[i] || wanted[i]); i++)
+        if (tolower((unsigned char)ending[i]) != wanted[i]) return wrong_form(option);
+    return take_word(option);
+}
+
 #define WHOLE 0
 #define AT(field) offsetof(run_options, field)
 
-enum { RUN = 1 << COMMAND_RUN, LIVE = RUN, ALL = RUN };
+enum {
+    RUN = 1 << COMMAND_RUN,
+
+    PLAY = 1 << COMMAND_PLAY,
+    LIVE = RUN | PLAY,
+    ALL = LIVE
+};
 
 static const option_rule rules[] = {
-    {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, ALL, "Run N ticks. Without it: until no agent is left, or Ctrl-C."},
+    {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, RUN, "Run N ticks. Without it: until no agent is left, or Ctrl-C."},
+    {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, PLAY, "Close the window after N ticks."},
     {"--spawn", "Kind=N", ONE_VALUE, take_spawn, WHOLE, LIVE, "Add N agents at the start. May be repeated."},
     {"--send", "\"TICK Event(ARGUMENTS) to RECEIVER\"", ONE_VALUE, take_send, WHOLE, LIVE,
      "Send an event at the start of that tick, to Kind#ID, all Kind or world. May be repeated."},
@@ -126,20 +170,33 @@ static const option_rule rules[] = {
     {"--count", "Kind.variable", ONE_VALUE, take_count, WHOLE, ALL,
      "At the end, print how many agents hold each value of an enum, bool or int. May be repeated."},
     {"--hash", "", NO_VALUE, take_flag, AT(hash), ALL, "At the end, print a hash of the whole state."},
-    {"--stats", "", NO_VALUE, take_flag, AT(stats), ALL, "At the end, print the speed of the run to standard error."},
+    {"--stats", "", NO_VALUE, take_flag, AT(stats), RUN, "At the end, print the speed of the run to standard error."},
     {"--record", "Kind.variable,...", ONE_VALUE, take_record, WHOLE, ALL,
      "Print these as CSV at every tick. world.name is a variable of the world, and a kind alone is its count."},
     {"--record-to", "FILE", ONE_VALUE, take_word, AT(series_path), ALL, "Write that CSV to a file."},
-    {"--every", "N", ONE_VALUE, take_positive, AT(every), ALL, "Record only every Nth tick."},
+    {"--picture", "FILE.png", ONE_VALUE, take_image_path, AT(pictures.still), ALL, "At the end, draw the world."},
+    {"--movie", "FILE.gif", ONE_VALUE, take_image_path, AT(pictures.movie), ALL, "Draw the world at every tick."},
+    {"--size", "N|WIDTHxHEIGHT", ONE_VALUE, take_size, AT(pictures), ALL,
+     "The longer side of a picture, movie or window, or both sides, in pixels. The default is 800."},
+    {"--view", "LEFT,TOP,WIDTH,HEIGHT", ONE_VALUE, take_view, AT(pictures.view), ALL,
+     "Show only this part of the world."},
+    {"--fps", "N", ONE_VALUE, take_fps, AT(pictures.fps), ALL,
+     "The movie's frames a second. The default is real time, held between 10 and 50."},
+    {"--every", "N", ONE_VALUE, take_positive, AT(every), ALL, "Record and film only every Nth tick."},
+    {"--speed", "X", ONE_VALUE, take_speed, AT(speed), ALL, "Run by the clock, at X times the world's rate."},
     {"--interactive", "[\"Event({}) to RECEIVER\"]", MAYBE_TEMPLATE, take_interactive, WHOLE, RUN,
      "When an event reaches the host, read a line and send it, in place of the {} if a template is given."},
     {"--prompt", "Event", ONE_VALUE, take_prompt, WHOLE, RUN,
      "Be interactive, but ask only at this event. May be repeated."},
 };
 
+const char *run_command_name(run_command command) {
+    static const char *const names[] = {"run", "play"};
+    return names[command];
+}
+
 static option_table table_of(run_command command) {
-    static const char *const names[] = {"run"};
-    return (option_table){rules, COUNT_OF(rules), 1u << command, names[command]};
+    return (option_table){rules, COUNT_OF(rules), 1u << command, run_command_name(command)};
 }
 
 void run_options_describe(text *to, run_command command) {
@@ -155,8 +212,10 @@ static exit_status check_together(console *io, const run_options *options) {
 }
 
 exit_status run_options_parse(console *io, run_command command, const word_list *words, run_options *options) {
-    *options = (run_options){.world = etho_world_def_default(), .ticks = UINT64_MAX, .until_empty = true, .every = 1};
+    *options = (run_options){.world = etho_world_def_default(), .ticks = UINT64_MAX, .command = command, .every = 1};
     options->world.threads = 0;
+    options->pictures.width = USUAL_PICTURE_SIDE;
+    options->until_empty = command == COMMAND_RUN;
     option_table table = table_of(command);
     word_list files = {0};
     exit_status status = options_parse(io, &table, words, options, &options->memory, &files);
@@ -165,6 +224,7 @@ exit_status run_options_parse(console *io, run_command command, const word_list 
                                files.items[0], files.items[1]);
     options->file = files.count > 0 ? files.items[0] : NULL;
     free(files.items);
+    if (command == COMMAND_PLAY && options->speed == 0) options->speed = 1;
     return status == EXIT_FINE ? check_together(io, options) : status;
 }
 

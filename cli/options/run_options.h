@@ -1,11 +1,11 @@
-/* The options of `etho run`, which a test's `#>` line gives too. */
+/* The options of the commands that run ticks. A test's `#>` line gives those of `etho run`. */
 #ifndef ETHO_CLI_RUN_OPTIONS_H
 #define ETHO_CLI_RUN_OPTIONS_H
 
 #include "options/message.h"
 #include "options/option.h"
 
-typedef enum run_command { COMMAND_RUN } run_command;
+typedef enum run_command { COMMAND_RUN, COMMAND_PLAY } run_command;
 
 typedef struct spawn_option {
     const char *kind;
@@ -21,7 +21,18 @@ typedef struct count_option {
     const char *kind, *variable;
 } count_option;
 
+/* Viewers slow down a GIF that is faster than MOST_FPS. */
+enum { USUAL_PICTURE_SIDE = 800, LONGEST_PICTURE_SIDE = 8192, MOST_FPS = 50 };
+
+typedef struct picture_options {
+    const char *still, *movie;
+    uint32_t width, height; /* With no height, `width` is the longer side. */
+    uint32_t fps;           /* 0: as the world's rate suggests. */
+    float view[4];          /* Left, top, width and height; or zeros. */
+} picture_options;
+
 typedef struct run_options {
+    run_command command;
     const char *file; /* NULL if none was given. */
     etho_world_def world;
     uint64_t ticks;
@@ -35,11 +46,16 @@ typedef struct run_options {
     word_list series; /* The columns of `--record`. */
     const char *series_path;
     uint64_t every;
+    float speed; /* Times real time. 0: as fast as it goes. */
+    picture_options pictures;
     pool memory;
 } run_options;
 
 /* The options point into `words`. Free them whatever this returns. */
 exit_status run_options_parse(console *io, run_command command, const word_list *words, run_options *options);
+const char *run_command_name(run_command command);
+/* The file beside which sprites and sounds are looked for. */
+static inline const char *run_options_home(const run_options *options) { return options->file; }
 void run_options_free(run_options *options);
 void run_options_describe(text *to, run_command command);
 

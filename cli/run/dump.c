@@ -9,7 +9,7 @@
 typedef struct dump {
     etho_world *world;
     console *io;
-    LIST(etho_variable) variables;
+    variable_list variables;
     text field;
 } dump;
 
@@ -46,9 +46,7 @@ static etho_status print_row(dump *table, etho_agent agent) {
 }
 
 static etho_status print_table(console *io, etho_world *world, etho_kind kind) {
-    dump table = {.world = world, .io = io};
-    RESERVE(table.variables, etho_kind_variables(world, kind, NULL, 0));
-    table.variables.count = etho_kind_variables(world, kind, table.variables.items, table.variables.capacity);
+    dump table = {.world = world, .io = io, .variables = list_variables(world, kind)};
     agent_list agents = list_agents(world, kind);
     etho_status status = print_header(&table);
     for (size_t i = 0; status == ETHO_OK && !io->write_error && i < agents.count; i++)

@@ -1,18 +1,8 @@
 #include "run/preflight.h"
 
 #include "common/lookup.h"
+#include "common/system.h"
 #include "run/tables.h"
-
-#include <stdlib.h>
-
-static exit_status create_world(console *io, etho_program *program, const etho_world_def *def, etho_world **world) {
-    *world = NULL;
-    etho_status status = etho_world_create(program, def, world);
-    const char *path = getenv("ETHO_SIMD");
-    if (status == ETHO_ERR_ARGUMENT && path && *path)
-        return console_error(io, EXIT_WRONG_CALL, "ETHO_SIMD=%s: this machine has no such code path", path);
-    return report_status(io, NULL, status, "cannot create the world");
-}
 
 static exit_status check_names(console *io, const run_options *options, etho_world *world) {
     exit_status status = EXIT_FINE;
@@ -32,16 +22,26 @@ static exit_status check_names(console *io, const run_options *options, etho_wor
 /* Only sending an event checks its arguments, so that is done in a spare world, with the default limits. */
 static exit_status check_sends(console *io, const run_options *options, etho_program *program) {
     if (options->sends.count == 0) return EXIT_FINE;
-    etho_world *spare;
-    exit_status status = create_world(io, program, NULL, &spare);
+    etho_world *spare = NULL;
+    exit_status status = report_creation(io, etho_world_create(program, NULL, &spare));
     for (size_t i = 0; status == EXIT_FINE && i < options->sends.count; i++)
         status = message_rehearse(io, &options->sends.items[i].message, spare);
     etho_world_destroy(spare);
     return status;
 }
 
-exit_status create_checked_world(console *io, const run_options *options, etho_program *program, etho_world **world) {
+exit_status check_against_world(console *io, const run_options *options, etho_program *program, etho_world *world) {
     exit_status status = check_sends(io, options, program);
-    if (status == EXIT_FINE) status = create_world(io, program, &options->world, world);
-    return status != EXIT_FINE ? status : check_names(io, options, *world);
+    return status != EXIT_FINE ? status : check_names(io, options, world);
+}
+
+exit_status check_output_paths(console *io, const run_options *options) {
+    const char *paths[] = {options->series_path, options->pictures.still, options->pictures.movie};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        int error = paths[i] ? system_check_writable(paths[i]) : 0;
+        if (error) return report_unwritable(io, paths[i], error);
+        if (paths[i] && options->file && system_is_same_file(paths[i], options->file))
+            return console_error(io, EXIT_WRONG_CALL, "will not write over %s, which is being run", options->file);
+    }
+    return EXIT_FINE;
 }

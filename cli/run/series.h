@@ -2,6 +2,7 @@
 #ifndef ETHO_CLI_SERIES_H
 #define ETHO_CLI_SERIES_H
 
+#include "common/lookup.h"
 #include "options/run_options.h"
 
 #include <stdio.h>
@@ -19,7 +20,7 @@ typedef struct series {
     console *io;
     const run_options *options;
     LIST(series_column) columns;
-    LIST(etho_kind) kinds; /* Those whose agents get a row each. */
+    kind_list kinds; /* Those whose agents get a row each. */
     text header, rows, scratch;
     FILE *file; /* NULL: standard output. */
     bool has_begun;

@@ -3,23 +3,10 @@
 #include "common/lookup.h"
 #include "common/system.h"
 #include "run/dialogue.h"
-#include "run/pace.h"
 #include "run/preflight.h"
-#include "run/series.h"
 #include "run/tables.h"
 
 #include <inttypes.h>
-
-typedef struct simulation {
-    console *io;
-    const run_options *options;
-    etho_world *world;
-    size_t sends_done;
-    bool awaits_answer;
-    uint64_t tick, last_tick;
-    pace pace;
-    series series;
-} simulation;
 
 static void print_line(text *out, const etho_output *line) {
     text_print(out, "%" PRIu64 " ", line->tick);
@@ -30,30 +17,40 @@ static void print_line(text *out, const etho_output *line) {
 }
 
 static void print_lines(simulation *run, const etho_output *lines, size_t count) {
+    pace_pause(&run->pace);
     for (size_t i = 0; i < count; i++) {
         if (!run->options->interactive)
             print_line(&run->io->out, &lines[i]);
         else if (dialogue_show(run->io, run->options, &lines[i]))
             run->awaits_answer = true;
+        if (run->listener.hear) run->listener.hear(run->listener.context, &lines[i]);
         console_flush_if_full(run->io);
     }
+    pace_resume(&run->pace);
 }
 
-/* Prints and records what the last tick has left. */
-static exit_status observe(simulation *run) {
+exit_status simulation_print_output(simulation *run) {
     const etho_output *lines;
     size_t count;
     etho_status taken = etho_world_take_output(run->world, &lines, &count);
     if (taken != ETHO_OK) return report_status(run->io, run->world, taken, "cannot take the output");
-    bool is_sampled = run->options->series.count > 0 && run->tick % run->options->every == 0;
-    run->awaits_answer = false;
-    if (count == 0 && !is_sampled) return EXIT_FINE;
+    if (count > 0) print_lines(run, lines, count);
+    return EXIT_FINE;
+}
 
+static exit_status sample(simulation *run) {
     pace_pause(&run->pace);
-    print_lines(run, lines, count);
-    exit_status status = is_sampled ? series_sample(&run->series, run->world) : EXIT_FINE;
+    exit_status status = run->options->series.count > 0 ? series_sample(&run->series, run->world) : EXIT_FINE;
+    if (status == EXIT_FINE && run->options->pictures.movie) status = camera_film(run->camera, run->world);
     pace_resume(&run->pace);
     return status;
+}
+
+/* Prints and records what the last tick has left. */
+static exit_status observe(simulation *run) {
+    exit_status status = simulation_print_output(run);
+    bool samples = run->options->series.count > 0 || run->options->pictures.movie;
+    return status == EXIT_FINE && samples && run->tick % run->options->every == 0 ? sample(run) : status;
 }
 
 static exit_status populate(simulation *run) {
@@ -65,7 +62,7 @@ static exit_status populate(simulation *run) {
         if (status == ETHO_OK && spawn.count > 0) status = etho_spawn(run->world, kind, spawn.count, NULL, 0, NULL);
     }
     if (status == ETHO_OK) status = etho_world_settle(run->world);
-    return status == ETHO_OK ? observe(run) : report_status(run->io, run->world, status, "--spawn");
+    return report_status(run->io, run->world, status, "--spawn");
 }
 
 static exit_status queue_due_sends(simulation *run) {
@@ -78,16 +75,16 @@ static exit_status queue_due_sends(simulation *run) {
     return EXIT_FINE;
 }
 
-static bool has_died_out(const simulation *run) {
+bool simulation_has_died_out(const simulation *run) {
     return run->options->until_empty && etho_world_population(run->world) == 0 &&
            run->sends_done == run->options->sends.count && !run->awaits_answer;
 }
 
-static bool is_over(const simulation *run) {
-    return run->tick >= run->last_tick || has_died_out(run) || system_interrupted() || run->io->write_error;
+bool simulation_is_over(const simulation *run) {
+    return run->tick >= run->last_tick || simulation_has_died_out(run) || system_interrupted() || run->io->write_error;
 }
 
-static exit_status run_tick(simulation *run) {
+exit_status simulation_tick(simulation *run) {
     exit_status status = queue_due_sends(run);
     if (status != EXIT_FINE) return status;
     if (run->options->stats) run->pace.agent_ticks += etho_world_population(run->world);
@@ -95,29 +92,20 @@ static exit_status run_tick(simulation *run) {
     if (stepped != ETHO_OK) return report_status(run->io, run->world, stepped, "cannot finish the tick");
     run->tick++;
     run->pace.ticks++;
+    run->awaits_answer = false;
     return observe(run);
 }
 
-static bool ask(simulation *run) {
-    pace_pause(&run->pace);
-    bool is_answered = dialogue_answer(run->io, run->options, run->world);
-    pace_resume(&run->pace);
-    return is_answered;
-}
-
-static exit_status run_ticks(simulation *run) {
-    if (has_died_out(run))
-        text_add_string(&run->io->err, "etho: note: there is no agent, so no tick ran; use --spawn or --ticks\n");
-    exit_status status = EXIT_FINE;
-    pace_start(&run->pace, run->options->stats);
-    while (status == EXIT_FINE && !is_over(run)) {
-        if (run->awaits_answer && !ask(run)) break;
-        if (pace_is_due(&run->pace)) pace_show_progress(&run->pace, run->io, run->world, run->last_tick);
-        status = run_tick(run);
-    }
-    pace_pause(&run->pace);
+static exit_status begin(simulation *run) {
+    run->last_tick = run->options->ticks;
+    exit_status status = check_against_world(run->io, run->options, run->program, run->world);
+    if (status == EXIT_FINE) status = series_bind(&run->series, run->world);
+    if (status == EXIT_FINE) status = populate(run);
+    if (status == EXIT_FINE) status = observe(run);
     return status;
 }
+
+static exit_status first_failure(exit_status one, exit_status other) { return one != EXIT_FINE ? one : other; }
 
 static exit_status print_results(const simulation *run) {
     const run_options *options = run->options;
@@ -135,28 +123,44 @@ static ending ending_of(exit_status status) {
     return status == EXIT_FINE ? RUN_FINISHED : status == EXIT_FAILED ? RUN_BROKE_OFF : RUN_WRONG_CALL;
 }
 
-static ending run_world(simulation *run, problems *found) {
-    exit_status status = series_bind(&run->series, run->world);
-    if (status == EXIT_FINE) status = populate(run);
-    if (status == EXIT_FINE) status = run_ticks(run);
-    if (status == EXIT_FINE) status = print_results(run);
-    exit_status closing = series_close(&run->series);
-    if (status == EXIT_FINE) status = closing;
-    exit_status listing = report_faults(run->io, run->world, found);
-    if (status == EXIT_FINE) status = listing;
-    if (status != EXIT_FINE) return ending_of(status);
-    bool out_of_ticks = run->options->until_empty && run->tick == run->last_tick;
-    return out_of_ticks && !has_died_out(run) ? RUN_OUT_OF_TICKS : RUN_FINISHED;
+static exit_status run_world(simulation *run, driver *drive) {
+    exit_status status = begin(run);
+    if (status != EXIT_FINE) return status;
+    pace_start(&run->pace, run->options->stats);
+    status = drive(run);
+    pace_pause(&run->pace);
+    if (status != EXIT_FINE) return status;
+    if (run->camera) status = camera_finish(run->camera, run->world);
+    return first_failure(status, print_results(run));
 }
 
-ending simulate(console *io, const run_options *options, problems *found) {
-    etho_program *program = compile_and_report(io, options->file, found);
-    if (!program) return RUN_NOT_COMPILED;
-    simulation run = {
-        .io = io, .options = options, .last_tick = options->ticks, .series = {.io = io, .options = options}};
-    exit_status status = create_checked_world(io, options, program, &run.world);
-    ending end = status == EXIT_FINE ? run_world(&run, found) : ending_of(status);
+static exit_status open_camera(simulation *run) {
+    if (!run->options->pictures.still && !run->options->pictures.movie) return EXIT_FINE;
+    run->camera = camera_open(run->io, run->options);
+    return run->camera ? EXIT_FINE : EXIT_FAILED;
+}
+
+static ending open_and_run(simulation *run, driver *drive, problems *found) {
+    run->program = compile_and_report(run->io, run->options->file, found);
+    if (!run->program) return RUN_NOT_COMPILED;
+    exit_status status = check_output_paths(run->io, run->options);
+    if (status == EXIT_FINE) status = open_camera(run);
+    if (status == EXIT_FINE)
+        status = report_creation(run->io, etho_world_create(run->program, &run->options->world, &run->world));
+    if (status != EXIT_FINE) return ending_of(status);
+
+    status = run_world(run, drive);
+    status = first_failure(status, report_faults(run->io, run->world, found));
+    bool is_cut_short = run->options->until_empty && run->tick == run->last_tick && !simulation_has_died_out(run);
+    return status == EXIT_FINE && is_cut_short ? RUN_OUT_OF_TICKS : ending_of(status);
+}
+
+ending simulate(console *io, const run_options *options, driver *drive, problems *found) {
+    simulation run = {.io = io, .options = options, .series = {.io = io, .options = options}};
+    ending end = open_and_run(&run, drive, found);
+    exit_status closing = series_close(&run.series);
     etho_world_destroy(run.world);
-    etho_program_release(program);
-    return end;
+    etho_program_release(run.program);
+    camera_close(run.camera);
+    return end == RUN_FINISHED ? ending_of(closing) : end;
 }

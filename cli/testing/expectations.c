@@ -1,26 +1,10 @@
 #include "testing/expectations.h"
 
+#include "common/system.h"
 #include "common/words.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Stops where the compiler would refuse the file anyway. Returns 0 or an errno value. */
-static int read_file(const char *path, text *content) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return errno;
-    char block[1 << 14];
-    size_t most = etho_compile_def_default().max_source_bytes;
-    for (size_t length = sizeof block; length == sizeof block && content->count <= most;) {
-        length = fread(block, 1, sizeof block, file);
-        text_add(content, block, length);
-    }
-    int error = ferror(file) ? errno : 0;
-    fclose(file);
-    return error;
-}
 
 static bool add_problem(expectations *expected, const char *at) {
     uint64_t line;
@@ -72,7 +56,7 @@ static bool take_lines(expectations *expected, char *at, char *end, text *compla
 bool expectations_read(const char *path, expectations *expected, text *complaints) {
     *expected = (expectations){0};
     text content = {0};
-    int error = read_file(path, &content);
+    int error = system_read_file(path, &content);
     if (error) text_print(complaints, "cannot read it: %s\n", strerror(error));
     bool understood =
         !error && (!content.items || take_lines(expected, content.items, content.items + content.count, complaints));

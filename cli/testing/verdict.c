@@ -1,7 +1,7 @@
 #include "testing/verdict.h"
 
 #include "common/words.h"
-#include "run/simulation.h"
+#include "run/drivers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -70,7 +70,7 @@ static ending run_test(console *io, const char *path, const word_list *words, pr
         status = console_error(io, EXIT_WRONG_CALL, "a test cannot be interactive; use --send");
     options.file = path;
     if (options.until_empty) options.ticks = MOST_TICKS;
-    ending end = status == EXIT_FINE ? simulate(io, &options, found) : RUN_WRONG_CALL;
+    ending end = status == EXIT_FINE ? simulate(io, &options, drive_unseen, found) : RUN_WRONG_CALL;
     run_options_free(&options);
     return end;
 }

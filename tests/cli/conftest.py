@@ -1,5 +1,6 @@
 import os
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -44,13 +45,32 @@ class Etho:
         assert result.returncode == 0, result.stderr
         return result.stdout.splitlines()
 
-    def start(self, source, *options, stderr=subprocess.PIPE):
-        command = [PROGRAM, "run", self.write("main.etho", source), *options]
-        pipe = subprocess.PIPE
-        self.started.append(
-            subprocess.Popen(command, cwd=self.folder, stdin=pipe, stdout=pipe, stderr=stderr, text=True)
+    def start(self, source, *options, stderr=subprocess.PIPE, command="run", environment=None):
+        process = subprocess.Popen(
+            [PROGRAM, command, self.write("main.etho", source), *options],
+            cwd=self.folder,
+            env=os.environ | (environment or {}),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
         )
-        return self.started[-1]
+        self.started.append(process)
+        # A test that waits for a line which never comes then meets the end of the stream.
+        watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        return process
+
+    @staticmethod
+    def read_until(stream, wanted):
+        """The lines up to and with the first that holds `wanted`."""
+        lines = []
+        for line in stream:
+            lines.append(line.rstrip("\n"))
+            if wanted in line:
+                return lines
+        pytest.fail(f"no line holds {wanted!r}; the last were {lines[-5:]}")
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 import re
+from pathlib import Path
 
 import pytest
 
+COMMANDS = ["run", "play", "check", "test"]
 PROGRAM = 'event Poke(n: int)\nagent Guard { var speed = 1.5; on tick { log "hi" } }\n'
 
 
@@ -9,10 +11,10 @@ PROGRAM = 'event Poke(n: int)\nagent Guard { var speed = 1.5; on tick { log "hi"
 def test_help_lists_the_commands(etho, word):
     result = etho(word)
     assert (result.returncode, result.stderr) == (0, "")
-    assert all(f"etho {command}" in result.stdout for command in ("run", "check", "test"))
+    assert all(f"etho {command}" in result.stdout for command in COMMANDS)
 
 
-@pytest.mark.parametrize("command", ["run", "check", "test"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_has_help(etho, command):
     result = etho(command, "--help")
     assert result.returncode == 0
@@ -36,6 +38,7 @@ def test_version(etho):
         (["check"], "etho check FILE"),
         (["test"], "etho test PATH"),
         (["check", "--fast", "a.etho"], "'--fast'"),
+        (["run", "a.etho", "--speed", "0"], "above 0"),
         (["run", "a.etho", "b.etho"], "only one file"),
     ],
 )
@@ -94,3 +97,11 @@ def test_code_path_that_the_machine_lacks(etho):
 @pytest.mark.parametrize("command", ["run", "check"])
 def test_double_dash_ends_the_options(etho, command):
     assert etho(command, "--", etho.write("--help", PROGRAM)).stdout == ""
+
+
+@pytest.mark.parametrize("command", ["run", "play"])
+def test_the_manual_names_every_option(etho, command):
+    manual = (Path(__file__).resolve().parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    options = re.findall(r"^  (--[\w-]+)", etho("help", command).stdout, re.MULTILINE)
+    assert options
+    assert [option for option in options if f"| `{option}" not in manual] == []
