@@ -7,7 +7,7 @@
 /* A change of case is a cheaper slip than any other edit. */
 enum { CASE_COST = 1, EDIT_COST = 8, MOST_EDITS = 3, LONGEST_NAME = 64, MOST_COMPARISONS = 20000 };
 
-static char lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c; }
+static char lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? (c - 'A' + 'a') : c); }
 
 static unsigned replace_cost(char a, char b) { return a == b ? 0 : lower(a) == lower(b) ? CASE_COST : EDIT_COST; }
 

@@ -1,5 +1,5 @@
 #if defined(__linux__) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for sched_getaffinity */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*): asks for sched_getaffinity */
 #endif
 
 #include "base/threads.h"
