@@ -46,7 +46,8 @@ void view_update(view *shown, const picture_options *wanted, const etho_world *w
         *shown = fixed;
         return;
     }
-    for (const etho_drawing *drawing = drawings; drawing < drawings + count; drawing++) {
+    for (size_t i = 0; i < count; i++) {
+        const etho_drawing *drawing = &drawings[i];
         take_in(&bounds, drawing->at,
                 fabsf(drawing->radius) + fmaxf(fabsf(drawing->size[0]), fabsf(drawing->size[1])) / 2);
         if (drawing->figure == ETHO_DRAW_LINE) take_in(&bounds, drawing->to, 0);
