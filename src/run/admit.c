@@ -4,7 +4,7 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
-enum { REMEMBERED_ACTIONS = 1 << 15 };
+enum { REMEMBERED_ACTIONS = 1 << 15, NOWHERE = MAX_SLOTS };
 
 static const char TOO_MANY_DELIVERIES[] = "the limit on deliveries in a tick is reached";
 
@@ -157,8 +157,45 @@ static void admit_one(admission *it) {
     }
 }
 
+/* Returns the slot of the table, or NOWHERE. */
+static inline uint32_t find_target(const directory *in, uint64_t target, uint32_t *row) {
+    uint32_t slot = directory_read(in, target, row);
+    if (slot) return slot;
+    *row = 0;
+    return target == THE_WORLD ? 0 : NOWHERE;
+}
+
+static inline void put_in_tray(tray *out, size_t at, const route *way, size_t index, const record *message,
+                               uint32_t row, uint32_t shift) {
+    out->letters[at].record = (uint32_t)index;
+    out->letters[at].payload = message->at;
+    out->letters[at].action = way->action;
+    out->letters[at].row = (uint16_t)(row % (1u << shift));
+    out->buckets[at] = way->first_bucket + (row >> shift);
+}
+
+/* Admits messages for as long as they take the same known route. It starts the tray, and checks only once. */
+static void admit_stretch(admission *it, uint32_t end, tray *out) {
+    const etho_world *world = it->world;
+    const directory listed = world->directory;
+    const size_t first = it->index;
+    const record *messages = world->settling.messages.records.items + first;
+    uint32_t row, shift = world->settling.window_shift, slot = find_target(&listed, messages->other, &row);
+    const route way = it->routes[route_index(messages->link, slot)];
+    out->count = 0;
+    if (way.link != messages->link || way.slot != slot) return;
+    size_t count = 0, most = (size_t)MIN(end - first, deliveries_left(world, way.link->payer) / way.weight);
+    for (; count < most && messages[count].link == way.link; count++) {
+        if (find_target(&listed, messages[count].other, &row) != slot) break;
+        put_in_tray(out, count, &way, first + count, &messages[count], row, shift);
+    }
+    out->count = count;
+    spend_deliveries(way.link->payer, count * way.weight);
+    it->index += (uint32_t)count;
+}
+
 /* Admits messages of one payer for as long as each joins the litter or takes a known route, and no limit is near.
- * Nearly all go through this loop. It leaves the letters in a tray, since a processor may hold back every load until
+ * The letters wait in a tray, since a processor may hold back every load until
  * it knows where all earlier stores go, and could then not overlap the directory's cache misses. */
 static void admit_usual(admission *it, uint32_t end, tray *out) {
     const etho_world *world = it->world;
@@ -168,7 +205,7 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     const uint32_t shift = world->settling.window_shift;
     uint64_t allowed = deliveries_left(world, payer), left = allowed;
     litter open = it->litter;
-    size_t index = it->index, count = 0;
+    size_t index = it->index, count = out->count;
     for (; index < end; index++) {
         const record *message = &messages[index];
         const site_link *link = message->link;
@@ -178,13 +215,11 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
             left--;
             continue;
         }
-        uint32_t row = 0, slot = directory_read(&listed, message->other, &row);
+        uint32_t row, slot = find_target(&listed, message->other, &row);
         const route *way = &it->routes[route_index(link, slot)];
-        if (!slot && message->other != THE_WORLD) break;
         if (way->link != link || way->slot != slot || way->weight > left) break;
         left -= way->weight;
-        out->letters[count] = (letter){(uint32_t)index, message->at, way->action, (uint16_t)(row % (1u << shift)), 0};
-        out->buckets[count++] = way->first_bucket + (row >> shift);
+        put_in_tray(out, count++, way, index, message, row, shift);
     }
     out->count = count;
     spend_deliveries(payer, allowed - left);
@@ -200,7 +235,8 @@ uint64_t etho_admit(etho_world *world) {
     while (it.index < count && !is_broken(world)) {
         uint32_t end = (uint32_t)MIN(count, it.index + TRAY_LETTERS);
         tray usual;
-        admit_usual(&it, end, &usual);
+        admit_stretch(&it, end, &usual);
+        if (it.index < end) admit_usual(&it, end, &usual);
         if (!granted(world, etho_mail_add(&world->allocator, &round->mail, &usual)) || it.index == end) continue;
         it.message = &round->messages.records.items[it.index];
         admit_one(&it);

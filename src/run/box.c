@@ -77,6 +77,7 @@ static void merge(record *records, size_t begin, size_t middle, size_t end, reco
 bool etho_box_sort(const etho_allocator *allocator, box *it, box *spare) {
     record *records = it->records.items;
     size_t count = it->records.count, moves = 0;
+    if (it->in_order == count) return true;
     if (count <= FEW_RECORDS) {
         insertion_sort(records, count);
         return true;

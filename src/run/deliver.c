@@ -2,8 +2,8 @@
 #include "run/prefetch.h"
 #include "run/world.h"
 
-/* A bucket is delivered in piles of about this many letters, which stay in the cache. */
-enum { PILE_LETTERS = 8192 };
+/* A bucket is delivered in piles that stay in the cache, unless a larger one is needed to make its waves wide. */
+enum { PILE_LETTERS = 8192, WIDE_WAVE = 256, LARGEST_PILE = UINT16_MAX - CHUNK_LETTERS };
 
 typedef struct pile {
     letter *waves;   /* Each row's first letter; once they are sorted, the later waves follow. */
@@ -95,6 +95,9 @@ static void run_line(worker *with, letter *letters, uint32_t count) {
         if (link->service == SERVE_SEND) {
             while (end < count && letters[end].action == letters[begin].action) end++;
             etho_carry_out_events_in_turn(with, link->event, letters + begin, end - begin);
+        } else if (link->service == SERVE_CHANGE) {
+            with->notes.record[row] = &with->world->settling.messages.records.items[letters[begin].record];
+            etho_carry_out_change(with, link, &row, 1);
         } else {
             with->notes.batch[0] = row;
             carry_out(with, letters + begin, 1);
@@ -123,38 +126,57 @@ static uint32_t sort_waves(const pile *it, uint32_t *ends) {
     return waves;
 }
 
-static void run_pile(worker *with, pile *it) {
-    uint32_t *seen = with->notes.letter_count, *ends = with->wave_starts.items;
-    if (it->first_count > with->rows / 16)
-        memset(seen, 0, with->rows * sizeof *seen);
-    else
-        for (uint32_t i = 0; i < it->first_count; i++) seen[it->waves[i].row] = 0;
+static void run_waves(worker *with, const pile *it) {
+    uint32_t *ends = with->wave_starts.items;
     uint32_t waves = sort_waves(it, ends), begin = 0, count = it->first_count + it->repeat_count;
     /* Waves never grow, so after one with a single letter all the rest are for that row. */
     for (uint32_t wave = 0; wave < waves && ends[wave] - begin > 1; begin = ends[wave++]) {
         run_wave(with, it->waves + begin, ends[wave] - begin, it->repeats);
     }
     if (begin < count) run_line(with, it->waves + begin, count - begin);
+}
+
+static void run_pile(worker *with, pile *it) {
+    uint32_t *seen = with->notes.letter_count;
+    if (it->first_count > with->rows / 16)
+        memset(seen, 0, with->rows * sizeof *seen);
+    else
+        for (uint32_t i = 0; i < it->first_count; i++) seen[it->waves[i].row] = 0;
+    if (it->first_count == 1) {
+        run_line(with, it->waves, 1);
+        if (it->repeat_count) run_line(with, it->repeats, it->repeat_count);
+    } else {
+        run_waves(with, it);
+    }
     it->first_count = it->repeat_count = 0;
 }
 
 /* Takes letters of one chunk, up to one for every row, and returns how many. */
 static size_t add_to_pile(pile *to, uint32_t *seen, const letter *letters, size_t count) {
     uint32_t waves[CHUNK_LETTERS];
-    size_t taken = 0, first_count = to->first_count, repeat_count = to->repeat_count;
+    size_t taken = 0;
     for (; taken < count && letters[taken].row != EVERY_ROW; taken++) waves[taken] = seen[letters[taken].row]++;
-    letter *firsts = to->waves, *repeats = to->repeats;
+    /* Parting without a branch. Only the repeats, which are fewer, are then copied a second time. */
+    uint8_t repeated[CHUNK_LETTERS];
+    letter *firsts = to->waves + to->first_count, *repeats = to->repeats + to->repeat_count;
+    size_t repeat_count = 0;
     for (size_t i = 0; i < taken; i++) {
-        size_t is_first = waves[i] == 0;
-        firsts[first_count] = letters[i];
-        repeats[repeat_count] = letters[i];
-        repeats[repeat_count].wave = (uint16_t)waves[i];
-        first_count += is_first;
-        repeat_count += 1 - is_first;
+        firsts[i - repeat_count] = letters[i];
+        repeated[repeat_count] = (uint8_t)i;
+        repeat_count += waves[i] != 0;
     }
-    to->first_count = (uint32_t)first_count;
-    to->repeat_count = (uint32_t)repeat_count;
+    for (size_t i = 0; i < repeat_count; i++) {
+        repeats[i] = letters[repeated[i]];
+        repeats[i].wave = (uint16_t)waves[repeated[i]];
+    }
+    to->first_count += (uint32_t)(taken - repeat_count);
+    to->repeat_count += (uint32_t)repeat_count;
     return taken;
+}
+
+static bool is_ripe(const pile *it) {
+    bool may_widen = it->first_count > 1 && it->first_count < WIDE_WAVE;
+    return it->first_count + it->repeat_count >= (may_widen ? LARGEST_PILE : PILE_LETTERS);
 }
 
 static void run_broadcast(worker *with, letter sent, letter *batch) {
@@ -175,7 +197,7 @@ static void run_broadcast(worker *with, letter sent, letter *batch) {
 void etho_deliver(worker *with, const job *bucket) {
     etho_world *world = with->world;
     const mail *all = &world->settling.mail;
-    size_t room = MAX(MIN(all->letters.count, PILE_LETTERS + CHUNK_LETTERS), with->rows) + 1;
+    size_t room = MAX(MIN(all->letters.count, LARGEST_PILE + CHUNK_LETTERS), with->rows) + 1;
     if (!granted(world, RESERVE(&world->allocator, with->waves, 2 * room) &&
                             RESERVE(&world->allocator, with->wave_starts, room))) {
         return;
@@ -190,6 +212,6 @@ void etho_deliver(worker *with, const job *bucket) {
             run_pile(with, &it);
             run_broadcast(with, *next++, it.repeats);
         }
-        if (end == bucket->end || it.first_count + it.repeat_count >= PILE_LETTERS) run_pile(with, &it);
+        if (end == bucket->end || is_ripe(&it)) run_pile(with, &it);
     }
 }

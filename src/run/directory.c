@@ -30,7 +30,8 @@ void etho_directory_review(directory_page *page) {
            entry_row(&entries[count]) == entry_row(entries) + count) {
         count++;
     }
-    page->straight = count == PAGE_IDS ? *entries : (directory_entry){0};
+    page->straight_table = count == PAGE_IDS ? entries->table : 0;
+    page->straight_row = entry_row(entries);
 }
 
 static void close_page(directory *in, directory_page *page, uint64_t number) {
@@ -45,7 +46,7 @@ void etho_directory_remove(directory *from, const uint64_t *agents, size_t count
         uint64_t number = agents[begin] / PAGE_IDS;
         directory_page *page = page_of(from, agents[begin]);
         for (; end < count && agents[end] / PAGE_IDS == number; end++) page->entries[agents[end] % PAGE_IDS].table = 0;
-        page->straight.table = 0;
+        page->straight_table = 0;
         page->used -= (uint32_t)(end - begin);
         if (!page->used) close_page(from, page, number);
     }

@@ -16,7 +16,7 @@ typedef struct directory_page {
     uint32_t used;
     /* Its first entry, if the others follow that row by row, and else zero. So a crowd that was born together is found
      * without the cache miss of reading an entry. */
-    directory_entry straight;
+    uint32_t straight_table, straight_row;
     directory_entry entries[PAGE_IDS];
 } directory_page;
 
@@ -57,12 +57,12 @@ static inline directory_entry entry_for(uint16_t table, uint32_t row) {
 static inline uint32_t directory_read(const directory *in, uint64_t agent, uint32_t *row) {
     const directory_page *page = page_of(in, agent);
     if (!page) return 0;
-    if (page->straight.table) {
-        *row = entry_row(&page->straight) + agent % PAGE_IDS;
-        return page->straight.table;
+    if (page->straight_table) {
+        *row = page->straight_row + agent % PAGE_IDS;
+        return page->straight_table;
     }
     const directory_entry *entry = &page->entries[agent % PAGE_IDS];
-    if (entry->table) *row = entry_row(entry);
+    *row = entry_row(entry);
     return entry->table;
 }
 

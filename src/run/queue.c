@@ -13,35 +13,46 @@ void etho_pack_arguments(const worker *with, const site_link *link, const uint16
         space from = space_at(with, argument->at);
         for (uint32_t word = 0, given = MIN(words, type_words(argument->type)); word < given; word++) {
             const uint32_t *column = from.words + word * from.stride;
-            for (uint32_t i = 0; i < count; i++) payloads[i * step + word] = column[rows[i]];
+            uint32_t *to = payloads + word;
+            for (size_t i = 0; i < count; i++) to[i * step] = column[rows[i]];
         }
         payloads += words;
     }
 }
 
-static inline uint64_t other_of(const site_link *link, uint64_t agent, space from, size_t row) {
-    if (link->service == SERVE_SPAWN) return from.words[row];
-    if (link->aim == AIM_AGENT) return read_wide(from.words + row, from.stride);
-    if (link->aim == AIM_SELF) return as_target(agent);
-    return link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
+static void write_others(const worker *with, const site_link *link, const uint16_t *rows, size_t count, record *to) {
+    const site *at = link->site;
+    if (link->service == SERVE_SPAWN) {
+        const uint32_t *counts = space_at(with, at->count).words;
+        for (size_t i = 0; i < count; i++) to[i].other = counts[rows[i]];
+    } else if (link->aim == AIM_AGENT) {
+        space targets = space_at(with, at->target);
+        for (size_t i = 0; i < count; i++) to[i].other = read_wide(targets.words + rows[i], targets.stride);
+    } else if (link->aim == AIM_SELF) {
+        for (size_t i = 0; i < count; i++) to[i].other = as_target(to[i].agent);
+    } else {
+        uint64_t other = link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
+        for (size_t i = 0; i < count; i++) to[i].other = other;
+    }
 }
 
-/* Returns whether the box was sorted and still is. */
-static bool write_records(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count, box *to,
-                          uint32_t words) {
-    const site_link of = *link;
+static void write_records(const worker *with, const uint16_t *rows, size_t count, record next, record *to) {
     const table in = *with->table;
-    space from = space_at(with, of.service == SERVE_SPAWN ? of.site->count : of.site->target);
-    record *next = to->records.items + to->records.count;
-    uint64_t last = to->records.count ? next[-1].agent : 0;
-    bool in_order = to->in_order == to->records.count;
-    for (uint32_t i = 0, at = (uint32_t)to->words.count, first = with->first; i < count; i++, at += words) {
-        uint64_t agent = agent_at(&in, first + rows[i]);
-        next[i] = (record){agent, other_of(&of, agent, from, rows[i]), link, at, words};
-        in_order &= last <= agent;
-        last = agent;
+    for (size_t i = 0, first = with->first; i < count; i++, next.at += next.words) {
+        to[i].agent = agent_at(&in, (uint32_t)(first + rows[i]));
+        to[i].link = next.link;
+        to[i].at = next.at;
+        to[i].words = next.words;
     }
-    return in_order;
+}
+
+/* Whether a box stays sorted with records for these rows. The living are in order of id. */
+static bool keeps_order(const worker *with, const box *to, const uint16_t *rows, size_t count) {
+    size_t held = to->records.count;
+    if (to->in_order != held || (held && to->records.items[held - 1].agent > worker_agent(with, rows[0]))) return false;
+    uint16_t falls = 0;
+    for (size_t i = 1; i < count; i++) falls |= rows[i] < rows[i - 1];
+    return !falls;
 }
 
 static bool queue_alike(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
@@ -50,7 +61,10 @@ static bool queue_alike(worker *with, const site_link *link, const uint16_t *row
     uint32_t words = link->words + has_ticket;
     if (!box_reserve(&with->world->allocator, to, count, (size_t)count * words)) return false;
     uint32_t *payloads = to->words.items + to->words.count;
-    if (write_records(with, link, rows, count, to, words)) to->in_order += count;
+    record *records = to->records.items + to->records.count;
+    write_records(with, rows, count, (record){.link = link, .at = (uint32_t)to->words.count, .words = words}, records);
+    write_others(with, link, rows, count, records);
+    if (keeps_order(with, to, rows, count)) to->in_order += count;
     to->records.count += count;
     to->words.count += (size_t)count * words;
     etho_pack_arguments(with, link, rows, count, payloads, words);
