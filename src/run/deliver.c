@@ -194,6 +194,22 @@ static void run_broadcast(worker *with, letter sent, letter *batch) {
     carry_out(with, batch, count);
 }
 
+/* A window of one row, as the world's is, has no use for a pile. */
+static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) {
+    for (size_t done = 0; done < count; done++) {
+        size_t first = done;
+        if (with->rows > 1) {
+            done += add_to_pile(onto, with->notes.letter_count, letters + done, count - done);
+        } else {
+            while (done < count && letters[done].row != EVERY_ROW) done++;
+            if (done > first) run_line(with, letters + first, (uint32_t)(done - first));
+        }
+        if (done == count) return;
+        run_pile(with, onto);
+        run_broadcast(with, letters[done], onto->repeats);
+    }
+}
+
 void etho_deliver(worker *with, const job *bucket) {
     etho_world *world = with->world;
     const mail *all = &world->settling.mail;
@@ -207,11 +223,7 @@ void etho_deliver(worker *with, const job *bucket) {
         after = all->chunk_after.items[chunk / CHUNK_LETTERS];
         end = MIN(chunk + CHUNK_LETTERS, bucket->end);
         if (after) prefetch_bytes(all->letters.items + after, CHUNK_LETTERS * sizeof(letter));
-        const letter *next = all->letters.items + chunk, *last = all->letters.items + end;
-        while ((next += add_to_pile(&it, with->notes.letter_count, next, (size_t)(last - next))) < last) {
-            run_pile(with, &it);
-            run_broadcast(with, *next++, it.repeats);
-        }
+        take_chunk(with, &it, all->letters.items + chunk, end - chunk);
         if (end == bucket->end || is_ripe(&it)) run_pile(with, &it);
     }
 }
