@@ -20,6 +20,10 @@ class BenchError(Exception):
     """A build failed, Etho reported an error, or its results differ from a baseline's."""
 
 
+class Skipped(Exception):
+    """A row needs something that this machine lacks."""
+
+
 def output_of(*command: str | Path) -> str:
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if done.returncode:

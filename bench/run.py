@@ -11,8 +11,9 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness import COMPILER, FLAGS, BenchError, Harness, output_of
-from tables import TABLES, Figure, Table
+from figures import Figure, Table
+from harness import COMPILER, FLAGS, BenchError, Harness, Skipped, output_of
+from tables import TABLES
 from workload import BENCH, Workload
 
 NAMES = [name for table in TABLES for name in table.rows]
@@ -83,6 +84,8 @@ def print_table(table: Table, names: list[str], harness: Harness) -> tuple[list[
                 figures.append(figure)
                 measured = [*map(cell_text, figure.cells), cell_text(figure.value) + figure.unit]
                 print_line([name, *measured, target_text(figure), "**short**" if figure.falls_short else ""])
+        except Skipped as reason:
+            print_line([name, *[""] * (len(columns) - 2), f"**skipped**: {reason}"])
         except BenchError as error:
             failed.append(name)
             print(f"{name}: {error}", file=sys.stderr)

@@ -1,50 +1,15 @@
 """The tables that are printed, and how each of their rows is measured."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
+from against_mesa import AGAINST_MESA
 from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICAL_CROWD, WAITING, WHOLE_AGENTS
 from crowds import write_program
+from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
 from harness import BenchError, Harness
+from neighbours import NEIGHBOURS
 from workload import Workload
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A line of a table: some cells, then the number that a target may bound."""
-
-    cells: Sequence[str | float]
-    value: float
-    unit: str = "x"
-    at_least: float | None = None
-    at_most: float | None = None
-
-    @property
-    def falls_short(self) -> bool:
-        too_low = self.at_least is not None and self.value < self.at_least
-        return too_low or (self.at_most is not None and self.value > self.at_most)
-
-
-Figures = Iterator[Figure]
-Measure = Callable[[Harness], Figures]
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    columns: Sequence[str]
-    rows: dict[str, Measure]
-
-
-def short(count: int) -> str:
-    if count >= MILLION:
-        return f"{count // MILLION}M"
-    return f"{count // 1000}k" if count >= 1000 else str(count)
-
-
-def nanoseconds_each(seconds: float, count: int) -> float:
-    return seconds * 1e9 / count
 
 
 def speed(workload: Workload, agents: int, harness: Harness) -> Figures:
@@ -174,4 +139,6 @@ TABLES = [
         ("What", "Measured"),
         {"costs/addons": addon_costs, "costs/births": memory_over_births, "costs/access": access},
     ),
+    *NEIGHBOURS,
+    AGAINST_MESA,
 ]

@@ -7,7 +7,8 @@
 typedef struct baseline {
     void (*start)(uint32_t agents);
     void (*run)(int32_t first_tick, int32_t ticks);
-    /* A living agent, or NULL past the last. It begins with the Etho kind's variables, less references and lists. */
+    /* A living agent, or NULL past the last. It begins with the Etho kind's variables, less references and lists.
+     * A baseline that finds touching pairs gives those instead, as two uint32_t ids with the lower first. */
     const void *(*agent)(uint32_t index);
 } baseline;
 

@@ -11,6 +11,7 @@ typedef struct layout {
     etho_variable variables[MAX_VARIABLES];
     uint32_t sizes[MAX_VARIABLES], count;
     const char *word_names[MAX_WORDS];
+    bool word_is_int[MAX_WORDS];
     uint32_t words;
 } layout;
 
@@ -31,24 +32,27 @@ static uint32_t words_of(const etho_variable_info *info) {
     }
 }
 
-static layout layout_of(session *s, etho_kind kind) {
+static layout layout_of(session *s, etho_kind kind, uint32_t most) {
     etho_variable variables[MAX_VARIABLES];
     size_t count = etho_kind_variables(s->world, kind, variables, MAX_VARIABLES);
     if (count > MAX_VARIABLES) stop("too many variables to compare");
     layout made = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && made.count < most; i++) {
         etho_variable_info info;
         require(s, etho_describe(s->world, variables[i], &info));
         uint32_t words = words_of(&info);
         if (!words) continue;
         made.variables[made.count] = variables[i];
         made.sizes[made.count++] = words;
-        while (words--) made.word_names[made.words++] = info.name;
+        for (; words--; made.words++) {
+            made.word_names[made.words] = info.name;
+            made.word_is_int[made.words] = info.sort == ETHO_INT;
+        }
     }
     return made;
 }
 
-size_t variable_bytes(session *s) { return layout_of(s, s->kind).words * sizeof(uint32_t); }
+size_t variable_bytes(session *s) { return layout_of(s, s->kind, MAX_VARIABLES).words * sizeof(uint32_t); }
 
 static uint32_t *row_of(const snapshot *of, size_t agent) { return of->words + agent * of->shape.words; }
 
@@ -60,10 +64,10 @@ static void read_agent(session *s, etho_agent agent, const layout *shape, uint32
     }
 }
 
-static void read_kind(session *s, etho_kind kind, snapshot *into) {
+static void read_kind(session *s, etho_kind kind, uint32_t variables, snapshot *into) {
     size_t count = etho_kind_agents(s->world, kind, NULL, 0);
     if (!count || kind.bits == etho_world_kind(s->world).bits) return;
-    layout shape = layout_of(s, kind);
+    layout shape = layout_of(s, kind, variables);
     if (shape.words != into->shape.words) stop("kinds differ in their variables");
     etho_agent *agents = allocate_items(count, sizeof *agents);
     etho_kind_agents(s->world, kind, agents, count);
@@ -71,29 +75,30 @@ static void read_kind(session *s, etho_kind kind, snapshot *into) {
     free(agents);
 }
 
-static snapshot empty_snapshot(session *s) {
-    snapshot made = {.shape = layout_of(s, s->kind)};
+static snapshot empty_snapshot(session *s, uint32_t variables) {
+    snapshot made = {.shape = layout_of(s, s->kind, variables)};
     made.words = allocate_items(etho_world_population(s->world) * made.shape.words, sizeof *made.words);
     return made;
 }
 
-static snapshot read_world(session *s) {
-    snapshot made = empty_snapshot(s);
+static snapshot read_world(session *s, uint32_t variables) {
+    snapshot made = empty_snapshot(s, variables);
     size_t count = etho_kinds(s->world, NULL, 0);
     etho_kind *kinds = allocate_items(count, sizeof *kinds);
     etho_kinds(s->world, kinds, count);
-    for (size_t i = 0; i < count; i++) read_kind(s, kinds[i], &made);
+    for (size_t i = 0; i < count; i++) read_kind(s, kinds[i], variables, &made);
     free(kinds);
     return made;
 }
 
-static snapshot read_baseline(session *s, const baseline *code) {
-    snapshot made = empty_snapshot(s);
+static snapshot read_baseline(session *s, const baseline *code, uint32_t variables) {
+    snapshot made = empty_snapshot(s, variables);
     uint64_t population = etho_world_population(s->world);
     for (const void *agent; (agent = code->agent((uint32_t)made.agents)); made.agents++) {
         if (made.agents == population) stop("mismatch: C has more agents than Etho's %zu", made.agents);
         memcpy(row_of(&made, made.agents), agent, made.shape.words * sizeof *made.words);
     }
+    if (made.agents != population) stop("mismatch: C has only %zu of Etho's agents", made.agents);
     return made;
 }
 
@@ -112,16 +117,18 @@ static void compare_bits(const snapshot *etho, const snapshot *c) {
                      row_of(c, agent)[word], float_at(c, agent, word));
 }
 
+static uint64_t hash_of(const uint32_t *words, uint32_t count) {
+    uint64_t hash = 1;
+    for (uint32_t word = 0; word < count; word++) {
+        hash = (hash ^ words[word]) * 0x9E3779B97F4A7C15u;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
 static uint64_t sum_of_agent_hashes(const snapshot *of) {
     uint64_t sum = 0;
-    for (size_t agent = 0; agent < of->agents; agent++) {
-        uint64_t hash = 1;
-        for (uint32_t word = 0; word < of->shape.words; word++) {
-            hash = (hash ^ row_of(of, agent)[word]) * 0x9E3779B97F4A7C15u;
-            hash ^= hash >> 32;
-        }
-        sum += hash;
-    }
+    for (size_t agent = 0; agent < of->agents; agent++) sum += hash_of(row_of(of, agent), of->shape.words);
     return sum;
 }
 
@@ -153,8 +160,7 @@ static void compare_statistics(const snapshot *etho, const snapshot *c) {
 }
 
 void compare(session *s, const baseline *expected, const char *how) {
-    snapshot etho = read_world(s), c = read_baseline(s, expected);
-    if (etho.agents != c.agents) stop("mismatch: %zu agents in Etho, and %zu in C", etho.agents, c.agents);
+    snapshot etho = read_world(s, MAX_VARIABLES), c = read_baseline(s, expected, MAX_VARIABLES);
     if (strcmp(how, "bits") == 0)
         compare_bits(&etho, &c);
     else if (strcmp(how, "bits-in-any-order") == 0)
@@ -165,4 +171,38 @@ void compare(session *s, const baseline *expected, const char *how) {
         stop("no comparison is called '%s'", how);
     free(etho.words);
     free(c.words);
+}
+
+static bool are_close(const snapshot *etho, const snapshot *c, size_t agent) {
+    for (uint32_t word = 0; word < etho->shape.words; word++) {
+        if (row_of(etho, agent)[word] == row_of(c, agent)[word]) continue;
+        if (etho->shape.word_is_int[word] || !(fabs(float_at(etho, agent, word) - float_at(c, agent, word)) < 1e-3))
+            return false;
+    }
+    return true;
+}
+
+/* Rounding can put a neighbour on the other side of a range, so one agent in 200 may differ. */
+void compare_closely(session *s, const baseline *expected, uint32_t variables) {
+    snapshot etho = read_world(s, variables), c = read_baseline(s, expected, variables);
+    size_t different = 0;
+    for (size_t agent = 0; agent < etho.agents; agent++) different += !are_close(&etho, &c, agent);
+    if (different > etho.agents / 200) stop("mismatch: %zu of %zu agents differ from the C's", different, etho.agents);
+    free(etho.words);
+    free(c.words);
+}
+
+size_t compare_pairs(session *s, const baseline *expected) {
+    const etho_pair *pairs;
+    size_t count;
+    require(s, etho_touching_pairs(s->world, &pairs, &count));
+    uint64_t difference = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t ids[2] = {(uint32_t)etho_agent_id(pairs[i].first), (uint32_t)etho_agent_id(pairs[i].second)};
+        difference += hash_of(ids, 2);
+    }
+    uint32_t expected_count = 0;
+    for (const void *ids; (ids = expected->agent(expected_count)); expected_count++) difference -= hash_of(ids, 2);
+    if (difference) stop("mismatch: Etho's %zu touching pairs are not the C's %u", count, expected_count);
+    return count;
 }

@@ -34,6 +34,14 @@ static void on_variable_bytes(session *s) { printf("%zu", variable_bytes(s)); }
 static void on_hash(session *s) { printf("%016" PRIx64, etho_world_hash(s->world)); }
 static void on_simd(session *s) { printf("%s", etho_world_simd(s->world)); }
 
+static void on_pairs(session *s) { answer_seconds(find_pairs(s)); }
+static void on_population(session *s) { printf("%" PRIu64, etho_world_population(s->world)); }
+
+static void on_mean(session *s) {
+    const char *kind = next_word();
+    printf("%.9g", mean_of_ints(s, kind, next_word()));
+}
+
 static void on_spawn(session *s) {
     const char *kind = next_word();
     answer_seconds(spawn_agents(s, kind, next_number()));
@@ -64,21 +72,33 @@ static void on_compare(session *s) {
     compare(s, which->code, next_word());
 }
 
+static void on_compare_closely(session *s) {
+    loaded_baseline *which = next_baseline(s);
+    compare_closely(s, which->code, next_number());
+}
+
+static void on_compare_pairs(session *s) { printf("%zu", compare_pairs(s, next_baseline(s)->code)); }
+
 static const struct {
     const char *name;
     void (*run)(session *s);
 } commands[] = {
-    {"compile", on_compile},             /* PATH */
-    {"world", on_world},                 /* THREADS */
-    {"spawn", on_spawn},                 /* KIND COUNT */
-    {"add", on_add},                     /* PATH KIND */
-    {"befriend", on_befriend},           /* VARIABLE random|funnel */
-    {"step", on_step},                   /* TICKS */
-    {"get", on_get},                     /* VARIABLE */
-    {"set", on_set},                     /* VARIABLE */
-    {"baseline", on_baseline},           /* PATH AGENTS */
-    {"step-baseline", on_step_baseline}, /* INDEX TICKS */
-    {"compare", on_compare},             /* INDEX HOW */
+    {"compile", on_compile},                 /* PATH */
+    {"world", on_world},                     /* THREADS */
+    {"spawn", on_spawn},                     /* KIND COUNT */
+    {"add", on_add},                         /* PATH KIND */
+    {"befriend", on_befriend},               /* VARIABLE random|funnel */
+    {"step", on_step},                       /* TICKS */
+    {"get", on_get},                         /* VARIABLE */
+    {"set", on_set},                         /* VARIABLE */
+    {"baseline", on_baseline},               /* PATH AGENTS */
+    {"step-baseline", on_step_baseline},     /* INDEX TICKS */
+    {"compare", on_compare},                 /* INDEX HOW */
+    {"compare-closely", on_compare_closely}, /* INDEX VARIABLES */
+    {"compare-pairs", on_compare_pairs},     /* INDEX */
+    {"mean", on_mean},                       /* KIND VARIABLE */
+    {"pairs", on_pairs},
+    {"population", on_population},
     {"bytes", on_bytes},
     {"variable-bytes", on_variable_bytes},
     {"hash", on_hash},

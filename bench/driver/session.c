@@ -172,6 +172,31 @@ double set_each(session *s, const char *name) {
     return now() - start;
 }
 
+double find_pairs(session *s) {
+    const etho_pair *pairs;
+    size_t count;
+    step_world(s, 1);
+    double start = now();
+    require(s, etho_touching_pairs(s->world, &pairs, &count));
+    return now() - start;
+}
+
+double mean_of_ints(session *s, const char *kind, const char *name) {
+    require(s, etho_find_kind(s->world, kind, &s->kind));
+    etho_variable variable = variable_named(s, name);
+    size_t count = etho_kind_agents(s->world, s->kind, NULL, 0);
+    etho_agent *agents = allocate_items(count, sizeof *agents);
+    etho_kind_agents(s->world, s->kind, agents, count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        etho_value value;
+        require(s, etho_get(s->world, agents[i], variable, &value));
+        sum += value.as.integer;
+    }
+    free(agents);
+    return sum / (double)count;
+}
+
 void load_baseline(session *s, const char *path, uint32_t agents) {
     if (s->baseline_count == MAX_BASELINES) stop("too many baselines");
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);

@@ -38,6 +38,9 @@ double step_world(session *s, uint32_t ticks);
 /* Reads or writes a float variable of every agent, in id order. */
 double get_each(session *s, const char *name);
 double set_each(session *s, const char *name);
+/* Every touching pair. An untimed tick comes first, so that nothing is left from the last call. */
+double find_pairs(session *s);
+double mean_of_ints(session *s, const char *kind, const char *name);
 
 void load_baseline(session *s, const char *path, uint32_t agents);
 double step_baseline(loaded_baseline *of, int32_t ticks);
