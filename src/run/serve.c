@@ -11,12 +11,13 @@ static void serve_list_item(worker *with, const site *at, const uint16_t *rows, 
     space list = space_at(with, at->arguments[0].at), value = space_at(with, gets ? at->result : at->arguments[2].at);
     const uint32_t *indices = space_at(with, at->arguments[1].at).words;
     uint32_t words = sort_words(at->arguments[0].type.sort);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *item = list.words + (1 + (size_t)indices[rows[i]] * words) * list.stride + rows[i];
+    size_t step = words * list.stride;
+    for (size_t word = 0; word < words; word++) {
+        uint32_t *items = list.words + (1 + word) * list.stride, *column = value.words + word * value.stride;
         if (gets)
-            copy_words(value.words + rows[i], value.stride, item, list.stride, words);
+            for (size_t i = 0; i < count; i++) column[rows[i]] = items[indices[rows[i]] * step + rows[i]];
         else
-            copy_words(item, list.stride, value.words + rows[i], value.stride, words);
+            for (size_t i = 0; i < count; i++) items[indices[rows[i]] * step + rows[i]] = column[rows[i]];
     }
 }
 

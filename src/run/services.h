@@ -43,7 +43,7 @@ void etho_box_trim(worker *with, box *it);
 
 static inline void box_keep_bounded(worker *with, box *it) {
     uint64_t usual = MAX(it->kept_bytes, with->world->base->limits.queue_bytes);
-    if (box_bytes(it) > usual + usual / 2) etho_box_trim(with, it);
+    if (box_bytes(it) > usual + usual / (it->kept_bytes ? 2 : 8)) etho_box_trim(with, it);
 }
 
 typedef void box_filler(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
