@@ -93,7 +93,8 @@ static inline bool same_text(const char *a, const char *b) { return strcmp(a, b)
 static inline uint64_t hash_name(uint64_t hash, const char *name) { return hash_text(hash, name, strlen(name)); }
 static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
-static inline bool in_base_code(const compiler *c) { return c->in.home != c->symbols; }
+static inline bool in_base_code(const compiler *c) { return c->symbols->base && c->in.home != c->symbols; }
+static inline bool is_from_library(const symbol *of) { return of->home == of->home->library_view; }
 /* A base's files are not among an addon's, so its code is shown as the addon's call of it. */
 static inline span shown_span(const compiler *c, span at) { return in_base_code(c) ? c->in.own_call : at; }
 

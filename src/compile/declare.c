@@ -1,4 +1,5 @@
 /* Enters every declaration in the symbol table, and makes the program's descriptors for them. */
+#include "base/float_bits.h"
 #include "compile/expression.h"
 
 static const char *program_text(compiler *c, const char *text) {
@@ -29,7 +30,7 @@ static symbol *new_symbol(compiler *c, symbol_table *table, symbol_sort sort, co
                           const ast_decl *declaration) {
     symbol *made = ARENA_NEW(c->lasting, symbol, 1);
     if (!made || !ARENA_PUSH(c->lasting, table->all, made)) return NULL;
-    *made = (symbol){.sort = sort, .name = name, .declaration = declaration, .home = c->symbols};
+    *made = (symbol){.sort = sort, .name = name, .declaration = declaration, .home = c->in.home};
     return made;
 }
 
@@ -39,9 +40,32 @@ static void *report_duplicate(compiler *c, ast_name name, const symbol *first) {
                     line.file->path, (unsigned long)line.number);
 }
 
+/* The library goes on using it under the old name; hosts and snapshots know it by a new one. */
+static bool hide(compiler *c, symbol *hidden) {
+    const char *name = etho_phrase(c, "library_%s", hidden->name);
+    hidden->name = program_text(c, name);
+    if (!hidden->name) hidden->name = "";
+    if (hidden->sort & AGENT_SYMBOLS && hidden->owner) hidden->owner->name = hidden->name;
+    return etho_map_put(c->lasting, etho_table_map(&c->symbols->table, hidden->sort), hidden->name, hidden);
+}
+
+static symbol *declare_for_library(compiler *c, symbol_sort sort, const ast_decl *declaration, const symbol *first) {
+    name_map *own = etho_table_map(&c->symbols->library_view->table, sort);
+    const char *name = declaration->name.text;
+    if (etho_map_get(own, name)) return report_duplicate(c, declaration->name, etho_map_get(own, name));
+    symbol *made = new_symbol(c, &c->symbols->table, sort, name, declaration);
+    if (!made || !etho_map_put(c->lasting, own, name, made)) return NULL;
+    bool entered =
+        first ? hide(c, made) : etho_map_put(c->lasting, etho_table_map(&c->symbols->table, sort), name, made);
+    return entered ? made : NULL;
+}
+
 static symbol *declare_in(compiler *c, symbol_table *table, symbol_sort sort, const ast_decl *declaration) {
     name_map *map = etho_table_map(table, sort);
-    const symbol *first = etho_map_get(map, declaration->name.text);
+    symbol *first = etho_map_get(map, declaration->name.text);
+    if (table == &c->symbols->table && c->in.home != c->symbols)
+        return declare_for_library(c, sort, declaration, first);
+    if (first && !first->container && is_from_library(first) && hide(c, first)) first = NULL;
     if (!first && sort & TYPE_SYMBOLS) first = etho_find_global(c->symbols->base, declaration->name.text, TYPE_SYMBOLS);
     if (first) return report_duplicate(c, declaration->name, first);
     symbol *made = new_symbol(c, table, sort, declaration->name.text, declaration);
@@ -141,6 +165,14 @@ static void declare_global(compiler *c, const ast_decl *declaration, bool *file_
     }
 }
 
+static void list_variable(compiler *c, name_map *all, symbol *added) {
+    symbol *first = etho_map_get(all, added->name);
+    if (!first || (is_from_library(first) && !is_from_library(added)))
+        etho_map_put(c->lasting, all, added->name, added);
+    else if (!first->namesake && is_from_library(first) == is_from_library(added))
+        first->namesake = added;
+}
+
 static void describe_variables(compiler *c, const symbol *container) {
     variable *next = ARENA_NEW(&c->program->memory, variable, container->owner->variable_count);
     container->owner->variables = next;
@@ -151,11 +183,8 @@ static void describe_variables(compiler *c, const symbol *container) {
         if (member->declaration->was.text) next->was = program_text(c, member->declaration->was.text);
         member->variable = next++;
         if (container->sort == SYMBOL_WORLD) continue;
-        symbol *first = etho_map_get(&c->symbols->variables, member->name);
-        if (!first)
-            etho_map_put(c->lasting, &c->symbols->variables, member->name, member);
-        else if (!first->namesake)
-            first->namesake = member;
+        if (is_from_library(member)) list_variable(c, &c->symbols->library_view->variables, member);
+        list_variable(c, &c->symbols->variables, member);
     }
 }
 
@@ -180,14 +209,20 @@ void etho_declare(compiler *c) {
         c->symbols->world = new_symbol(c, table, SYMBOL_WORLD, "world", NULL);
         if (!c->rate || !c->extent || !make_owner(c, c->symbols->world, OWNER_WORLD)) return;
         c->program->world = c->symbols->world->owner;
+        symbols *view = c->symbols->library_view = ARENA_NEW(c->lasting, symbols, 1);
+        if (!view) return;
+        *view = (symbols){.world = c->symbols->world, .library_view = view, .sources = c->symbols->sources};
+        view->file_names.items = c->symbols->file_names.items;
     }
     for (size_t i = 0; i < c->files.count; i++) {
-        bool file_has_world = false;
+        bool file_has_world = false, is_library = c->files.items[i]->source->path[0] == '<' && i + 1 < c->files.count;
+        c->in.home = is_library && c->symbols->library_view ? c->symbols->library_view : c->symbols;
         for (const ast_decl *declaration = c->files.items[i]->declarations; declaration;
              declaration = declaration->next) {
             declare_global(c, declaration, &file_has_world);
         }
     }
+    c->in.home = c->symbols;
     for (size_t i = 0; i < table->all.count && !etho_out_of_memory(c); i++) {
         symbol *declared = table->all.items[i];
         if (declared->sort & OWNER_SYMBOLS) describe_variables(c, declared);
@@ -211,6 +246,27 @@ static void lay_out_owner(compiler *c, const symbol *container) {
     container->owner->variable_words = words;
 }
 
+/* A folded constant, as a host would give it. */
+static etho_value host_value(compiler *c, const expr *of) {
+    etho_value made = {.sort = of->type.capacity ? ETHO_LIST : of->type.sort};
+    if (made.sort == ETHO_LIST) {
+        etho_value *items = ARENA_NEW(&c->program->memory, etho_value, of->count);
+        for (uint32_t i = 0; items && i < of->count; i++) items[i] = host_value(c, of->operands[i]);
+        made.as.list.items = items;
+        made.as.list.count = of->count;
+    } else if (made.sort == ETHO_TEXT) {
+        made.as.text = etho_arena_text(&c->program->memory, of->text.text, of->text.length);
+    } else if (made.sort == ETHO_BOOL) {
+        made.as.truth = of->words[0];
+    } else if (made.sort == ETHO_DOUBLE) {
+        made.as.wide = double_from_bits((uint64_t)of->words[1] << 32 | of->words[0]);
+    } else {
+        if (made.sort == ETHO_ENUM) made.as.member.name = NULL;
+        memcpy(&made.as, of->words, sort_words(made.sort) * sizeof *of->words);
+    }
+    return made;
+}
+
 static void lay_out_event(compiler *c, const symbol *of) {
     static const uint32_t tick_words[] = {MARK_MERGED};
     event_field *fields = ARENA_NEW(&c->program->memory, event_field, of->parameter_count);
@@ -223,7 +279,8 @@ static void lay_out_event(compiler *c, const symbol *of) {
     laid->fields = fields;
     laid->field_count = of->parameter_count;
     for (uint32_t i = 0; i < of->parameter_count; i++) {
-        fields[i] = (event_field){program_text(c, of->parameters[i].name), of->parameters[i].type, laid->words};
+        fields[i] = (event_field){program_text(c, of->parameters[i].name), of->parameters[i].type, laid->words, {0}};
+        if (of->parameters[i].initial) fields[i].initial = host_value(c, of->parameters[i].initial);
         laid->words += type_words(fields[i].type);
         if (laid->words <= c->def->max_agent_bytes / sizeof(uint32_t)) continue;
         COMPLAIN(c, of->declaration->name.at, "the fields of '%s' pass the limit of %lu bytes", of->name,

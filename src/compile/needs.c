@@ -64,7 +64,8 @@ static vertex *graph_of_needs(compiler *c, symbol *const *behaviours, size_t cou
     for (size_t i = 0; vertices && i < count; i++) {
         vertices[i].name = behaviours[i]->name;
         for (const ast_item *item = behaviours[i]->declaration->items; item; item = item->next) {
-            const symbol *needed = etho_table_get(&c->symbols->table, item->name.text, SYMBOL_BEHAVIOUR);
+            const symbol *needed =
+                etho_table_get((symbol_table *)&behaviours[i]->home->table, item->name.text, SYMBOL_BEHAVIOUR);
             if (needed && !ARENA_PUSH(&c->work, vertices[i].edges, needed->number)) return NULL;
         }
     }

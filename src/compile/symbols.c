@@ -85,8 +85,13 @@ symbol *etho_find_member(const compiler *c, const symbol *scope, const char *nam
     if (sorts == SYMBOL_VARIABLE && !some_owner_has_variable(c, name)) return NULL;
     for (uint32_t i = 0; i < scope->behaviour_count; i++) {
         symbol *candidate = etho_table_get(scope->behaviours[i]->members, name, sorts);
-        if (candidate && found && rival) *rival = candidate;
-        if (!found) found = candidate;
+        if (!candidate) continue;
+        if (!found || (is_from_library(found) && !is_from_library(candidate))) {
+            found = candidate;
+            if (rival) *rival = NULL;
+        } else if (rival && is_from_library(found) == is_from_library(candidate)) {
+            *rival = candidate;
+        }
     }
     return found;
 }

@@ -87,6 +87,8 @@ typedef struct symbols {
     name_map variables; /* The first of each name, among kinds and behaviours. */
     name_map libraries;
     symbol *world;
+    /* The same program as its standard libraries see it, since its own names hide theirs. NULL in an addon. */
+    struct symbols *library_view;
     value_type field_type;  /* An enum of the fields, after a member for none. */
     const variable *halted; /* NULL unless some code can halt. */
     source_set sources;

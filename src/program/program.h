@@ -15,7 +15,8 @@ typedef struct owner owner;
 typedef struct event_field {
     const char *name;
     value_type type;
-    uint32_t word; /* In the payload. */
+    uint32_t word;      /* In the payload. */
+    etho_value initial; /* Its sort is 0 if it has no default. */
 } event_field;
 
 /* The words of an event's `marks`. */

@@ -6,7 +6,7 @@ enum { WORK_A_CANDIDATE = 256 };
 typedef struct host_search {
     etho_world *world;
     census bodies;
-    uint64_t asker;
+    uint64_t asker, looked_at;
     ARRAY(uint64_t) found;
     ARRAY(etho_agent) agents;
     ARRAY(etho_pair) pairs;
@@ -89,28 +89,40 @@ static bool add_pair(void *context, uint32_t index) {
 }
 
 static void keep_later(candidates *it, uint32_t index) {
-    uint32_t count = it->stretch_count;
-    it->count = it->stretch_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        stretch each = it->stretches[i];
-        add_stretch(it, MIN(MAX(each.first, index + 1), each.end), each.end);
-        it->stretch_count -= each.end <= index + 1;
+    uint32_t count = 0;
+    for (stretch *each = it->stretches, *end = each + it->stretch_count; each < end; each++) {
+        each->first = MIN(MAX(each->first, index + 1), each->end);
+        count += each->end - each->first;
+    }
+    it->count = count;
+}
+
+/* Pairs a batch of shapes with those after them in one level. */
+static void pair_batch(host_search *it, searcher *with, uint32_t level, uint32_t first, uint32_t count) {
+    const crowd *all = &it->bodies.crowd;
+    const grid *cells = &all->levels[level];
+    windows seen;
+    with->sift->frame(all, level, first, count, 0, &seen);
+    for (uint32_t i = 0, index = first; i < count && !it->status; i++, index++) {
+        shape own = crowd_shape(all, index);
+        /* The rows above its own hold only earlier shapes. */
+        if (index >= cells->points.first) seen.top[i] = cell_along(own.outline.y, cells->y_scale);
+        if (!find_in_frame(cells, &seen, i, &with->candidates)) find_near_shape(with, all, level, &own.outline);
+        keep_later(&with->candidates, index);
+        it->asker = index;
+        it->looked_at += with->candidates.count;
+        each_touching(with, all, &own, sorted_column(all, CROWD_TAG)[index], add_pair, it);
     }
 }
 
-/* Each shape looks only at those after it, which are in its own level or a larger one. */
 static etho_status search_pairs(host_search *it, searcher *with) {
     const crowd *all = &it->bodies.crowd;
-    uint64_t looked_at = 0, most = it->world->base->limits.total_work / WORK_A_CANDIDATE;
+    it->looked_at = 0;
     for (uint32_t level = 0; level < all->level_count; level++) {
-        for (uint32_t index = 0; index < all->levels[level].points.end; index++) {
-            shape own = crowd_shape(all, index);
-            it->asker = index;
-            find_near_shape(with, all, level, &own.outline);
-            keep_later(&with->candidates, index);
-            looked_at += with->candidates.count;
-            if (looked_at > most) return ETHO_ERR_LIMIT;
-            if (!each_touching(with, all, &own, sorted_column(all, CROWD_TAG)[index], add_pair, it)) return it->status;
+        for (uint32_t first = 0, end = all->levels[level].points.end; first < end; first += MAX_ASKERS) {
+            pair_batch(it, with, level, first, MIN(end - first, MAX_ASKERS));
+            if (it->looked_at > it->world->base->limits.total_work / WORK_A_CANDIDATE) return ETHO_ERR_LIMIT;
+            if (it->status) return it->status;
         }
     }
     for (size_t i = 0; i < it->pairs.count; i++) {

@@ -36,18 +36,28 @@ static bool add_box(const etho_allocator *allocator, figure_list *boxes, figure 
     return PUSH(allocator, *boxes, box);
 }
 
+static inline uint32_t listed_boxes(const body_columns *in, uint32_t row) {
+    return in->parts[BODY_BOXES] ? in->parts[BODY_BOXES][row] / 2 : 0;
+}
+
+/* The centred box, or else the circle. */
+static inline figure plain_outline(const body_columns *in, size_t stride, uint32_t row) {
+    figure made = in->parts[BODY_BOX] ? box_of_size(in->parts[BODY_BOX] + row, stride) : (figure){0};
+    if (made.half_x + made.half_y == 0 && in->parts[BODY_RADIUS])
+        made.radius = sane_length(float_from_bits(in->parts[BODY_RADIUS][row]));
+    return made;
+}
+
 bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, uint32_t row, figure_list *boxes,
                      shape *into) {
     size_t stride = in->segment->stride;
-    figure centred = in->parts[BODY_BOX] ? box_of_size(in->parts[BODY_BOX] + row, stride) : (figure){0};
-    uint32_t listed = in->parts[BODY_BOXES] ? in->parts[BODY_BOXES][row] / 2 : 0;
+    figure centred = plain_outline(in, stride, row);
+    uint32_t listed = listed_boxes(in, row);
     bool has_box = centred.half_x + centred.half_y > 0;
     into->outline.half_x = centred.half_x;
     into->outline.half_y = centred.half_y;
-    into->outline.radius =
-        has_box || listed || !in->parts[BODY_RADIUS] ? 0 : sane_length(float_from_bits(in->parts[BODY_RADIUS][row]));
+    into->outline.radius = listed ? 0 : centred.radius;
     into->box_count = 0;
-    if (!listed) return true;
     if (has_box && !add_box(allocator, boxes, centred, into)) return false;
     for (uint32_t i = 0; i < listed; i++) {
         const uint32_t *centre = in->parts[BODY_BOXES] + row + (1 + 4 * (size_t)i) * stride;
@@ -98,8 +108,8 @@ static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_c
     uint32_t *half_x = listed_column(to, CROWD_HALF_X), *half_y = listed_column(to, CROWD_HALF_Y),
              *radius = listed_column(to, CROWD_RADIUS);
     for (uint32_t i = 0, rank = to->count; i < count; i++, rank++) {
-        shape read;
-        if (!etho_read_shape(allocator, body, rows[i], &to->boxes, &read)) return false;
+        shape read = {.outline = plain_outline(body, body->segment->stride, rows[i])};
+        if (listed_boxes(body, rows[i]) && !etho_read_shape(allocator, body, rows[i], &to->boxes, &read)) return false;
         half_x[rank] = float_bits(read.outline.half_x);
         half_y[rank] = float_bits(read.outline.half_y);
         radius[rank] = float_bits(read.outline.radius);

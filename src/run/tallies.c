@@ -170,18 +170,23 @@ static void answer_batch(tallying *it, uint32_t *words, uint32_t first, uint32_t
     const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
     uint32_t sizes[MAX_ASKERS];
     probe asker = {.figure.radius = squared_range(it->search->range)};
+    windows seen;
+    it->with->sift->frame(among, 0, first, count, it->search->range, &seen);
     for (begin_batch(it, count); it->askers < count; it->askers++) {
         asker.figure.x = sorted_float(among, CROWD_X, first + it->askers);
         asker.figure.y = sorted_float(among, CROWD_Y, first + it->askers);
         asker.tag = sorted_column(among, CROWD_TAG)[first + it->askers];
-        sizes[it->askers] = look_around(it, &asker, it->search->range);
+        asker.cross_edge = false;
+        bool is_plain = find_in_frame(among->levels, &seen, it->askers, &it->with->candidates);
+        sizes[it->askers] = is_plain ? it->with->candidates.count : look_around(it, &asker, it->search->range);
         if (sizes[it->askers] <= MOST_AHEAD) add_neighbours(it, &asker);
     }
     end_batch(it);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *to = words + (size_t)ranks[i] * (1 + result_words);
-        to[0] = sizes[i];
-        copy_words(to + 1, 1, &it->with->results[0][0] + i, MAX_ASKERS, result_words);
+    size_t starts[MAX_ASKERS];
+    for (uint32_t i = 0; i < count; i++) starts[i] = (size_t)ranks[i] * (1 + result_words);
+    for (uint32_t word = 0; word <= result_words; word++) {
+        const uint32_t *from = word ? it->with->results[word - 1] : sizes;
+        for (uint32_t i = 0; i < count; i++) words[starts[i] + word] = from[i];
     }
 }
 

@@ -39,9 +39,8 @@ static void sort_columns(crowd *it, const uint32_t *order) {
 }
 
 /* As bits, which for lengths are in the same order. */
-static uint32_t reach_along(const crowd *of, uint32_t half, uint32_t index) {
-    return float_bits(float_from_bits(listed_column(of, half)[index]) +
-                      float_from_bits(listed_column(of, CROWD_RADIUS)[index]));
+static int32_t reach_of(uint32_t half, uint32_t radius) {
+    return (int32_t)float_bits(float_from_bits(half) + float_from_bits(radius));
 }
 
 /* The first level takes at least an eighth of the shapes, as it is not worth a search to spare fewer. */
@@ -66,9 +65,11 @@ static void split_by_size(crowd *it, uint32_t *octaves, uint32_t *order) {
     uint32_t counts[OCTAVES] = {0}, next[MAX_LEVELS] = {0};
     const uint32_t count = it->count;
     uint8_t level_of[OCTAVES];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t across = reach_along(it, CROWD_HALF_X, i), down = reach_along(it, CROWD_HALF_Y, i);
-        octaves[i] = MAX(across, down) >> (FLT_MANT_DIG - 1);
+    const uint32_t *half_x = listed_column(it, CROWD_HALF_X), *half_y = listed_column(it, CROWD_HALF_Y),
+                   *radius = listed_column(it, CROWD_RADIUS);
+    for (size_t i = 0; i < count; i++) {
+        int32_t across = reach_of(half_x[i], radius[i]), down = reach_of(half_y[i], radius[i]);
+        octaves[i] = (uint32_t)MAX(across, down) >> (FLT_MANT_DIG - 1);
     }
     for (uint32_t i = 0; i < count; i++) counts[octaves[i]]++;
     plan_levels(it, counts, level_of);
@@ -80,12 +81,13 @@ static void split_by_size(crowd *it, uint32_t *octaves, uint32_t *order) {
 }
 
 static float largest_reach(const crowd *of, uint32_t half, stretch points) {
-    uint32_t largest = 0;
-    for (uint32_t i = points.first; i < points.end; i++) {
-        uint32_t reach = reach_along(of, half, i);
+    const uint32_t *halves = listed_column(of, half), *radius = listed_column(of, CROWD_RADIUS);
+    int32_t largest = 0;
+    for (size_t i = points.first; i < points.end; i++) {
+        int32_t reach = reach_of(halves[i], radius[i]);
         largest = MAX(largest, reach);
     }
-    return float_from_bits(largest);
+    return float_from_bits((uint32_t)largest);
 }
 
 bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range) {

@@ -205,6 +205,8 @@ static void join_stretches(candidates *it) {
 
 void etho_grid_search(const grid *in, etho_extent extent, const bounds *box, candidates *found) {
     cell_range columns[2], rows[2];
+    found->count = found->stretch_count = 0;
+    found->cross_edge = crosses_edge(extent, *box);
     uint32_t across =
         split_range(box->left, box->right, extent.wraps ? extent.width : 0, in->x_scale, in->columns, columns);
     uint32_t down = split_range(box->top, box->bottom, extent.wraps ? extent.height : 0, in->y_scale, in->rows, rows);

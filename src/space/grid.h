@@ -67,27 +67,59 @@ static inline void add_stretch(candidates *to, uint32_t first, uint32_t end) {
 }
 
 static inline void add_plain_rows(const grid *in, cell_range columns, cell_range rows, candidates *to) {
-    for (uint32_t row = rows.low; row <= rows.high; row++) {
-        const uint32_t *starts = row_starts(in, row, columns.low);
-        add_stretch(to, starts[0], starts[columns.high - columns.low + 1]);
+    const size_t across = columns.high - columns.low + 1, down = in->columns.high - in->columns.low + 1;
+    const uint32_t *starts = row_starts(in, rows.low, columns.low), row_count = rows.high - rows.low + 1;
+    stretch *next = to->stretches + to->stretch_count;
+    uint32_t count = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        next[row] = (stretch){starts[row * down], starts[row * down + across]};
+        count += next[row].end - next[row].first;
     }
+    to->stretch_count += row_count;
+    to->count += count;
+}
+
+/* The cells that a search looks at. It is plain if each of their rows is one stretch, and in order. */
+typedef struct cell_window {
+    cell_range columns, rows;
+    uint32_t is_plain;
+} cell_window;
+
+static inline bounds widened(const grid *in, etho_extent extent, float x, float y, double reach_x, double reach_y) {
+    double slack = extent.wraps ? MAX(extent.width, extent.height) * 0x1p-22 + 1e-22 : 1e-22;
+    reach_x = (reach_x + in->reach_x) * (1 + 0x1p-20) + slack;
+    reach_y = (reach_y + in->reach_y) * (1 + 0x1p-20) + slack;
+    return (bounds){x - reach_x, x + reach_x, y - reach_y, y + reach_y};
+}
+
+/* These two have no branches, so that a loop over many searches can be vectorised. */
+static inline uint32_t crosses_edge(etho_extent extent, bounds box) {
+    double low = MIN(box.left, box.top), high = MAX(box.right - extent.width, box.bottom - extent.height);
+    double outside = (low < 0 ? 1.0 : 0.0) + (high >= 0 ? 1.0 : 0.0);
+    return (uint32_t)extent.wraps & (uint32_t)((int32_t)outside != 0);
+}
+
+static inline cell_window window_of(const grid *in, etho_extent extent, bounds box) {
+    cell_range columns = cells_between(box.left, box.right, in->x_scale, in->columns);
+    cell_range rows = cells_between(box.top, box.bottom, in->y_scale, in->rows);
+    int fits = (in->hash_bits == 0) & (columns.low <= columns.high) & (rows.high - rows.low < MAX_STRETCH_ROWS);
+    return (cell_window){columns, rows, (uint32_t)fits & (crosses_edge(extent, box) ^ 1)};
+}
+
+static inline void find_in_window(const grid *in, cell_range columns, cell_range rows, candidates *found) {
+    found->count = found->stretch_count = 0;
+    found->cross_edge = false;
+    add_plain_rows(in, columns, rows, found);
 }
 
 static inline void find_candidates(const grid *in, etho_extent extent, float x, float y, double reach_x, double reach_y,
                                    candidates *found) {
-    double slack = extent.wraps ? MAX(extent.width, extent.height) * 0x1p-22 + 1e-22 : 1e-22;
-    reach_x = (reach_x + in->reach_x) * (1 + 0x1p-20) + slack;
-    reach_y = (reach_y + in->reach_y) * (1 + 0x1p-20) + slack;
-    bounds box = {x - reach_x, x + reach_x, y - reach_y, y + reach_y};
-    found->count = found->stretch_count = 0;
-    found->cross_edge =
-        extent.wraps && (box.left < 0 || box.top < 0 || box.right >= extent.width || box.bottom >= extent.height);
-    cell_range columns = cells_between(box.left, box.right, in->x_scale, in->columns);
-    cell_range rows = cells_between(box.top, box.bottom, in->y_scale, in->rows);
-    if (found->cross_edge || in->hash_bits || columns.low > columns.high || rows.high - rows.low >= MAX_STRETCH_ROWS)
-        etho_grid_search(in, extent, &box, found);
+    bounds box = widened(in, extent, x, y, reach_x, reach_y);
+    cell_window window = window_of(in, extent, box);
+    if (window.is_plain)
+        find_in_window(in, window.columns, window.rows, found);
     else
-        add_plain_rows(in, columns, rows, found);
+        etho_grid_search(in, extent, &box, found);
 }
 
 #endif

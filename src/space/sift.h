@@ -23,7 +23,22 @@ typedef struct sieve {
     uint32_t *to[MAX_SIFT_COLUMNS];
 } sieve;
 
+/* The cell_window of each asker of a batch. */
+typedef struct windows {
+    uint32_t left[MAX_ASKERS], right[MAX_ASKERS], top[MAX_ASKERS], bottom[MAX_ASKERS], is_plain[MAX_ASKERS];
+} windows;
+
+/* False, with nothing found, if that window is not plain. */
+static inline bool find_in_frame(const grid *in, const windows *all, uint32_t index, candidates *found) {
+    if (!all->is_plain[index]) return false;
+    find_in_window(in, (cell_range){all->left[index], all->right[index]},
+                   (cell_range){all->top[index], all->bottom[index]}, found);
+    return true;
+}
+
 typedef struct sift_kernels {
+    /* For the crowd's own members from `first` on: round their shapes if they have any, else for that range. */
+    void (*frame)(const crowd *in, uint32_t level, uint32_t first, uint32_t count, float range, windows *to);
     /* Appends the neighbours' ways and columns from `kept` on, and returns the new end. */
     uint32_t (*within)(const sieve *through, const probe *asker, const stretch *stretches, uint32_t count,
                        uint32_t kept);

@@ -118,7 +118,7 @@ static uint32_t touching(const crowd *in, const probe *asker, const stretch *str
 }
 
 #define SIFT_KERNELS etho_sift_avx2
-#include "space/sums.inc"
+#include "space/sift.inc"
 
 TARGET_END
 #endif

@@ -52,4 +52,4 @@ static uint32_t touching(const crowd *in, const probe *asker, const stretch *str
 }
 
 #define SIFT_KERNELS etho_sift_plain
-#include "space/sums.inc"
+#include "space/sift.inc"

@@ -15,7 +15,9 @@ etho_field field_named(const World &world, const char *name) {
     return field;
 }
 
-float cell(const etho_field &of, uint32_t x, uint32_t y) { return static_cast<const float *>(of.cells)[y * of.columns + x]; }
+float cell(const etho_field &of, uint32_t x, uint32_t y) {
+    return static_cast<const float *>(of.cells)[y * of.columns + x];
+}
 
 std::vector<etho_drawing> draw(const World &world) {
     const etho_drawing *drawings;
@@ -25,7 +27,8 @@ std::vector<etho_drawing> draw(const World &world) {
 }
 
 TEST(Fields, TheHostReadsAndWritesCells) {
-    World world("world { size 3, 2; field a = here.x; field b cell 2; field far = distance_to(a)\n on tick { log a[vec2(2, 1)] } }");
+    World world("world { size 3, 2; field a = here.x; field b cell 2; field far = distance_to(a)\n on tick { log "
+                "a[vec2(2, 1)] } }");
     etho_field a = field_named(world, "a");
     EXPECT_EQ(cell(a, 2, 1), 2.5f);
     EXPECT_EQ(field_named(world, "b").columns, 2u);
@@ -50,7 +53,8 @@ TEST(Fields, AnImageIsStretchedOverTheWorld) {
     };
     World world(compile("world { size 4, 4; field a = image(\"./maps/a.png\") }", def).get());
     etho_field a = field_named(world, "a");
-    EXPECT_EQ((std::vector<float>{cell(a, 1, 1), cell(a, 2, 1), cell(a, 1, 2), cell(a, 3, 3)}), (std::vector<float>{1, 0, 0, 0.2f}));
+    EXPECT_EQ((std::vector<float>{cell(a, 1, 1), cell(a, 2, 1), cell(a, 1, 2), cell(a, 3, 3)}),
+              (std::vector<float>{1, 0, 0, 0.2f}));
     EXPECT_TRUE(holds(try_compile("world { size 4, 4; field a = image(\"b.png\") }", def).report(), "cannot be read"));
 }
 
@@ -82,16 +86,21 @@ TEST(Fields, WalkingDistancesAreRoundAndGoRoundWalls) {
 
 TEST(Fields, SightLinesAgreeWithSmallSteps) {
     for (bool wraps : {false, true}) {
-        World world(std::string("world { size 20, 20 ") + (wraps ? "wrap" : "") + "\n field wall = float(random() < 0.06) }\n"
+        World world(std::string("world { size 20, 20 ") + (wraps ? "wrap" : "") +
+                    "\n field wall = float(random() < 0.06) }\n"
                     "agent A { var a: vec2; var b: vec2; var way: vec2; var sees = false\n"
-                    "on spawn { a = random(vec2(0), vec2(20)); b = random(vec2(0), vec2(20)); way = offset(a, b); sees = clear(wall, a, b) } }");
+                    "on spawn { a = random(vec2(0), vec2(20)); b = random(vec2(0), vec2(20)); way = offset(a, b); sees "
+                    "= clear(wall, a, b) } }");
         world.spawn("A", 200);
         etho_field wall = field_named(world, "wall");
         for (etho_agent each : world.agents("A")) {
             etho_value from = world.get(each, "a"), way = world.get(each, "way");
-            auto along = [&](int axis, int step) { return uint32_t(from.as.vector[axis] + way.as.vector[axis] * (step / 20000.0) + 20) % 20; };
+            auto along = [&](int axis, int step) {
+                return uint32_t(from.as.vector[axis] + way.as.vector[axis] * (step / 20000.0) + 20) % 20;
+            };
             bool blocked = false;
-            for (int step = 0; step <= 20000 && !blocked; step++) blocked = cell(wall, along(0, step), along(1, step)) > 0;
+            for (int step = 0; step <= 20000 && !blocked; step++)
+                blocked = cell(wall, along(0, step), along(1, step)) > 0;
             ASSERT_EQ(world.get(each, "sees").as.truth, !blocked) << etho_agent_id(each);
         }
     }
@@ -101,7 +110,8 @@ TEST(Fields, AnAddonReadsFreelyAndChangesByGrant) {
     Program base = compile("use space\nworld { size 4, 4; field food = 3 }\nagent A { has Body }");
     etho_compile_def def = etho_compile_def_default();
     def.base = base.get();
-    const char *source = "agent B { has Body; on tick { log \"{food[pos]} {count(o in A within 1)}\"; food[pos] -= 1 } }";
+    const char *source =
+        "agent B { has Body; on tick { log \"{food[pos]} {count(o in A within 1)}\"; food[pos] -= 1 } }";
     EXPECT_TRUE(holds(try_compile(source, def).report(), "without the grant 'food'"));
     const char *grants[] = {"food"};
     def.grants = grants;
@@ -118,10 +128,12 @@ TEST(Fields, AnAddonReadsFreelyAndChangesByGrant) {
 }
 
 TEST(Drawing, ComesByLayerThenId) {
-    World world("use space\nworld { size 9, 9; var score = 0; field f\n on draw layer 2 { draw text(\"score {score}\", vec2(1, 2), size: 3) }\n"
+    World world("use space\nworld { size 9, 9; var score = 0; field f\n on draw layer 2 { draw text(\"score {score}\", "
+                "vec2(1, 2), size: 3) }\n"
                 "on draw layer -1 { draw field(f, high: 4) } }\nagent Plain { has Body(radius: 2) }\n"
                 "agent Fancy { has Body; on tick { world.score += 1 }\n"
-                "on draw { draw box(pos, vec2(world.score, 4), colour: vec3(2, 0.5, 0), alpha: 0.25); draw sprite(\"ship\", pos, frame: 3) } }");
+                "on draw { draw box(pos, vec2(world.score, 4), colour: vec3(2, 0.5, 0), alpha: 0.25); draw "
+                "sprite(\"ship\", pos, frame: 3) } }");
     world.spawn("Plain");
     etho_agent fancy = world.spawn("Fancy");
     world.spawn("Plain");
@@ -129,7 +141,8 @@ TEST(Drawing, ComesByLayerThenId) {
     std::vector<etho_drawing> list = draw(world);
     std::vector<etho_figure> figures;
     for (const etho_drawing &each : list) figures.push_back(each.figure);
-    ASSERT_EQ(figures, (std::vector<etho_figure>{ETHO_DRAW_FIELD, ETHO_DRAW_DOT, ETHO_DRAW_BOX, ETHO_DRAW_SPRITE, ETHO_DRAW_DOT, ETHO_DRAW_TEXT}));
+    ASSERT_EQ(figures, (std::vector<etho_figure>{ETHO_DRAW_FIELD, ETHO_DRAW_DOT, ETHO_DRAW_BOX, ETHO_DRAW_SPRITE,
+                                                 ETHO_DRAW_DOT, ETHO_DRAW_TEXT}));
     EXPECT_EQ(list[0].high, 4);
     EXPECT_EQ(list[1].radius, 2);
     EXPECT_EQ(list[2].agent.bits, fancy.bits);

@@ -35,11 +35,16 @@ struct Scene {
 void PrintTo(const Scene &scene, std::ostream *to) { *to << scene.name; }
 
 const Scene scenes[] = {
-    {"even", 500, 60, 0, 5, 1},           {"wrapped", 500, 60, 60, 5, 1},
-    {"beyond_edges", 300, 90, 31, 2.5, 1}, {"range_over_half", 150, 12, 12, 7, 1},
-    {"range_over_world", 150, 9, 9, 40, 1}, {"sparse", 500, 12, 0, 1.25, 25},
-    {"sparse_wrapped", 400, 9, 65536, 3, 20}, {"packed", 1300, 2, 0, 1.5, 1},
-    {"no_range", 300, 3, 3, 0, 1},        {"tall_search", 900, 600, 600, 0.25, 1},
+    {"even", 500, 60, 0, 5, 1},
+    {"wrapped", 500, 60, 60, 5, 1},
+    {"beyond_edges", 300, 90, 31, 2.5, 1},
+    {"range_over_half", 150, 12, 12, 7, 1},
+    {"range_over_world", 150, 9, 9, 40, 1},
+    {"sparse", 500, 12, 0, 1.25, 25},
+    {"sparse_wrapped", 400, 9, 65536, 3, 20},
+    {"packed", 1300, 2, 0, 1.5, 1},
+    {"no_range", 300, 3, 3, 0, 1},
+    {"tall_search", 900, 600, 600, 0.25, 1},
     {"alone", 1, 5, 5, 1, 1},
 };
 
@@ -81,12 +86,16 @@ class Space : public testing::TestWithParam<Scene> {
             Thing thing = random_thing(i);
             std::vector<etho_value> boxes;
             for (size_t k = 1; k < thing.boxes.size(); k++)
-                for (Point part : {thing.boxes[k].centre, thing.boxes[k].size}) boxes.push_back(etho_vec2(part.x, part.y));
+                for (Point part : {thing.boxes[k].centre, thing.boxes[k].size})
+                    boxes.push_back(etho_vec2(part.x, part.y));
             Point box = thing.boxes.empty() ? Point{0, 0} : thing.boxes[0].size;
             agents.push_back(world.spawn(i % 3 ? "A" : "B", 1,
-                                         {{"pos", etho_vec2(thing.pos.x, thing.pos.y)}, {"sight", etho_float(thing.sight)},
-                                          {"worth", etho_int(thing.worth)}, {"solid", etho_bool(thing.solid)},
-                                          {"radius", etho_float(thing.radius)}, {"box", etho_vec2(box.x, box.y)},
+                                         {{"pos", etho_vec2(thing.pos.x, thing.pos.y)},
+                                          {"sight", etho_float(thing.sight)},
+                                          {"worth", etho_int(thing.worth)},
+                                          {"solid", etho_bool(thing.solid)},
+                                          {"radius", etho_float(thing.radius)},
+                                          {"box", etho_vec2(box.x, box.y)},
                                           {"boxes", etho_list(boxes.data(), uint32_t(boxes.size()))}}));
             things.push_back(thing);
         }
@@ -100,7 +109,9 @@ class Space : public testing::TestWithParam<Scene> {
         return std::abs(plain) > scene.side / 2 ? plain - std::copysign(scene.side, plain) : plain;
     }
 
-    double squared(Point from, Point to) const { return std::pow(way(from.x, to.x), 2) + std::pow(way(from.y, to.y), 2); }
+    double squared(Point from, Point to) const {
+        return std::pow(way(from.x, to.x), 2) + std::pow(way(from.y, to.y), 2);
+    }
     static bool is_finite(Point at) { return std::isfinite(at.x) && std::isfinite(at.y); }
 
     bool touch(const Thing &a, const Thing &b) const {
@@ -109,8 +120,10 @@ class Space : public testing::TestWithParam<Scene> {
         double radius = (a.boxes.empty() ? a.radius : 0) + (b.boxes.empty() ? b.radius : 0);
         for (const Box &one : a.boxes.empty() ? round : a.boxes) {
             for (const Box &other : b.boxes.empty() ? round : b.boxes) {
-                double x = std::abs(way(a.pos.x + one.centre.x, b.pos.x + other.centre.x)) - (one.size.x + other.size.x) / 2;
-                double y = std::abs(way(a.pos.y + one.centre.y, b.pos.y + other.centre.y)) - (one.size.y + other.size.y) / 2;
+                double x =
+                    std::abs(way(a.pos.x + one.centre.x, b.pos.x + other.centre.x)) - (one.size.x + other.size.x) / 2;
+                double y =
+                    std::abs(way(a.pos.y + one.centre.y, b.pos.y + other.centre.y)) - (one.size.y + other.size.y) / 2;
                 if (std::pow(std::max(x, 0.0), 2) + std::pow(std::max(y, 0.0), 2) <= radius * radius) return true;
             }
         }
@@ -120,12 +133,14 @@ class Space : public testing::TestWithParam<Scene> {
     std::vector<size_t> within(size_t asker, Point centre, double range) const {
         std::vector<size_t> found;
         for (size_t i = 0; i < things.size() && is_finite(centre) && range >= 0; i++)
-            if (i != asker && is_finite(things[i].pos) && squared(centre, things[i].pos) <= range * range) found.push_back(i);
+            if (i != asker && is_finite(things[i].pos) && squared(centre, things[i].pos) <= range * range)
+                found.push_back(i);
         return found;
     }
 
     template <class Score> uint64_t best(const std::vector<size_t> &among, Score score) const {
-        auto found = std::max_element(among.begin(), among.end(), [&](size_t a, size_t b) { return score(a) < score(b); });
+        auto found =
+            std::max_element(among.begin(), among.end(), [&](size_t a, size_t b) { return score(a) < score(b); });
         return found == among.end() ? 0 : agents[*found].bits;
     }
 
@@ -136,17 +151,29 @@ class Space : public testing::TestWithParam<Scene> {
     }
 
     // `reach` is the text after `o in T`; an `o is A or true` in it takes the query off the vector path.
-    template <class Centre, class Range> void check_queries(const std::string &reach, Centre centre_of, Range range_of) {
+    template <class Centre, class Range>
+    void check_queries(const std::string &reach, Centre centre_of, Range range_of) {
         std::string among = " o in T " + reach;
-        World world = populate(
-            "var n = 0; var some = false; var total = 0; var middle = 0.0; var low = 0; var high: vec2; var ways: vec2\n"
-            "var near: agent; var top: agent; var order = 0\non tick {\n"
-            "n = count(" + among + "); some = any(" + among + ")\n"
-            "total = sum(o.worth * worth for" + among + "); middle = mean(o.worth for" + among + ")\n"
-            "low = min(o.worth for" + among + "); high = max(o.pos for" + among + ")\n"
-            "if abs(pos.x) + abs(pos.y) < 1e9 { ways = sum(offset(o) for" + among + ") }\n"
-            "near = nearest(" + among + "); top = best(" + among + " by o.worth * 0.5)\n"
-            "order = 0; for" + among + " { order = order * 31 + o.id + 1 } }");
+        World world = populate("var n = 0; var some = false; var total = 0; var middle = 0.0; var low = 0; var high: "
+                               "vec2; var ways: vec2\n"
+                               "var near: agent; var top: agent; var order = 0\non tick {\n"
+                               "n = count(" +
+                               among + "); some = any(" + among +
+                               ")\n"
+                               "total = sum(o.worth * worth for" +
+                               among + "); middle = mean(o.worth for" + among +
+                               ")\n"
+                               "low = min(o.worth for" +
+                               among + "); high = max(o.pos for" + among +
+                               ")\n"
+                               "if abs(pos.x) + abs(pos.y) < 1e9 { ways = sum(offset(o) for" +
+                               among +
+                               ") }\n"
+                               "near = nearest(" +
+                               among + "); top = best(" + among +
+                               " by o.worth * 0.5)\n"
+                               "order = 0; for" +
+                               among + " { order = order * 31 + o.id + 1 } }");
         world.step();
         ASSERT_EQ(world.fault_messages(), "");
         for (size_t i = 0; i < things.size(); i++) {
@@ -154,7 +181,8 @@ class Space : public testing::TestWithParam<Scene> {
             Point centre = centre_of(things[i]);
             std::vector<size_t> found = within(i, centre, range_of(things[i]));
             if (reach.find("where") != std::string::npos)
-                found.erase(std::remove_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth == 2; }), found.end());
+                found.erase(std::remove_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth == 2; }),
+                            found.end());
             check_results(world, i, centre, found);
             if (HasFailure()) return;
         }
@@ -192,33 +220,47 @@ TEST_P(Space, ConstantRange) {
 
 TEST_P(Space, RangeOfEachAgent) { check_queries("within sight where o.worth != 2", own_place, own_sight); }
 
-TEST_P(Space, QueriesThatRunAsLoops) { check_queries("within sight where (o is A or true) and o.worth != 2", own_place, own_sight); }
+TEST_P(Space, QueriesThatRunAsLoops) {
+    check_queries("within sight where (o is A or true) and o.worth != 2", own_place, own_sight);
+}
 
 TEST_P(Space, FromAPoint) {
-    check_queries("within R of pos + vec2(worth, 1)", [](const Thing &of) { return Point{of.pos.x + float(of.worth), of.pos.y + 1}; },
-                  [&](const Thing &) { return scene.range; });
+    check_queries(
+        "within R of pos + vec2(worth, 1)",
+        [](const Thing &of) {
+            return Point{of.pos.x + float(of.worth), of.pos.y + 1};
+        },
+        [&](const Thing &) { return scene.range; });
 }
 
 TEST_P(Space, SearchesAnsweredAhead) {
-    World world = populate("var n = 0; var near: agent; on tick { n = count(o in T within R where o.worth > 0); near = nearest(o in T within R) }");
+    World world = populate("var n = 0; var near: agent; on tick { n = count(o in T within R where o.worth > 0); near = "
+                           "nearest(o in T within R) }");
     world.step(2);
     for (size_t i = 0; i < things.size(); i++) {
         std::vector<size_t> found = within(i, things[i].pos, scene.range);
-        ASSERT_EQ(world.get(agents[i], "n").as.integer, std::count_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth > 0; }));
-        ASSERT_EQ(world.get(agents[i], "near").as.agent.bits, best(found, [&](size_t k) { return -squared(things[i].pos, things[k].pos); }));
+        ASSERT_EQ(world.get(agents[i], "n").as.integer,
+                  std::count_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth > 0; }));
+        ASSERT_EQ(world.get(agents[i], "near").as.agent.bits,
+                  best(found, [&](size_t k) { return -squared(things[i].pos, things[k].pos); }));
     }
 }
 
 TEST_P(Space, WithoutARange) {
     World world = populate("var near: agent; var n = 0; var rich = 0\n"
-                           "on tick { near = nearest(o in T where o.worth == 3); n = count(o in A); rich = count(o in T where o.worth > worth) }");
+                           "on tick { near = nearest(o in T where o.worth == 3); n = count(o in A); rich = count(o in "
+                           "T where o.worth > worth) }");
     world.step();
     for (size_t i = 0; i < things.size(); i++) {
         std::vector<size_t> found = within(i, things[i].pos, INFINITY);
-        found.erase(std::remove_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth != 3; }), found.end());
-        ASSERT_EQ(world.get(agents[i], "near").as.agent.bits, best(found, [&](size_t k) { return -float(squared(things[i].pos, things[k].pos)); }));
+        found.erase(std::remove_if(found.begin(), found.end(), [&](size_t k) { return things[k].worth != 3; }),
+                    found.end());
+        ASSERT_EQ(world.get(agents[i], "near").as.agent.bits,
+                  best(found, [&](size_t k) { return -float(squared(things[i].pos, things[k].pos)); }));
         ASSERT_EQ(world.get(agents[i], "n").as.integer, scene.count - (scene.count + 2) / 3 - (i % 3 != 0));
-        ASSERT_EQ(world.get(agents[i], "rich").as.integer, std::count_if(things.begin(), things.end(), [&](const Thing &t) { return t.worth > things[i].worth; }));
+        ASSERT_EQ(
+            world.get(agents[i], "rich").as.integer,
+            std::count_if(things.begin(), things.end(), [&](const Thing &t) { return t.worth > things[i].worth; }));
     }
 }
 
@@ -260,10 +302,12 @@ TEST_P(Space, TouchingAnArea) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Scenes, Space, testing::ValuesIn(scenes), [](const auto &each) { return std::string(each.param.name); });
+INSTANTIATE_TEST_SUITE_P(Scenes, Space, testing::ValuesIn(scenes),
+                         [](const auto &each) { return std::string(each.param.name); });
 
 TEST(SpaceLimits, ACrowdOnOneSpotMeetsTheBudget) {
-    World world("use space\nagent A { has Body; var n = 0; on tick { n = count(o in A within 1) }\n on tick { for o in A touching { n += 1 } } }");
+    World world("use space\nagent A { has Body; var n = 0; on tick { n = count(o in A within 1) }\n on tick { for o in "
+                "A touching { n += 1 } } }");
     world.spawn("A", 120000);
     world.step();
     ASSERT_EQ(world.faults().size(), 2u);

@@ -1,4 +1,4 @@
-/* The adding half of the sift kernels, as plain loops for the compiler to vectorise. The file that includes this has
+/* The sift kernels that are plain loops for the compiler to vectorise. The file that includes this has
  * defined `within`, `touching` and SIFT_KERNELS. */
 
 /* GCC unrolls so short a loop before it tries vectors, unless it is told not to. */
@@ -7,6 +7,29 @@
 #else
 #define LANE_LOOP
 #endif
+
+static void frame(const crowd *in, uint32_t level, uint32_t first, uint32_t count, float range, windows *restrict to) {
+    const grid cells = in->levels[level];
+    const etho_extent extent = in->extent;
+    const uint32_t *x = sorted_column(in, CROWD_X) + first, *y = sorted_column(in, CROWD_Y) + first;
+    double reach_x[MAX_ASKERS], reach_y[MAX_ASKERS];
+    for (uint32_t i = 0; i < count; i++) reach_x[i] = reach_y[i] = range;
+    for (size_t i = 0, end = in->has_shapes ? count : 0; i < end; i++) {
+        double radius = float_from_bits(sorted_column(in, CROWD_RADIUS)[first + i]);
+        reach_x[i] = float_from_bits(sorted_column(in, CROWD_HALF_X)[first + i]) + radius;
+        reach_y[i] = float_from_bits(sorted_column(in, CROWD_HALF_Y)[first + i]) + radius;
+    }
+    for (size_t i = 0; i < count; i++) {
+        cell_window each =
+            window_of(&cells, extent,
+                      widened(&cells, extent, float_from_bits(x[i]), float_from_bits(y[i]), reach_x[i], reach_y[i]));
+        to->left[i] = each.columns.low;
+        to->right[i] = each.columns.high;
+        to->top[i] = each.rows.low;
+        to->bottom[i] = each.rows.high;
+        to->is_plain[i] = each.is_plain;
+    }
+}
 
 static void mask_blocks(uint32_t *restrict mask, const uint8_t *askers, const uint32_t *ends, uint32_t blocks) {
     for (uint32_t block = 0; block < blocks; block++, mask += SIFT_LANES) {
@@ -43,4 +66,5 @@ static inline uint32_t sum_of_ints(uint32_t a, uint32_t b) { return a + b; }
 SUM_KERNELS(floats)
 SUM_KERNELS(ints)
 
-const sift_kernels SIFT_KERNELS = {within, touching, mask_blocks, {add_floats, add_ints}, {total_floats, total_ints}};
+const sift_kernels SIFT_KERNELS = {
+    frame, within, touching, mask_blocks, {add_floats, add_ints}, {total_floats, total_ints}};
