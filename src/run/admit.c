@@ -4,7 +4,7 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
-enum { REMEMBERED_ACTIONS = 1 << 15, NOWHERE = MAX_SLOTS };
+enum { REMEMBERED_ACTIONS = 1 << 15, NOWHERE = MAX_SLOTS, SHORT_RUN = 2, MOST_SINGLY = 32 };
 
 static const char TOO_MANY_DELIVERIES[] = "the limit on deliveries in a tick is reached";
 
@@ -66,7 +66,7 @@ static inline size_t route_index(const site_link *link, uint32_t slot) {
     return ((uintptr_t)link / sizeof *link + 5 * (size_t)slot) % ROUTES;
 }
 
-/* Remembered numbers are checked and not cleared, since most rounds are short. */
+/* A letter's `action`. Numbers from earlier rounds are checked and not cleared, since most rounds are short. */
 static uint32_t action_number(const admission *it) {
     settling *round = &it->world->settling;
     if (round->messages.records.count == 1) return 0;
@@ -194,9 +194,7 @@ static void admit_stretch(admission *it, uint32_t end, tray *out) {
     it->index += (uint32_t)count;
 }
 
-/* Admits messages of one payer for as long as each joins the litter or takes a known route, and no limit is near.
- * The letters wait in a tray, since a processor may hold back every load until
- * it knows where all earlier stores go, and could then not overlap the directory's cache misses. */
+/* Admits messages of one payer for as long as each joins the litter or takes a known route, and no limit is near. */
 static void admit_usual(admission *it, uint32_t end, tray *out) {
     const etho_world *world = it->world;
     const directory listed = world->directory;
@@ -227,20 +225,30 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     it->index = (uint32_t)index;
 }
 
+/* The letters wait in a tray, since a processor may hold back every load until it knows where all earlier stores go,
+ * and could then not overlap the directory's cache misses. */
+static void admit_tray(admission *it, uint32_t end) {
+    tray out;
+    admit_stretch(it, end, &out);
+    if (it->index < end) admit_usual(it, end, &out);
+    granted(it->world, etho_mail_add(&it->world->allocator, &it->world->settling.mail, &out));
+}
+
 uint64_t etho_admit(etho_world *world) {
     settling *round = &world->settling;
     size_t count = round->messages.records.count;
     admission it = {.world = world, .refused = {.world = world}};
     if (round->actions.count > REMEMBERED_ACTIONS) etho_key_map_free(&world->allocator, &round->actions);
-    while (it.index < count && !is_broken(world)) {
-        uint32_t end = (uint32_t)MIN(count, it.index + TRAY_LETTERS);
-        tray usual;
-        admit_stretch(&it, end, &usual);
-        if (it.index < end) admit_usual(&it, end, &usual);
-        if (!granted(world, etho_mail_add(&world->allocator, &round->mail, &usual)) || it.index == end) continue;
-        it.message = &round->messages.records.items[it.index];
-        admit_one(&it);
-        it.index++;
+    /* Where messages keep needing the long way, the short one is tried less and less often. */
+    for (uint32_t singly = 1; it.index < count && !is_broken(world);) {
+        uint32_t first = it.index, end = (uint32_t)MIN(count, first + TRAY_LETTERS);
+        if (first) admit_tray(&it, end);
+        if (it.index == end) continue;
+        singly = it.index - first >= SHORT_RUN || !first ? 1 : MIN(2 * singly, MOST_SINGLY);
+        for (end = (uint32_t)MIN(count, it.index + singly); it.index < end && !is_broken(world); it.index++) {
+            it.message = &round->messages.records.items[it.index];
+            admit_one(&it);
+        }
     }
     etho_close_litter(&it);
     etho_refusals_report(&it.refused);

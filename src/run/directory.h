@@ -14,8 +14,8 @@ typedef struct directory_entry {
 typedef struct directory_page {
     struct directory_page *next_spare;
     uint32_t used;
-    /* Its first entry, if the others follow that row by row, and else zero. So a crowd that was born together is found
-     * without the cache miss of reading an entry. */
+    /* The first entry, if the others follow it row by row; else the table is 0. So a crowd that was born together is
+     * found without the cache miss of reading an entry. */
     uint32_t straight_table, straight_row;
     directory_entry entries[PAGE_IDS];
 } directory_page;
