@@ -7,6 +7,8 @@
 #include "etho/draw.h"
 #include "etho/host_node.h"
 #include "etho/program.h"
+#include "etho/recording.h"
+#include "etho/snapshot.h"
 #include "etho/space.h"
 #include "etho/value.h"
 #include "etho/world.h"

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/float_bits.h"
+#include "compile/origin.h"
 #include "compile/statement.h"
 
 void etho_describe_fields(compiler *c) {
@@ -117,6 +118,7 @@ static bool read_image(compiler *c, const ast_expr *call, field *into) {
     if (!path || !images->read(images->context, path, &image) || !image.width || !image.height || !image.pixels)
         return COMPLAIN(c, file->value->at, "the image '%s' does not exist or cannot be read", file->value->name.text);
     uint32_t *next = ARENA_NEW(&c->program->memory, uint32_t, field_cells(into));
+    etho_origin_add_image(c->program, path, &image);
     into->image = next;
     for (uint32_t y = 0; next && y < into->rows; y++) {
         const uint8_t *line = image.pixels + 4 * pixel_at(y, into->rows, image.height) * image.width;

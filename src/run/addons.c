@@ -1,19 +1,34 @@
 /* Adding programs to a running world, and dropping them. */
+#include "compile/origin.h"
+#include "etho/snapshot.h"
 #include "run/handles.h"
+#include "run/journal.h"
+
+/* A world that was loaded or reloaded may run its own copy of the program that the addon was compiled for. */
+static etho_status load_addon(etho_world *world, etho_program *program, etho_limits limits, unit **added) {
+    const etho_program *base = world->base->program;
+    if (program->base == base) return etho_unit_load(world, program, limits, added);
+    etho_program *fitted;
+    etho_status status = etho_compile_again(&program->origin, &world->allocator, base, &fitted, NULL);
+    if (status) return etho_fail(world, status, "%s", etho_status_text(status));
+    status = etho_unit_load(world, fitted, limits, added);
+    etho_program_release(fitted);
+    return status;
+}
 
 etho_status etho_world_add(etho_world *world, etho_program *program, const etho_limits *limits, etho_addon *addon) {
     if (addon) addon->bits = 0;
     etho_status status = check_usable(world);
     if (status) return status;
     if (!program) return etho_fail_null(world);
-    if (program->base != world->base->program) {
+    if (!program->base || program->base->origin.fingerprint != world->base->program->origin.fingerprint) {
         return etho_fail(world, ETHO_ERR_ARGUMENT, "an addon must be compiled with this world's program as its base");
     }
     etho_loans_end(world);
-    unit *added;
-    status = etho_unit_load(world, program, limits ? *limits : etho_addon_limits_default(), &added);
+    unit *added = NULL;
+    status = load_addon(world, program, limits ? *limits : etho_addon_limits_default(), &added);
     if (!status && addon) addon->bits = added->handle;
-    return status;
+    return noted(world, status, (host_input){.sort = HOST_REPLACES});
 }
 
 /* Destroys or detaches all of each owner of one sort, the last declared first. */
@@ -67,7 +82,7 @@ etho_status etho_world_drop(etho_world *world, etho_addon addon) {
     etho_status status = check_usable(world);
     if (status) return status;
     unit *it = unit_by_handle(world, addon.bits);
-    if (!it || it->handle != addon.bits) return etho_fail_handle(world, addon.bits, "addon");
+    if (!it || addon.bits & HANDLE_INDEX_MASK) return etho_fail_handle(world, addon.bits, "addon");
     if (!it->base) return etho_fail(world, ETHO_ERR_ARGUMENT, "a world's own program cannot be dropped");
     float_mode host_mode = etho_enter(world);
     it->leaving = true;
@@ -77,5 +92,18 @@ etho_status etho_world_drop(etho_world *world, etho_addon addon) {
     etho_settle(world, NULL, MAX_ROUNDS - 1);
     if (!is_broken(world)) forget_messages(world, it);
     if (!is_broken(world)) remove_unit(world, it);
-    return etho_leave(world, host_mode);
+    return noted(world, etho_leave(world, host_mode), (host_input){.sort = HOST_REPLACES});
+}
+
+size_t etho_world_addons(const etho_world *world, etho_addon *addons, size_t capacity) {
+    size_t count = 0;
+    for (const unit *each = world ? world->base->newer : NULL; each; each = each->newer, count++) {
+        if (addons && count < capacity) addons[count].bits = each->handle;
+    }
+    return count;
+}
+
+etho_program *etho_addon_program(const etho_world *world, etho_addon addon) {
+    const unit *it = world ? unit_by_handle(world, addon.bits) : NULL;
+    return it ? it->program : NULL;
 }

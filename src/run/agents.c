@@ -1,5 +1,7 @@
 /* What the host does to agents. Each call becomes a message, and is carried out as any other. */
 #include "run/handles.h"
+#include "run/journal.h"
+#include "run/searches.h"
 #include "run/values.h"
 
 bool etho_alive(const etho_world *world, etho_agent agent) { return world && locate_living(world, agent.bits).table; }
@@ -46,6 +48,8 @@ size_t etho_agent_behaviours(const etho_world *world, etho_agent agent, etho_beh
 /* The payload has been written where the message's will be. */
 void etho_act_now(etho_world *world, const site_link *link, uint64_t other) {
     box *messages = &world->settling.messages;
+    /* A world that has been restored lists its crowds only once they are needed. */
+    if (!world->searching_order) etho_freeze_crowds(world);
     if (!granted(world, box_reserve(&world->allocator, messages, 1, link->words))) return;
     box_add(messages, 0, other, link, link->words);
     etho_run_round(world);
@@ -99,7 +103,8 @@ etho_status etho_spawn(etho_world *world, etho_kind kind, uint32_t count, const 
     status = etho_make_room(world, link, count);
     if (status) return status;
     if (first) *first = etho_agent_from_id(world->next_id);
-    return act(world, link->unit, &request, count);
+    return noted(world, act(world, link->unit, &request, count),
+                 (host_input){HOST_SPAWNS, 0, kind.bits, 0, count, arguments, argument_count});
 }
 
 etho_status etho_destroy(etho_world *world, etho_agent agent) {
@@ -107,7 +112,8 @@ etho_status etho_destroy(etho_world *world, etho_agent agent) {
     etho_status status = find_agent(world, agent, &at);
     if (status) return status;
     if (!at.table->slot) return etho_fail(world, ETHO_ERR_ARGUMENT, "the world ends with etho_world_destroy");
-    return act(world, world->base, &(site){.service = SERVE_DESTROY, .aim = AIM_AGENT}, agent.bits);
+    status = act(world, world->base, &(site){.service = SERVE_DESTROY, .aim = AIM_AGENT}, agent.bits);
+    return noted(world, status, (host_input){.sort = HOST_DESTROYS, .agent = agent.bits});
 }
 
 etho_status etho_attach(etho_world *world, etho_agent agent, etho_behaviour behaviour, const etho_argument *arguments,
@@ -126,7 +132,8 @@ etho_status etho_attach(etho_world *world, etho_agent agent, etho_behaviour beha
     if (status) return etho_fail(world, status, "no room for '%s': the limit on memory is reached", link->owner->name);
     if (bit_at(find_segment(at.table, link)->rows, at.row)) return ETHO_OK;
     if (is_new) *is_new = true;
-    return act(world, link->unit, &request, agent.bits);
+    return noted(world, act(world, link->unit, &request, agent.bits),
+                 (host_input){HOST_ATTACHES, agent.bits, 0, behaviour.bits, 0, arguments, argument_count});
 }
 
 etho_status etho_detach(etho_world *world, etho_agent agent, etho_behaviour behaviour) {
@@ -135,7 +142,9 @@ etho_status etho_detach(etho_world *world, etho_agent agent, etho_behaviour beha
     if (status) return status;
     const owner_link *link = owner_of_sort(world, behaviour.bits, OWNER_BEHAVIOUR);
     if (!link) return etho_fail_handle(world, behaviour.bits, "behaviour");
-    return act(world, link->unit, &(site){.service = SERVE_DETACH, .aim = AIM_AGENT, .owner = link->owner}, agent.bits);
+    site request = {.service = SERVE_DETACH, .aim = AIM_AGENT, .owner = link->owner};
+    return noted(world, act(world, link->unit, &request, agent.bits),
+                 (host_input){.sort = HOST_DETACHES, .agent = agent.bits, .declaration = behaviour.bits});
 }
 
 static etho_status check_field_names(etho_world *world, const event *sent, const etho_argument *arguments,
@@ -192,7 +201,8 @@ etho_status etho_send(etho_world *world, etho_agent to, etho_event event, const 
                       uint32_t argument_count) {
     location at;
     etho_status status = find_agent(world, to, &at);
-    return status ? status : queue_event(world, AIM_AGENT, to.bits, event, arguments, argument_count);
+    if (!status) status = queue_event(world, AIM_AGENT, to.bits, event, arguments, argument_count);
+    return noted(world, status, (host_input){HOST_SENDS, to.bits, 0, event.bits, 0, arguments, argument_count});
 }
 
 etho_status etho_send_all(etho_world *world, etho_kind to, etho_event event, const etho_argument *arguments,
@@ -200,5 +210,6 @@ etho_status etho_send_all(etho_world *world, etho_kind to, etho_event event, con
     etho_status status = check_usable(world);
     if (status) return status;
     if (!owner_of_sort(world, to.bits, OWNER_KIND)) return etho_fail_handle(world, to.bits, "kind");
-    return queue_event(world, AIM_ALL, to.bits, event, arguments, argument_count);
+    status = queue_event(world, AIM_ALL, to.bits, event, arguments, argument_count);
+    return noted(world, status, (host_input){HOST_SENDS_ALL, 0, to.bits, event.bits, 0, arguments, argument_count});
 }

@@ -1,6 +1,10 @@
 /* Whole columns in the host's hands. A double or handle lies in two columns, so the host gets a joined copy; and a
- * bool or enum may come back out of range. Both are on loan until code next runs. */
+ * bool or enum may come back out of range. Both are on loan until code next runs, and so is every column of a world
+ * that is being recorded. */
 #include "run/handles.h"
+#include "run/journal.h"
+
+static bool is_wide(etho_sort sort) { return sort == ETHO_DOUBLE || sort == ETHO_HANDLE; }
 
 static void read_rows(const loan *of, uint32_t first, uint32_t end) {
     uint32_t *words = segment_column(of->segment, of->variable->word);
@@ -10,7 +14,7 @@ static void read_rows(const loan *of, uint32_t first, uint32_t end) {
             write_wide(words + row, of->segment->stride, of->wide[row]);
         else if (type.sort == ETHO_BOOL)
             words[row] = words[row] != 0;
-        else if (words[row] >= type.enumeration->count)
+        else if (type.sort == ETHO_ENUM && words[row] >= type.enumeration->count)
             words[row] = 0;
     }
 }
@@ -45,7 +49,14 @@ void etho_loans_read(etho_world *world) {
 void etho_loans_end(etho_world *world) {
     etho_loans_read(world);
     for (size_t i = 0; i < world->loans.count; i++) {
-        etho_release(&world->allocator, world->loans.items[i].wide, world->loans.items[i].count * sizeof(uint64_t));
+        const loan *each = &world->loans.items[i];
+        const owner_link *home = each->segment->link;
+        noted(world, ETHO_OK,
+              (host_input){.sort = HOST_WRITES_COLUMN,
+                           .kind = each->segment->table->kind->handle,
+                           .declaration = home->handle,
+                           .number = (uint32_t)(each->variable - home->owner->variables)});
+        etho_release(&world->allocator, each->wide, each->count * sizeof(uint64_t));
     }
     world->loans.count = 0;
 }
@@ -56,7 +67,7 @@ static const loan *lend(etho_world *world, segment *in, const variable *of, uint
     if (!RESERVE(&world->allocator, world->loans, world->loans.count + 1)) return NULL;
     loan *made = &world->loans.items[world->loans.count];
     *made = (loan){in, of, NULL, count};
-    if (sort_words(of->type.sort) > 1) {
+    if (is_wide(of->type.sort)) {
         made->wide = etho_allocate(&world->allocator, count * sizeof(uint64_t));
         if (!made->wide) return NULL;
     }
@@ -69,14 +80,14 @@ static bool open_column(etho_world *world, table *in, const owner_link *home, co
     if (!etho_table_pack(world, in)) return false;
     segment *holder = find_segment(in, home);
     etho_sort sort = of->type.sort;
-    bool is_wide = sort == ETHO_DOUBLE || sort == ETHO_HANDLE;
     uint32_t count = segment_row_count(in->own);
-    if (is_wide || sort == ETHO_BOOL || sort == ETHO_ENUM) {
+    if (is_wide(sort) || sort == ETHO_BOOL || sort == ETHO_ENUM || world->journal) {
         const loan *lent = lend(world, holder, of, count);
         if (!lent) return false;
         column->parts[0] = lent->wide;
     }
-    for (uint32_t i = 0; !is_wide && i < sort_words(sort); i++) column->parts[i] = segment_column(holder, of->word + i);
+    for (uint32_t i = 0; !is_wide(sort) && i < sort_words(sort); i++)
+        column->parts[i] = segment_column(holder, of->word + i);
     column->count = count;
     return true;
 }

@@ -1,6 +1,8 @@
 /* The hash of a world's logical state. Agents are hashed one by one and summed, so the layout does not matter. */
+#include "run/hash.h"
+
 #include "base/hash.h"
-#include "base/float_bits.h"
+#include "run/fields.h"
 #include "run/values.h"
 #include "run/walk.h"
 
@@ -16,10 +18,6 @@ static uint64_t living_or_none(const etho_world *world, uint64_t agent) {
     return locate_living(world, agent).table ? agent : 0;
 }
 
-static uint64_t without_nan(uint64_t bits, uint64_t sign, uint64_t infinity) {
-    return (bits & ~sign) > infinity ? infinity + 1 : bits;
-}
-
 static void hash_item(hasher *into, etho_sort sort, const uint32_t *words, size_t stride) {
     if (sort == ETHO_TEXT) {
         text_literal text = etho_text_at(into->world, words[0]);
@@ -27,11 +25,10 @@ static void hash_item(hasher *into, etho_sort sort, const uint32_t *words, size_
     } else if (sort == ETHO_AGENT) {
         mix(into, living_or_none(into->world, read_wide(words, stride)));
     } else if (sort == ETHO_DOUBLE) {
-        mix(into, without_nan(read_wide(words, stride), 0x8000000000000000u, 0x7FF0000000000000u));
+        mix(into, plain_double_bits(read_wide(words, stride)));
     } else {
-        bool is_real = sort == ETHO_FLOAT || sort == ETHO_VEC2 || sort == ETHO_VEC3;
         for (uint32_t i = 0; i < sort_words(sort); i++) {
-            mix(into, is_real ? without_nan(words[i * stride], 0x80000000u, 0x7F800000u) : words[i * stride]);
+            mix(into, is_of_floats(sort) ? plain_float_bits(words[i * stride]) : words[i * stride]);
         }
     }
 }
@@ -47,8 +44,13 @@ static void hash_position(visitor *it, uint64_t key, const position *at) {
     mix((hasher *)it, hash_add(key, at ? at->key : 0));
 }
 
-/* A shared segment that holds only zeros is the same as none. */
-static bool holds_state(const segment *in, uint32_t row) {
+uint64_t etho_hash_value(etho_world *world, value_type type, const uint32_t *words, size_t stride) {
+    hasher with = {.world = world};
+    hash_value(&with.visitor, 0, type, words, stride);
+    return with.hash;
+}
+
+bool etho_holds_state(const segment *in, uint32_t row) {
     const owner_link *link = in->link;
     if (!link->unit || link->owner == link->unit->program->budget) return false;
     if (link->owner->sort != OWNER_SHARED) return has_variables(in, row);
@@ -58,14 +60,15 @@ static bool holds_state(const segment *in, uint32_t row) {
     return false;
 }
 
-static uint64_t hash_agent(hasher *with, const table *in, uint32_t row) {
+uint64_t etho_hash_agent(etho_world *world, const table *in, uint32_t row) {
+    hasher with = {{hash_value, hash_position}, world, 0};
     uint64_t sum = 0;
     for (size_t i = 0; i < in->segments.count; i++) {
         const segment *each = in->segments.items[i];
-        if (!holds_state(each, row)) continue;
-        with->hash = each->link->name_hash + bit_at(each->rows, row);
-        etho_walk_row(&with->visitor, each, row);
-        sum += hash_mix(with->hash);
+        if (!etho_holds_state(each, row)) continue;
+        with.hash = each->link->name_hash + bit_at(each->rows, row);
+        etho_walk_row(&with.visitor, each, row);
+        sum += hash_mix(with.hash);
     }
     return hash_add(sum, agent_at(in, row));
 }
@@ -98,27 +101,36 @@ static void hash_box(hasher *into, const box *of) {
     for (size_t i = 0; i < of->records.count; i++) hash_record(into, of, &of->records.items[i]);
 }
 
-uint64_t etho_world_hash(etho_world *world) {
-    if (check_usable(world)) return 0;
+etho_status etho_put_in_order(etho_world *world) {
+    etho_status status = check_usable(world);
+    if (status) return status;
     worker *first = world->workers;
     if (!etho_box_sort(&world->allocator, &first->queued, &first->spare) ||
         !etho_box_sort(&world->allocator, &first->heard, &first->spare)) {
-        etho_fail_memory(world);
-        return 0;
+        return etho_fail_memory(world);
     }
     etho_loans_read(world);
-    hasher with = {{hash_value, hash_position}, world, 0};
+    return ETHO_OK;
+}
+
+uint64_t etho_hash_messages(etho_world *world, uint64_t hash) {
+    hasher with = {{hash_value, hash_position}, world, hash};
+    hash_box(&with, &world->workers->heard);
+    hash_box(&with, &world->workers->queued);
+    hash_box(&with, &world->carried);
+    hash_box(&with, &world->from_host);
+    return etho_posts_hash(world, with.hash);
+}
+
+uint64_t etho_world_hash(etho_world *world) {
+    if (etho_put_in_order(world)) return 0;
     uint64_t agents = 0;
     for (size_t slot = 0; slot < world->tables.count; slot++) {
         const table *each = world->tables.items[slot];
         for (uint32_t row = 0; each && row < each->count; row++) {
-            if (is_alive(each, row)) agents += hash_agent(&with, each, row);
+            if (is_alive(each, row)) agents += etho_hash_agent(world, each, row);
         }
     }
-    with.hash = hash_add(hash_add(hash_add(world->seed, world->tick), world->next_id), agents);
-    hash_box(&with, &first->heard);
-    hash_box(&with, &first->queued);
-    hash_box(&with, &world->carried);
-    hash_box(&with, &world->from_host);
-    return etho_posts_hash(world, with.hash);
+    uint64_t hash = hash_add(hash_add(hash_add(world->seed, world->tick), world->next_id), agents);
+    return etho_fields_hash(world, etho_hash_messages(world, hash));
 }

@@ -1,13 +1,9 @@
 /* Values that other threads hand in. They are only copied here, since nothing else of the world may be touched. */
+#include "run/posts.h"
+
 #include "base/hash.h"
 #include "run/handles.h"
-
-typedef struct post {
-    struct post *next;
-    etho_agent agent;
-    etho_variable variable;
-    etho_value value;
-} post;
+#include "run/journal.h"
 
 static void keep_item(arena *in, etho_value *value) {
     if (value->sort != ETHO_TEXT && value->sort != ETHO_ENUM) return;
@@ -40,17 +36,28 @@ etho_status etho_post(etho_world *world, etho_agent agent, etho_variable variabl
     return made ? ETHO_OK : ETHO_ERR_MEMORY;
 }
 
-void etho_posts_apply(etho_world *world) {
-    post_box *from = &world->posts;
+/* They lie in `storage`, which the caller frees. */
+static const post *take_posts(post_box *from, arena *storage) {
     etho_mutex_lock(&from->lock);
-    arena storage = from->storage;
+    *storage = from->storage;
     const post *first = from->first;
-    from->storage = (arena){.allocator = storage.allocator};
+    from->storage = (arena){.allocator = storage->allocator};
     from->first = from->last = NULL;
     counter_set(&from->count, 0);
     etho_mutex_unlock(&from->lock);
+    return first;
+}
 
-    for (const post *each = first; each; each = each->next) {
+void etho_posts_drop(etho_world *world) {
+    arena storage;
+    take_posts(&world->posts, &storage);
+    etho_arena_free(&storage);
+}
+
+void etho_posts_apply(etho_world *world) {
+    arena storage;
+    for (const post *each = take_posts(&world->posts, &storage); each; each = each->next) {
+        note_value(world, ETHO_OK, HOST_POSTS, each->agent, each->variable, each->value);
         location at = locate_living(world, each->agent.bits);
         etho_status status = at.table ? etho_store_variable(world, each->agent, each->variable, each->value) : ETHO_OK;
         if (!status || !granted(world, status != ETHO_ERR_MEMORY)) continue;

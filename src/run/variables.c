@@ -1,5 +1,6 @@
 /* One variable of one agent, for the host. */
 #include "run/handles.h"
+#include "run/posts.h"
 #include "run/values.h"
 
 typedef struct cell {
@@ -48,6 +49,7 @@ etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable
     etho_status status = check_usable(world);
     if (status) return status;
     status = etho_store_variable(world, agent, variable, value);
+    note_value(world, status, HOST_SETS, agent, variable, value);
     if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
     return status;
 }

@@ -1,0 +1,93 @@
+/* Writing and reading the pieces that snapshots and recordings are made of. docs/snapshot-format.md describes them. */
+#ifndef ETHO_STORE_BYTES_H
+#define ETHO_STORE_BYTES_H
+
+#include "etho/snapshot.h"
+#include "store/catalogue.h"
+
+/* A refused allocation sets `failed`, and later writing does nothing. */
+typedef struct writer {
+    etho_allocator allocator;
+    ARRAY(unsigned char) bytes;
+    bool failed;
+} writer;
+
+/* The first failure stays, and later reading gives zeros. */
+typedef struct reader {
+    const unsigned char *at, *end;
+    etho_status status;
+    etho_reason *reason;
+} reader;
+
+/* Tells which sort of file it is, and which version of it is written. */
+typedef struct file_sort {
+    char magic[9];
+    const char *name;
+    uint32_t version;
+} file_sort;
+
+etho_status etho_explain(etho_reason *reason, etho_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+static inline etho_status explain_status(etho_reason *reason, etho_status status) {
+    return etho_explain(reason, status, "%s", etho_status_text(status));
+}
+
+static inline reader reader_over(const unsigned char *bytes, size_t size, etho_reason *reason) {
+    return (reader){bytes, bytes + size, ETHO_OK, reason};
+}
+
+/* NULL when memory is refused. */
+unsigned char *etho_put_room(writer *to, size_t size);
+void etho_put_bytes(writer *to, const void *bytes, size_t size);
+/* In `size` bytes, the lowest first. */
+void etho_put_fixed(writer *to, uint64_t number, unsigned size);
+void etho_put_number(writer *to, uint64_t number);
+void etho_put_text(writer *to, const char *text, size_t length);
+static inline void put_name(writer *to, const char *name) { etho_put_text(to, name, strlen(name)); }
+/* Accepts NULL. */
+void etho_put_title(writer *to, const title *of);
+void etho_put_host_value(writer *to, etho_value value);
+
+/* Each opening returns what its closing needs. */
+size_t etho_open_file(writer *to, const file_sort *sort);
+void etho_close_file(writer *to, size_t opened);
+size_t etho_open_section(writer *to, const char tag[4]);
+void etho_close_section(writer *to, size_t opened);
+
+/* Fails the reader as damaged, and gives false. */
+bool etho_refuse_data(reader *in, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Passes on whether the status is ETHO_OK, and fails the reader with it if not. */
+bool etho_reader_accepts(reader *in, etho_status status);
+static inline bool reader_granted(reader *in, bool allocated) {
+    return etho_reader_accepts(in, allocated ? ETHO_OK : ETHO_ERR_MEMORY);
+}
+
+/* NULL after a failure. */
+const unsigned char *etho_get_bytes(reader *in, uint64_t size);
+uint64_t etho_get_fixed(reader *in, unsigned size);
+/* `what` names it, should it be above `most`. */
+uint64_t etho_get_number(reader *in, uint64_t most, const char *what);
+/* Of items that each take a byte or more. */
+uint32_t etho_get_count(reader *in, const char *what);
+/* It lies in the reader's bytes, with no zero byte after it. */
+text_literal etho_get_text(reader *in);
+/* Never NULL. */
+const char *etho_get_name(reader *in, arena *into);
+/* NULL if that was written, or after a failure. */
+const title *etho_get_title(reader *in, const catalogue *among, arena *scratch);
+etho_value etho_get_host_value(reader *in, arena *into);
+
+/* Checks the frame and the checksum, and leaves the reader at the sections. Returns the version. */
+uint32_t etho_enter_file(reader *in, const file_sort *sort);
+/* Narrows the reader to the next section, which must have that tag. Returns what leaving it needs. */
+const unsigned char *etho_enter_section(reader *in, const char tag[4]);
+void etho_leave_section(reader *in, const unsigned char *outer_end);
+bool etho_at_section(reader *in, const char tag[4]);
+void etho_leave_file(reader *in);
+
+/* files.c */
+etho_status etho_write_file(const etho_allocator *allocator, const char *path, const void *bytes, size_t size,
+                            etho_reason *reason);
+/* Appends to `into`, and stops early if the file does not start with the magic of that sort. */
+etho_status etho_read_file(const char *path, const file_sort *sort, writer *into, etho_reason *reason);
+
+#endif

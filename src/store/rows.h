@@ -1,0 +1,32 @@
+/* Which rows of a segment a part of its state exists for. */
+#ifndef ETHO_STORE_ROWS_H
+#define ETHO_STORE_ROWS_H
+
+#include "run/table.h"
+
+static inline const uint64_t *rows_with_variables(const segment *of) {
+    return of->in_kind ? of->table->own->rows : of->rows;
+}
+
+/* Whose frozen variables can be read. */
+static inline const uint64_t *rows_frozen(const segment *of) {
+    return of->in_kind ? of->table->ids.rows : of->frozen_rows;
+}
+
+/* NULL if nobody reads the variable through a reference. */
+static inline const watch *watch_of(const owner_link *in, const variable *read) {
+    for (size_t i = 0; i < in->watches.count; i++) {
+        if (in->watches.items[i].variable == read) return &in->watches.items[i];
+    }
+    return NULL;
+}
+
+/* The first row from `row` on whose bit is set, or the table's count. */
+static inline uint32_t next_row(const table *in, const uint64_t *bits, uint32_t row) {
+    while (row < in->count && !bit_at(bits, row)) row++;
+    return row;
+}
+#define FOR_ROWS(row, in, bits) \
+    for (uint32_t row = next_row(in, bits, 0); (row) < (in)->count; (row) = next_row(in, bits, (row) + 1))
+
+#endif
