@@ -1,6 +1,7 @@
 #include "run/fields.h"
 
 #include "base/hash.h"
+#include "run/journal.h"
 #include "run/services.h"
 
 static size_t copies_of(const field *of) { return of->goals ? 1 : 3; }
@@ -170,5 +171,5 @@ etho_status etho_set_field(etho_world *world, uint32_t index, const void *cells,
         return etho_fail(world, ETHO_ERR_TYPE, "'%s' has %lu cells", name, (unsigned long)field_cells(it->of));
     memmove(it->cells, cells, bytes_of(it->of));
     etho_field_changed(it);
-    return ETHO_OK;
+    return noted(world, ETHO_OK, (host_input){.sort = HOST_WRITES_FIELD, .number = index});
 }

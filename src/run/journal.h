@@ -17,6 +17,7 @@ typedef enum input_sort {
     HOST_SETS,
     HOST_POSTS,
     HOST_WRITES_COLUMN,
+    HOST_WRITES_FIELD,
     HOST_REPLACES, /* It has changed programs or state in a way that only a snapshot can tell. */
     HOST_ANSWERS,  /* For one of its nodes. */
     HOST_ENDS      /* The world is being destroyed. */
@@ -26,7 +27,7 @@ typedef struct host_input {
     input_sort sort;
     uint64_t agent;
     uint64_t kind, declaration; /* Handles. The second is of a behaviour, an event, or the owner of a variable. */
-    uint32_t number;            /* How many are spawned, or the index of the variable. */
+    uint32_t number;            /* How many are spawned, or the index of the variable or field. */
     const etho_argument *arguments;
     uint32_t argument_count;
 } host_input;

@@ -1,4 +1,5 @@
 /* Writing the journal of a running world. An entry comes after the answers that its host nodes gave. */
+#include "run/fields.h"
 #include "run/handles.h"
 #include "store/recording.h"
 
@@ -87,6 +88,10 @@ static void put_column(etho_recording *it, const host_input *input) {
     }
 }
 
+static void put_field(writer *to, const field_state *written) {
+    for (uint32_t i = 0; i < field_cells(written->of); i++) etho_put_fixed(to, written->cells[i], 4);
+}
+
 static const owner_link *declared(const etho_world *world, const host_input *input) {
     if (input->sort != HOST_SENDS && input->sort != HOST_SENDS_ALL) return owner_by_handle(world, input->declaration);
     return &unit_by_handle(world, input->declaration)->events[(input->declaration & HANDLE_INDEX_MASK) - 1]->marks;
@@ -105,6 +110,7 @@ static bool note_call(etho_recording *it, const host_input *input) {
         etho_put_host_value(to, input->arguments[i].value);
     }
     if (input->sort == HOST_WRITES_COLUMN) put_column(it, input);
+    if (input->sort == HOST_WRITES_FIELD) put_field(to, &it->world->fields[input->number]);
     return !to->failed;
 }
 

@@ -1,4 +1,5 @@
 /* Playing a journal back. It goes through the public calls, which check an entry as they would check the host. */
+#include "run/fields.h"
 #include "run/handles.h"
 #include "run/posts.h"
 #include "store/recording.h"
@@ -101,6 +102,14 @@ static etho_status write_column(player *it, etho_kind kind, etho_variable writte
     return status;
 }
 
+static etho_status write_field(player *it, uint32_t index) {
+    field_state *written = index < it->world->base->program->space.field_count ? &it->world->fields[index] : NULL;
+    if (!written || written->of->goals) return ETHO_ERR_DATA;
+    for (uint32_t i = 0; i < field_cells(written->of); i++) written->cells[i] = (uint32_t)etho_get_fixed(&it->in, 4);
+    etho_field_changed(written);
+    return ETHO_OK;
+}
+
 static etho_status make_call(player *it, host_input call) {
     etho_world *world = it->world;
     etho_agent agent = {call.agent};
@@ -119,6 +128,7 @@ static etho_status make_call(player *it, host_input call) {
     case HOST_SETS: return etho_set(world, agent, variable, call.arguments->value);
     case HOST_POSTS: return etho_post(world, agent, variable, call.arguments->value);
     case HOST_WRITES_COLUMN: return write_column(it, kind, variable);
+    case HOST_WRITES_FIELD: return write_field(it, call.number);
     default: return etho_world_settle(world);
     }
 }
