@@ -18,7 +18,8 @@ static const command commands[] = {
      "Log lines and events sent to the host go to standard output, faults to standard error.\n", command_run,
      describe_run},
     {"play", "FILE [OPTION...]", "Play a program in a window",
-     "Keys:\n  Escape  quit\n  F5      pause, or go on\n  F6      run one tick\n "
+     "It is reloaded whenever one of its files is saved.\n"
+     "  Escape  quit\n  F5      pause, or go on\n  F6      run one tick\n  F7      go back a second; needs --journal\n "
      " F11     fill the screen\n",
      command_play, describe_play},
     {"check", "FILE...", "Compile programs and report their errors", "Prints nothing if all is well.\n", command_check,
@@ -29,6 +30,12 @@ static const command commands[] = {
      "  #= 1 A#0 hello              the next line of the output\n"
      "  #! 7 helth                  an error or fault on line 7 whose message holds that text\n",
      command_test, NULL},
+    {"inspect", "FILE...", "Show what snapshots or recordings hold",
+     "A recording is shown as it is at its last tick.\n", command_inspect, NULL},
+    {"replay", "FILE [OPTION...]", "Run a recording again",
+     "'etho run --journal FILE' makes one, with the program and all its input.\n", command_replay, describe_replay},
+    {"diff", "A B", "Find where two recordings or snapshots part",
+     "Prints the first tick, agent and variable or node.\nThe exit status is 1 if they differ.\n", command_diff, NULL},
 };
 
 static void print_overview(text *to) {

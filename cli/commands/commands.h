@@ -8,8 +8,12 @@ exit_status command_run(console *io, const word_list *words);
 exit_status command_check(console *io, const word_list *paths);
 exit_status command_test(console *io, const word_list *paths);
 exit_status command_play(console *io, const word_list *words);
+exit_status command_replay(console *io, const word_list *words);
+exit_status command_inspect(console *io, const word_list *paths);
+exit_status command_diff(console *io, const word_list *paths);
 
 void describe_run(text *to);
 void describe_play(text *to);
+void describe_replay(text *to);
 
 #endif

@@ -16,7 +16,7 @@ static exit_status run_file(console *io, const run_options *options, driver *dri
 static exit_status run_with(console *io, run_command command, const word_list *words, driver *drive) {
     run_options options;
     exit_status status = run_options_parse(io, command, words, &options);
-    if (status == EXIT_FINE && !options.file)
+    if (status == EXIT_FINE && !options.file && !options.load)
         status = console_error(io, EXIT_WRONG_CALL, "which file? Usage: etho %s FILE [OPTION...]",
                                run_command_name(command));
     if (status == EXIT_FINE) status = run_file(io, &options, drive);
@@ -28,6 +28,10 @@ exit_status command_run(console *io, const word_list *words) { return run_with(i
 exit_status command_play(console *io, const word_list *words) {
     return run_with(io, COMMAND_PLAY, words, drive_in_window);
 }
+exit_status command_replay(console *io, const word_list *words) {
+    return run_with(io, COMMAND_REPLAY, words, drive_unseen);
+}
 
 void describe_run(text *to) { run_options_describe(to, COMMAND_RUN); }
 void describe_play(text *to) { run_options_describe(to, COMMAND_PLAY); }
+void describe_replay(text *to) { run_options_describe(to, COMMAND_REPLAY); }

@@ -13,11 +13,13 @@ static void record(problems *found, uint32_t line, const char *message) {
 
 typedef struct image_reader {
     console *io;
+    watcher *eyes;
     image last;
 } image_reader;
 
 static bool read_image(void *context, const char *path, etho_image *read) {
     image_reader *reader = context;
+    if (reader->eyes) watcher_add(reader->eyes, path);
     free(reader->last.pixels);
     reader->last = (image){0};
     const char *trouble = image_read(path, &reader->last);
@@ -27,12 +29,13 @@ static bool read_image(void *context, const char *path, etho_image *read) {
     return !trouble;
 }
 
-etho_program *compile_and_report(console *io, const char *path, problems *found) {
+etho_program *compile_and_report(console *io, const char *path, watcher *eyes, problems *found) {
     etho_program *program = NULL;
     etho_diagnostics *diagnostics = NULL;
     etho_compile_def def = etho_compile_def_default();
-    image_reader reader = {.io = io};
+    image_reader reader = {.io = io, .eyes = eyes};
     def.images = (etho_images){read_image, &reader};
+    if (eyes) def.files = watcher_restart(eyes);
     etho_status status = etho_compile_file(&def, path, &program, &diagnostics);
     free(reader.last.pixels);
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++) {

@@ -3,6 +3,7 @@
 #define ETHO_CLI_PROBLEMS_H
 
 #include "common/console.h"
+#include "common/watcher.h"
 
 #include <etho/etho.h>
 
@@ -16,8 +17,8 @@ typedef struct problems {
     pool memory;
 } problems;
 
-/* Prints the warnings too. Returns NULL if there is any error. */
-etho_program *compile_and_report(console *io, const char *path, problems *found);
+/* Prints the warnings too. Returns NULL if there is any error. `eyes`, unless NULL, watches the files from now on. */
+etho_program *compile_and_report(console *io, const char *path, watcher *eyes, problems *found);
 exit_status report_faults(console *io, etho_world *world, problems *found);
 /* Prints those after the first `*shown`, and counts them in. */
 exit_status report_new_faults(console *io, etho_world *world, size_t *shown);

@@ -92,6 +92,20 @@ size_t system_folder_length(const char *path) {
     return length;
 }
 
+uint64_t system_file_stamp(const char *path) {
+    struct stat info;
+    if (stat(path, &info) != 0) return 0;
+#if defined(_WIN32)
+    struct timespec changed = {info.st_mtime, 0};
+#elif defined(__APPLE__)
+    struct timespec changed = info.st_ctimespec;
+#else
+    struct timespec changed = info.st_ctim;
+#endif
+    const uint64_t parts[] = {info.st_ino, (uint64_t)info.st_size, (uint64_t)changed.tv_sec, (uint64_t)changed.tv_nsec};
+    return hash_of_bytes(parts, sizeof parts);
+}
+
 int system_check_writable(const char *path) {
     if (system_is_folder(path)) return EISDIR;
     if (access(path, F_OK) == 0) return access(path, W_OK) == 0 ? 0 : errno;

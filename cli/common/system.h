@@ -28,6 +28,8 @@ bool system_is_file(const char *path);
 bool system_is_same_file(const char *one, const char *other);
 /* The length of the part of `path` that names its folder, with the last separator. */
 size_t system_folder_length(const char *path);
+/* A number that changes whenever the file is written or replaced; 0 if there is none. */
+uint64_t system_file_stamp(const char *path);
 /* Whether a file could be made there. Returns 0 or an errno value. */
 int system_check_writable(const char *path);
 /* Adds the file's bytes, but stops where the compiler would refuse a source anyway. Returns 0 or an errno value. */

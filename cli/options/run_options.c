@@ -108,6 +108,11 @@ static exit_status take_record(const given *option) {
     }
 }
 
+static exit_status take_seek(const given *option) {
+    options_of(option)->seeks = true;
+    return read_number(option, option->value, 0, INT64_MAX, &options_of(option)->seek);
+}
+
 static exit_status take_speed(const given *option) {
     float *speed = option->field;
     if (read_reals(option, speed, 1) && *speed > 0) return EXIT_FINE;
@@ -148,15 +153,17 @@ static exit_status take_image_path(const given *option) {
 
 enum {
     RUN = 1 << COMMAND_RUN,
-
+    REPLAY = 1 << COMMAND_REPLAY,
     PLAY = 1 << COMMAND_PLAY,
     LIVE = RUN | PLAY,
-    ALL = LIVE
+    ALL = LIVE | REPLAY
 };
 
 static const option_rule rules[] = {
     {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, RUN, "Run N ticks. Without it: until no agent is left, or Ctrl-C."},
     {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, PLAY, "Close the window after N ticks."},
+    {"--seek", "TICK", ONE_VALUE, take_seek, WHOLE, REPLAY, "Start from the moment after that tick."},
+    {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, REPLAY, "Replay at most N ticks."},
     {"--spawn", "Kind=N", ONE_VALUE, take_spawn, WHOLE, LIVE, "Add N agents at the start. May be repeated."},
     {"--send", "\"TICK Event(ARGUMENTS) to RECEIVER\"", ONE_VALUE, take_send, WHOLE, LIVE,
      "Send an event at the start of that tick, to Kind#ID, all Kind or world. May be repeated."},
@@ -170,7 +177,8 @@ static const option_rule rules[] = {
     {"--count", "Kind.variable", ONE_VALUE, take_count, WHOLE, ALL,
      "At the end, print how many agents hold each value of an enum, bool or int. May be repeated."},
     {"--hash", "", NO_VALUE, take_flag, AT(hash), ALL, "At the end, print a hash of the whole state."},
-    {"--stats", "", NO_VALUE, take_flag, AT(stats), RUN, "At the end, print the speed of the run to standard error."},
+    {"--stats", "", NO_VALUE, take_flag, AT(stats), RUN | REPLAY,
+     "At the end, print the speed of the run to standard error."},
     {"--record", "Kind.variable,...", ONE_VALUE, take_record, WHOLE, ALL,
      "Print these as CSV at every tick. world.name is a variable of the world, and a kind alone is its count."},
     {"--record-to", "FILE", ONE_VALUE, take_word, AT(series_path), ALL, "Write that CSV to a file."},
@@ -183,7 +191,16 @@ static const option_rule rules[] = {
     {"--fps", "N", ONE_VALUE, take_fps, AT(pictures.fps), ALL,
      "The movie's frames a second. The default is real time, held between 10 and 50."},
     {"--every", "N", ONE_VALUE, take_positive, AT(every), ALL, "Record and film only every Nth tick."},
+    {"--save", "FILE", ONE_VALUE, take_word, AT(save), ALL, "At the end, write a snapshot of the world."},
+    {"--load", "FILE", ONE_VALUE, take_word, AT(load), LIVE,
+     "Go on from a snapshot. The program may have been edited; if none is named, the saved one runs."},
+    {"--allow-loss", "", NO_VALUE, take_flag, AT(allow_loss), LIVE,
+     "Accept an edited program even if it drops or narrows stored values."},
+    {"--watch", "", NO_VALUE, take_flag, AT(watch), RUN,
+     "Run in real time, and reload the program whenever one of its files is saved."},
     {"--speed", "X", ONE_VALUE, take_speed, AT(speed), ALL, "Run by the clock, at X times the world's rate."},
+    {"--journal", "FILE", ONE_VALUE, take_word, AT(journal), LIVE,
+     "Write a recording, for 'etho replay' and 'etho diff'."},
     {"--interactive", "[\"Event({}) to RECEIVER\"]", MAYBE_TEMPLATE, take_interactive, WHOLE, RUN,
      "When an event reaches the host, read a line and send it, in place of the {} if a template is given."},
     {"--prompt", "Event", ONE_VALUE, take_prompt, WHOLE, RUN,
@@ -191,7 +208,7 @@ static const option_rule rules[] = {
 };
 
 const char *run_command_name(run_command command) {
-    static const char *const names[] = {"run", "play"};
+    static const char *const names[] = {"run", "play", "replay"};
     return names[command];
 }
 
@@ -208,6 +225,7 @@ void run_options_describe(text *to, run_command command) {
 static exit_status check_together(console *io, const run_options *options) {
     if (options->series_path && options->series.count == 0)
         return console_error(io, EXIT_WRONG_CALL, "--record-to needs --record, to say what to write");
+    if (options->watch && !options->file) return console_error(io, EXIT_WRONG_CALL, "--watch needs the program's file");
     return EXIT_FINE;
 }
 
@@ -224,7 +242,8 @@ exit_status run_options_parse(console *io, run_command command, const word_list 
                                files.items[0], files.items[1]);
     options->file = files.count > 0 ? files.items[0] : NULL;
     free(files.items);
-    if (command == COMMAND_PLAY && options->speed == 0) options->speed = 1;
+    if (command == COMMAND_PLAY) options->watch = options->file != NULL;
+    if ((options->watch || command == COMMAND_PLAY) && options->speed == 0) options->speed = 1;
     return status == EXIT_FINE ? check_together(io, options) : status;
 }
 

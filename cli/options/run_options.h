@@ -5,7 +5,7 @@
 #include "options/message.h"
 #include "options/option.h"
 
-typedef enum run_command { COMMAND_RUN, COMMAND_PLAY } run_command;
+typedef enum run_command { COMMAND_RUN, COMMAND_PLAY, COMMAND_REPLAY } run_command;
 
 typedef struct spawn_option {
     const char *kind;
@@ -46,6 +46,9 @@ typedef struct run_options {
     word_list series; /* The columns of `--record`. */
     const char *series_path;
     uint64_t every;
+    const char *save, *load, *journal;
+    bool allow_loss, watch, seeks;
+    uint64_t seek;
     float speed; /* Times real time. 0: as fast as it goes. */
     picture_options pictures;
     pool memory;
@@ -55,7 +58,9 @@ typedef struct run_options {
 exit_status run_options_parse(console *io, run_command command, const word_list *words, run_options *options);
 const char *run_command_name(run_command command);
 /* The file beside which sprites and sounds are looked for. */
-static inline const char *run_options_home(const run_options *options) { return options->file; }
+static inline const char *run_options_home(const run_options *options) {
+    return options->file ? options->file : options->load;
+}
 void run_options_free(run_options *options);
 void run_options_describe(text *to, run_command command);
 

@@ -2,6 +2,7 @@
 
 #include "common/system.h"
 #include "run/dialogue.h"
+#include "run/origin.h"
 
 #include <math.h>
 
@@ -22,6 +23,7 @@ void metronome_sleep(const metronome *clock) {
 
 exit_status attend(simulation *run) {
     exit_status status = report_new_faults(run->io, run->world, &run->faults_shown);
+    if (status == EXIT_FINE && watcher_saw_a_save(&run->watcher)) status = reload_edited_program(run);
     console_flush(run->io);
     return status;
 }

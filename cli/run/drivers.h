@@ -17,7 +17,7 @@ bool metronome_beats(metronome *clock, const simulation *run);
 /* Until the next tick is due, but not so long that keys or edits would wait. */
 void metronome_sleep(const metronome *clock);
 
-/* What a run that someone is watching does between ticks: show new faults and all output. */
+/* What a run that someone is watching does between ticks: reload on a save, and show new faults and all output. */
 exit_status attend(simulation *run);
 
 #endif

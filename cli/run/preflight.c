@@ -20,23 +20,25 @@ static exit_status check_names(console *io, const run_options *options, etho_wor
 }
 
 /* Only sending an event checks its arguments, so that is done in a spare world, with the default limits. */
-static exit_status check_sends(console *io, const run_options *options, etho_program *program) {
+static exit_status check_sends(console *io, const run_options *options, const etho_world *world) {
     if (options->sends.count == 0) return EXIT_FINE;
     etho_world *spare = NULL;
-    exit_status status = report_creation(io, etho_world_create(program, NULL, &spare));
+    exit_status status =
+        report_creation(io, etho_world_create(etho_addon_program(world, (etho_addon){0}), NULL, &spare));
     for (size_t i = 0; status == EXIT_FINE && i < options->sends.count; i++)
         status = message_rehearse(io, &options->sends.items[i].message, spare);
     etho_world_destroy(spare);
     return status;
 }
 
-exit_status check_against_world(console *io, const run_options *options, etho_program *program, etho_world *world) {
-    exit_status status = check_sends(io, options, program);
+exit_status check_against_world(console *io, const run_options *options, etho_world *world) {
+    exit_status status = check_sends(io, options, world);
     return status != EXIT_FINE ? status : check_names(io, options, world);
 }
 
 exit_status check_output_paths(console *io, const run_options *options) {
-    const char *paths[] = {options->series_path, options->pictures.still, options->pictures.movie};
+    const char *paths[] = {options->save, options->journal, options->series_path, options->pictures.still,
+                           options->pictures.movie};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         int error = paths[i] ? system_check_writable(paths[i]) : 0;
         if (error) return report_unwritable(io, paths[i], error);

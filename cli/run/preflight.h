@@ -5,6 +5,6 @@
 #include "options/run_options.h"
 
 exit_status check_output_paths(console *io, const run_options *options);
-exit_status check_against_world(console *io, const run_options *options, etho_program *program, etho_world *world);
+exit_status check_against_world(console *io, const run_options *options, etho_world *world);
 
 #endif

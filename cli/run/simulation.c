@@ -1,8 +1,10 @@
 #include "run/simulation.h"
 
 #include "common/lookup.h"
+#include "common/saved.h"
 #include "common/system.h"
 #include "run/dialogue.h"
+#include "run/origin.h"
 #include "run/preflight.h"
 #include "run/tables.h"
 
@@ -61,7 +63,8 @@ static exit_status populate(simulation *run) {
         status = etho_find_kind(run->world, spawn.kind, &kind);
         if (status == ETHO_OK && spawn.count > 0) status = etho_spawn(run->world, kind, spawn.count, NULL, 0, NULL);
     }
-    if (status == ETHO_OK) status = etho_world_settle(run->world);
+    bool is_new = !run->options->load && !run->replayed;
+    if (status == ETHO_OK && (is_new || run->options->spawns.count > 0)) status = etho_world_settle(run->world);
     return report_status(run->io, run->world, status, "--spawn");
 }
 
@@ -88,7 +91,8 @@ exit_status simulation_tick(simulation *run) {
     exit_status status = queue_due_sends(run);
     if (status != EXIT_FINE) return status;
     if (run->options->stats) run->pace.agent_ticks += etho_world_population(run->world);
-    etho_status stepped = etho_world_step(run->world);
+    etho_status stepped =
+        run->replayed ? etho_recording_replay(run->replayed, run->world) : etho_world_step(run->world);
     if (stepped != ETHO_OK) return report_status(run->io, run->world, stepped, "cannot finish the tick");
     run->tick++;
     run->pace.ticks++;
@@ -96,16 +100,43 @@ exit_status simulation_tick(simulation *run) {
     return observe(run);
 }
 
+/* Sends that the world is already past are left out, so that both halves of a run can be given the same ones. */
+static void find_place(simulation *run) {
+    const run_options *options = run->options;
+    run->tick = etho_world_tick(run->world);
+    run->sends_done = 0;
+    while (run->sends_done < options->sends.count && options->sends.items[run->sends_done].tick <= run->tick)
+        run->sends_done++;
+}
+
+exit_status simulation_rewind(simulation *run, uint64_t tick) {
+    etho_status status = etho_recording_seek(run->journal, tick, run->world);
+    find_place(run);
+    return report_status(run->io, run->world, status, "cannot rewind");
+}
+
 static exit_status begin(simulation *run) {
-    run->last_tick = run->options->ticks;
-    exit_status status = check_against_world(run->io, run->options, run->program, run->world);
+    find_place(run);
+    uint64_t end = run->replayed ? etho_recording_last_tick(run->replayed) : UINT64_MAX;
+    run->last_tick = run->options->ticks < end - run->tick ? run->tick + run->options->ticks : end;
+    exit_status status = check_against_world(run->io, run->options, run->world);
     if (status == EXIT_FINE) status = series_bind(&run->series, run->world);
     if (status == EXIT_FINE) status = populate(run);
     if (status == EXIT_FINE) status = observe(run);
-    return status;
+    if (status != EXIT_FINE || !run->options->journal) return status;
+    return report_status(run->io, run->world, etho_recording_start(run->world, NULL, &run->journal), "--journal");
 }
 
 static exit_status first_failure(exit_status one, exit_status other) { return one != EXIT_FINE ? one : other; }
+
+/* One file that fails does not keep the others from being written. */
+static exit_status write_files(simulation *run) {
+    const run_options *options = run->options;
+    exit_status status = options->save ? write_snapshot(run->io, run->world, options->save) : EXIT_FINE;
+    if (run->journal) status = first_failure(status, write_recording(run->io, run->journal, options->journal));
+    if (run->camera) status = first_failure(status, camera_finish(run->camera, run->world));
+    return status;
+}
 
 static exit_status print_results(const simulation *run) {
     const run_options *options = run->options;
@@ -130,7 +161,7 @@ static exit_status run_world(simulation *run, driver *drive) {
     status = drive(run);
     pace_pause(&run->pace);
     if (status != EXIT_FINE) return status;
-    if (run->camera) status = camera_finish(run->camera, run->world);
+    status = write_files(run);
     return first_failure(status, print_results(run));
 }
 
@@ -141,12 +172,13 @@ static exit_status open_camera(simulation *run) {
 }
 
 static ending open_and_run(simulation *run, driver *drive, problems *found) {
-    run->program = compile_and_report(run->io, run->options->file, found);
-    if (!run->program) return RUN_NOT_COMPILED;
+    bool compiles = run->options->file && run->options->command != COMMAND_REPLAY;
+    etho_program *program = compiles ? compile_program(run, found) : NULL;
+    if (compiles && !program) return RUN_NOT_COMPILED;
     exit_status status = check_output_paths(run->io, run->options);
     if (status == EXIT_FINE) status = open_camera(run);
-    if (status == EXIT_FINE)
-        status = report_creation(run->io, etho_world_create(run->program, &run->options->world, &run->world));
+    if (status == EXIT_FINE) status = open_world(run, program);
+    etho_program_release(program);
     if (status != EXIT_FINE) return ending_of(status);
 
     status = run_world(run, drive);
@@ -159,8 +191,10 @@ ending simulate(console *io, const run_options *options, driver *drive, problems
     simulation run = {.io = io, .options = options, .series = {.io = io, .options = options}};
     ending end = open_and_run(&run, drive, found);
     exit_status closing = series_close(&run.series);
+    etho_recording_free(run.journal);
     etho_world_destroy(run.world);
-    etho_program_release(run.program);
+    etho_recording_free(run.replayed);
     camera_close(run.camera);
+    watcher_free(&run.watcher);
     return end == RUN_FINISHED ? ending_of(closing) : end;
 }

@@ -3,6 +3,7 @@
 #define ETHO_CLI_SIMULATION_H
 
 #include "common/problems.h"
+#include "common/watcher.h"
 #include "options/run_options.h"
 #include "pictures/camera.h"
 #include "run/pace.h"
@@ -25,13 +26,15 @@ typedef struct listener {
 typedef struct simulation {
     console *io;
     const run_options *options;
-    etho_program *program;
     etho_world *world;
+    etho_recording *replayed, *journal;
     uint64_t tick, last_tick;
     size_t sends_done, faults_shown;
+    uint32_t reloads;
     bool awaits_answer;
     pace pace;
     series series;
+    watcher watcher;
     camera *camera;
     listener listener;
 } simulation;
@@ -45,6 +48,8 @@ ending simulate(console *io, const run_options *options, driver *drive, problems
 bool simulation_has_died_out(const simulation *run);
 bool simulation_is_over(const simulation *run);
 exit_status simulation_tick(simulation *run);
+/* Goes back to a tick that the journal holds. */
+exit_status simulation_rewind(simulation *run, uint64_t tick);
 /* Prints what the world has written outside a tick. */
 exit_status simulation_print_output(simulation *run);
 

@@ -25,6 +25,7 @@ typedef struct stage {
     metronome clock;
     point mouse; /* In the window. */
     bool has_mouse_moved, is_paused, is_closed, is_stale;
+    uint32_t reloads_shown;
 } stage;
 
 static exit_status report_sdl(const stage *play, const char *what) {
@@ -85,6 +86,7 @@ static exit_status show_frame(stage *play) {
                             surface->pitch);
     play->sdl.UpdateWindowSurface(play->window);
     play->is_stale = false;
+    play->reloads_shown = play->run->reloads;
     return status;
 }
 
@@ -99,6 +101,17 @@ static exit_status tick(stage *play) {
     return simulation_tick(play->run);
 }
 
+static exit_status rewind_a_second(stage *play) {
+    simulation *run = play->run;
+    if (!run->journal) {
+        text_add_string(&run->io->err, "etho: note: rewinding needs --journal\n");
+        return EXIT_FINE;
+    }
+    uint64_t first = etho_recording_first_tick(run->journal), second = etho_world_rate(run->world);
+    play->is_stale = true;
+    return simulation_rewind(run, run->tick - first > second ? run->tick - second : first);
+}
+
 static exit_status take_key(stage *play, const SDL_KeyboardEvent *key) {
     bool is_down = key->state == SDL_PRESSED, is_fresh = is_down && !key->repeat;
     exit_status status = EXIT_FINE;
@@ -109,8 +122,9 @@ static exit_status take_key(stage *play, const SDL_KeyboardEvent *key) {
         if (is_fresh) set_paused(play, !play->is_paused);
         break;
     case SDLK_F6:
+    case SDLK_F7:
         if (!is_down) break;
-        status = tick(play);
+        status = key->keysym.sym == SDLK_F6 ? tick(play) : rewind_a_second(play);
         set_paused(play, true);
         break;
     case SDLK_F11:
@@ -161,7 +175,7 @@ static exit_status run_frame(stage *play) {
     exit_status status = attend(play->run);
     for (SDL_Event event; goes_on(play, status) && play->sdl.PollEvent(&event);) status = take_event(play, &event);
     if (status == EXIT_FINE) status = run_due_ticks(play);
-    if (status == EXIT_FINE && play->is_stale) status = show_frame(play);
+    if (status == EXIT_FINE && (play->is_stale || play->reloads_shown != play->run->reloads)) status = show_frame(play);
     if (play->is_paused)
         system_sleep(PAUSED_SECONDS);
     else

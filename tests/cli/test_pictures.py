@@ -170,9 +170,11 @@ def test_a_movie_of_many_colours_stays_near_them(etho):
     assert max(abs(a - b) for a, b in zip(filmed.tobytes(), exact.tobytes(), strict=True)) <= 24
 
 
-def test_filming_changes_no_run(etho):
-    options = ["--ticks", "3", "--hash"]
+def test_filming_changes_no_run_and_a_replay_films_the_same(etho):
+    options = ["--ticks", "3", "--hash", "--journal", "a.rec"]
     assert etho.lines(scene(SLIDER), *options) == etho.lines(scene(SLIDER), *options, "--movie", "a.gif")
+    assert etho("replay", "a.rec", "--movie", "b.gif").returncode == 0
+    assert (etho.folder / "a.gif").read_bytes() == (etho.folder / "b.gif").read_bytes()
 
 
 @pytest.mark.parametrize(

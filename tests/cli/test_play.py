@@ -77,10 +77,8 @@ def screen():
         server.terminate()
 
 
-def test_keys_and_the_mouse_reach_the_program(etho, screen):
-    process = screen.play(
-        etho,
-    )
+def test_keys_and_the_mouse_reach_the_program_and_its_recording(etho, screen):
+    process = screen.play(etho, "--journal", "a.rec", "--hash")
     assert screen.shows(RED)
     screen.do("keydown", "Right")
     lines = etho.read_until(process.stdout, "steers")
@@ -93,16 +91,29 @@ def test_keys_and_the_mouse_reach_the_program(etho, screen):
     assert process.wait() == 0
     heard = [line.split(" world ")[1] for line in lines if " world " in line]
     assert heard == ["down right", "up right", "down q", "up q", "button 3 at 35 5", "down space", "up space"]
+    assert etho("replay", "a.rec", "--hash").stdout.splitlines()[1:] == lines
 
 
-def test_pause_step(etho, screen):
-    process = screen.play(etho)
+def test_pause_step_and_rewind(etho, screen):
+    process = screen.play(etho, "--journal", "a.rec", "--save", "a.snap")
     screen.do("key", "F5")
     paused = screen.paused_tick()
     screen.do("key", "F6")
     assert screen.paused_tick(other_than=paused) == paused + 1
+    screen.do("key", "F7")
+    earlier = screen.paused_tick(other_than=paused + 1)
+    assert earlier == max(0, paused + 1 - 30)
     screen.do("key", "Escape")
     assert process.wait() == 0
+    assert f"tick      {earlier}\n" in etho("inspect", "a.snap").stdout
+
+
+def test_a_save_shows_even_while_paused(etho, screen):
+    screen.play(etho)
+    screen.do("key", "F5")
+    screen.paused_tick()
+    etho.write("main.etho", GAME.replace("vec3(1, 0, 0)", "vec3(0, 0, 1)"))
+    assert screen.shows(BLUE)
 
 
 def played(etho, screen, name):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["run", "play", "check", "test"]
+COMMANDS = ["run", "play", "check", "test", "inspect", "replay", "diff"]
 PROGRAM = 'event Poke(n: int)\nagent Guard { var speed = 1.5; on tick { log "hi" } }\n'
 
 
@@ -38,6 +38,10 @@ def test_version(etho):
         (["check"], "etho check FILE"),
         (["test"], "etho test PATH"),
         (["check", "--fast", "a.etho"], "'--fast'"),
+        (["run", "a.etho", "--seek", "1"], "'etho run' does not take --seek"),
+        (["replay"], "etho replay FILE"),
+        (["diff", "a"], "etho diff A B"),
+        (["run", "--load", "a", "--watch"], "needs the program's file"),
         (["run", "a.etho", "--speed", "0"], "above 0"),
         (["run", "a.etho", "b.etho"], "only one file"),
     ],
@@ -99,7 +103,7 @@ def test_double_dash_ends_the_options(etho, command):
     assert etho(command, "--", etho.write("--help", PROGRAM)).stdout == ""
 
 
-@pytest.mark.parametrize("command", ["run", "play"])
+@pytest.mark.parametrize("command", ["run", "play", "replay"])
 def test_the_manual_names_every_option(etho, command):
     manual = (Path(__file__).resolve().parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
     options = re.findall(r"^  (--[\w-]+)", etho("help", command).stdout, re.MULTILINE)
