@@ -55,9 +55,9 @@ exit_status drive_unseen(simulation *run) {
         if (run->awaits_answer && !ask(run)) break;
         if (run->options->speed > 0)
             status = await_beat(run, &clock);
-        else if (pace_is_due(&run->pace))
+        else
             pace_show_progress(&run->pace, run->io, run->world, run->last_tick);
-        if (status == EXIT_FINE) status = simulation_tick(run);
+        if (status == EXIT_FINE) status = simulation_run(run, run->pace.stride);
     }
     return status;
 }

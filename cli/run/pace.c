@@ -30,7 +30,6 @@ void pace_show_progress(pace *timing, console *io, const etho_world *world, uint
     else if (timing->stride < LONGEST_STRIDE)
         timing->stride *= 2;
     timing->last_read = now;
-    timing->next_read = timing->ticks + timing->stride;
     if (timing->ticks > 0 && now - timing->last_refresh < REFRESH_SECONDS) return;
 
     timing->last_refresh = now;

@@ -9,8 +9,8 @@
 
 typedef struct pace {
     uint64_t ticks, agent_ticks; /* The caller counts these. */
-    uint64_t next_read, stride;
-    bool is_exact; /* Pauses are timed, and `step_seconds` is kept. */
+    uint64_t stride;             /* How many ticks to run before the next call of pace_show_progress. */
+    bool is_exact;               /* Pauses are timed, and `step_seconds` is kept. */
     double step_seconds, started, resumed, last_read, last_refresh;
 } pace;
 
@@ -19,7 +19,6 @@ void pace_start(pace *timing, bool is_exact);
 void pace_pause(pace *timing);
 void pace_resume(pace *timing);
 
-static inline bool pace_is_due(const pace *timing) { return timing->ticks >= timing->next_read; }
 /* A few times a second, writes out what has been printed, and on a long run shows how far it has come. */
 void pace_show_progress(pace *timing, console *io, const etho_world *world, uint64_t last_tick);
 void pace_print_stats(const pace *timing, text *to, const etho_world *world);

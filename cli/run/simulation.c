@@ -31,7 +31,7 @@ static void print_lines(simulation *run, const etho_output *lines, size_t count)
     pace_resume(&run->pace);
 }
 
-exit_status simulation_print_output(simulation *run) {
+static inline exit_status print_output(simulation *run) {
     const etho_output *lines;
     size_t count;
     etho_status taken = etho_world_take_output(run->world, &lines, &count);
@@ -39,6 +39,8 @@ exit_status simulation_print_output(simulation *run) {
     if (count > 0) print_lines(run, lines, count);
     return EXIT_FINE;
 }
+
+exit_status simulation_print_output(simulation *run) { return print_output(run); }
 
 static exit_status sample(simulation *run) {
     pace_pause(&run->pace);
@@ -49,8 +51,8 @@ static exit_status sample(simulation *run) {
 }
 
 /* Prints and records what the last tick has left. */
-static exit_status observe(simulation *run) {
-    exit_status status = simulation_print_output(run);
+static inline exit_status observe(simulation *run) {
+    exit_status status = print_output(run);
     bool samples = run->options->series.count > 0 || run->options->pictures.movie;
     return status == EXIT_FINE && samples && run->tick % run->options->every == 0 ? sample(run) : status;
 }
@@ -83,11 +85,13 @@ bool simulation_has_died_out(const simulation *run) {
            run->sends_done == run->options->sends.count && !run->awaits_answer;
 }
 
-bool simulation_is_over(const simulation *run) {
+static inline bool is_over(const simulation *run) {
     return run->tick >= run->last_tick || simulation_has_died_out(run) || system_interrupted() || run->io->write_error;
 }
 
-exit_status simulation_tick(simulation *run) {
+bool simulation_is_over(const simulation *run) { return is_over(run); }
+
+static inline exit_status run_tick(simulation *run) {
     exit_status status = queue_due_sends(run);
     if (status != EXIT_FINE) return status;
     if (run->options->stats) run->pace.agent_ticks += etho_world_population(run->world);
@@ -98,6 +102,13 @@ exit_status simulation_tick(simulation *run) {
     run->pace.ticks++;
     run->awaits_answer = false;
     return observe(run);
+}
+
+exit_status simulation_run(simulation *run, uint64_t most_ticks) {
+    exit_status status = EXIT_FINE;
+    do status = run_tick(run);
+    while (status == EXIT_FINE && --most_ticks > 0 && !run->awaits_answer && !is_over(run));
+    return status;
 }
 
 /* Sends that the world is already past are left out, so that both halves of a run can be given the same ones. */

@@ -47,7 +47,8 @@ ending simulate(console *io, const run_options *options, driver *drive, problems
 /* For drivers. */
 bool simulation_has_died_out(const simulation *run);
 bool simulation_is_over(const simulation *run);
-exit_status simulation_tick(simulation *run);
+/* Runs one tick, and more unless the run is over or awaits an answer. */
+exit_status simulation_run(simulation *run, uint64_t most_ticks);
 /* Goes back to a tick that the journal holds. */
 exit_status simulation_rewind(simulation *run, uint64_t tick);
 /* Prints what the world has written outside a tick. */

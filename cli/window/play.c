@@ -98,7 +98,7 @@ static exit_status tick(stage *play) {
     if (play->has_mouse_moved) input_mouse_move(play->run->world, place_of(play, play->mouse));
     play->has_mouse_moved = false;
     play->is_stale = true;
-    return simulation_tick(play->run);
+    return simulation_run(play->run, 1);
 }
 
 static exit_status rewind_a_second(stage *play) {
