@@ -39,7 +39,7 @@ CLASHES = {
     },
     "a_file_included_twice_that_pastes_names": {
         "body.inc": "typedef int type_I;\n#define MAKE(name, t) static type_##t get_##name(void) { return VALUE; }\n"
-        "MAKE(it, I)\n#define CALL(name) get_##name()\nint ENTRY(void) { return CALL(it); }\n",
+        "MAKE(it, I)\n#define CALL(name) get_##name()\nint ENTRY(void) { return CALL(it) & get_it(); }\n",
         "a.c": '#define ENTRY etho_a\n#define VALUE 1\n#include "body.inc"',
         "b.c": '#define ENTRY etho_b\n#define VALUE 2\n#include "body.inc"',
     },

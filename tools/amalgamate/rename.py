@@ -21,6 +21,7 @@ class Renamer:
         self.members = {token.text for token in tokens if token.role is Role.MEMBER}
         self.own_tags = {token.key for token in tokens if token.role is Role.TAG and token.after == "{"}
         self.paste_starts = tuple({token.text for token in tokens if token.after == "##"})
+        self.paste_lengths = sorted({len(start) for start in self.paste_starts}, reverse=True)
         self.declarers: dict[str, list[Source]] = defaultdict(list)
         self.users: dict[str, set[Source]] = defaultdict(set)
         for source in sources:
@@ -77,9 +78,13 @@ class Renamer:
         prefixes = self.prefixes[source]
         if token.role is Role.MEMBER or token.before == "##":
             return ""
-        if token.after == "##" and token.key not in prefixes and token.key not in self.declarers:
+        if token.key in prefixes or any(map(source.sees, self.declarers.get(token.key, ()))):
+            return prefixes.get(token.key, "")
+        if token.after == "##":  # Pasted here, and declared in full.
             return next((prefix for key, prefix in prefixes.items() if key.startswith(token.text)), "")
-        return prefixes.get(token.key, "")
+        # Written in full here, and perhaps declared by pasting.
+        starts = (f"{token.text[:length]}##" for length in self.paste_lengths)
+        return next((prefixes[start] for start in starts if start in prefixes and token.role is not Role.TAG), "")
 
     def text_of(self, source: Source) -> str:
         parts, done = [], 0
