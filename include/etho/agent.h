@@ -67,7 +67,8 @@ ETHO_API etho_status etho_attach(etho_world *world, etho_agent agent, etho_behav
                                  const etho_argument *arguments, uint32_t argument_count, bool *is_new);
 ETHO_API etho_status etho_detach(etho_world *world, etho_agent agent, etho_behaviour behaviour);
 
-/* These queue an event, to be settled at the start of the next tick. Every field needs an argument. */
+/* These queue an event, to be settled at the start of the next tick. A field with no default needs one
+ * argument. */
 ETHO_API etho_status etho_send(etho_world *world, etho_agent to, etho_event event, const etho_argument *arguments,
                                uint32_t argument_count);
 ETHO_API etho_status etho_send_all(etho_world *world, etho_kind to, etho_event event, const etho_argument *arguments,

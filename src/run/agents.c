@@ -171,9 +171,10 @@ static etho_status write_fields(etho_world *world, const event *sent, const etho
         uint32_t given = 0;
         while (given < count && (arguments[given].name ? strcmp(arguments[given].name, field->name) != 0 : given != i))
             given++;
-        if (given == count)
+        if (given == count && !field->initial.sort)
             return etho_fail(world, ETHO_ERR_ARGUMENT, "'%s' needs its field '%s'", sent->name, field->name);
-        status = etho_value_write(world, field->name, field->type, arguments[given].value, payload + field->word, 1);
+        etho_value value = given == count ? field->initial : arguments[given].value;
+        status = etho_value_write(world, field->name, field->type, value, payload + field->word, 1);
     }
     return status;
 }
