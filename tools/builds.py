@@ -62,9 +62,9 @@ def cross(platform: str, flags: str, **settings: str) -> dict[str, str]:
     return strict(flags, CMAKE_TOOLCHAIN_FILE=str(ROOT / "cmake" / "toolchains" / f"{platform}.cmake"), **settings)
 
 
-def sanitized(sanitizers: str, **settings: str) -> dict[str, str]:
+def sanitized(sanitizers: str, flags: str, **settings: str) -> dict[str, str]:
     return strict(
-        "-O1 -gline-tables-only",  # Without optimisation the kernels compile no faster, and run far slower.
+        f"{flags} -gline-tables-only",
         CMAKE_C_COMPILER="clang",
         CMAKE_CXX_COMPILER="clang++",
         ETHO_SANITIZE=sanitizers,
@@ -94,11 +94,12 @@ OTHERS = (
         cross("aarch64", "-O2", ETHO_AMALGAMATED="ON", CMAKE_EXE_LINKER_FLAGS="-static"),
         emulator=("qemu-aarch64",),
     ),
+    # Optimising the instrumented kernels would take minutes, which is more than it would save.
     # The storms that run up to the default limits take most of the time, and smaller ones cover the same code.
-    Build("asan", sanitized("address,undefined", ETHO_MEDIA="ON"), test_filter="-DefaultLimits.End*"),
+    Build("asan", sanitized("address,undefined", "-O0", ETHO_MEDIA="ON"), test_filter="-DefaultLimits.End*"),
     Build(
         "tsan",
-        sanitized("thread", ETHO_VECTORS="OFF"),
+        sanitized("thread", "-O1", ETHO_VECTORS="OFF"),
         test_filter="*Thread*:*Tasks*:*Jobs*:*Post*",
         runs_scripts=False,
     ),
