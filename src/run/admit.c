@@ -6,7 +6,7 @@
 enum { HEARD_WORDS_A_DELIVERY = 8 };
 enum { REMEMBERED_ACTIONS = 1 << 15, NOWHERE = MAX_SLOTS, SHORT_RUN = 2, MOST_SINGLY = 32 };
 
-static const char TOO_MANY_DELIVERIES[] = "the limit on deliveries in a tick is reached";
+static const char TOO_MANY_DELIVERIES[] = "too many messages in one tick (the limit deliveries)";
 
 /* Passes on whether room was made for the message, and refuses it if not. */
 static bool has_room(admission *it, etho_status status) {
