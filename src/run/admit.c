@@ -4,7 +4,7 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
-enum { REMEMBERED_ACTIONS = 1 << 15, NOWHERE = MAX_SLOTS, SHORT_RUN = 2, MOST_SINGLY = 32 };
+enum { KEPT_ACTION_SLOTS = 1024, NOWHERE = MAX_SLOTS, SHORT_RUN = 2, MOST_SINGLY = 32 };
 
 static const char TOO_MANY_DELIVERIES[] = "too many messages in one tick (the limit deliveries)";
 
@@ -66,16 +66,24 @@ static inline size_t route_index(const site_link *link, uint32_t slot) {
     return ((uintptr_t)link / sizeof *link + 5 * (size_t)slot) % ROUTES;
 }
 
-/* A letter's `action`. Numbers from earlier rounds are checked and not cleared, since most rounds are short. */
+/* A letter's `action`: the round's first message that had the same. */
 static uint32_t action_number(const admission *it) {
     settling *round = &it->world->settling;
     if (round->messages.records.count == 1) return 0;
     const void *action = it->message->link->action;
-    uintptr_t known = (uintptr_t)key_get(&round->actions, (uintptr_t)action) - 1;
-    if (known <= it->index && round->messages.records.items[known].link->action == action) return (uint32_t)known;
+    uintptr_t known = (uintptr_t)key_get(&round->actions, (uintptr_t)action);
+    if (known) return (uint32_t)(known - 1);
     void *number = (void *)((uintptr_t)it->index + 1); /* NOLINT(performance-no-int-to-ptr): only a number */
     granted(it->world, etho_key_put(&it->world->allocator, &round->actions, (uintptr_t)action, number));
     return it->index;
+}
+
+/* Keeps the map's memory, unless clearing it would cost far more than filling it did. */
+static void forget_actions(const etho_allocator *allocator, key_map *actions) {
+    if (!actions->count) return;
+    if (actions->capacity > MAX(KEPT_ACTION_SLOTS, 16 * (size_t)actions->count)) etho_key_map_free(allocator, actions);
+    if (actions->slots) memset(actions->slots, 0, actions->capacity * sizeof *actions->slots);
+    actions->count = 0;
 }
 
 static void address(admission *it, uint32_t bucket, uint32_t action, uint32_t row) {
@@ -238,7 +246,6 @@ uint64_t etho_admit(etho_world *world) {
     settling *round = &world->settling;
     size_t count = round->messages.records.count;
     admission it = {.world = world, .refused = {.world = world}};
-    if (round->actions.count > REMEMBERED_ACTIONS) etho_key_map_free(&world->allocator, &round->actions);
     /* Where messages keep needing the long way, the short one is tried less and less often. */
     for (uint32_t singly = 1; it.index < count && !is_broken(world);) {
         uint32_t first = it.index, end = (uint32_t)MIN(count, first + TRAY_LETTERS);
@@ -251,6 +258,7 @@ uint64_t etho_admit(etho_world *world) {
         }
     }
     etho_close_litter(&it);
+    forget_actions(&world->allocator, &round->actions);
     etho_refusals_report(&it.refused);
     return count + it.broadcast_rows;
 }

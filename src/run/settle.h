@@ -20,7 +20,7 @@ typedef struct settling {
     box requests; /* To take or claim: `agent` is the drawn order, and `other` the index of the message. */
     ARRAY(table *) touched;
     mail mail;
-    key_map actions;            /* For each action, 1 + the first message that had it in some round. */
+    key_map actions;            /* For each action, 1 + the first message of the round that had it. */
     ARRAY(uint32_t) next_heard; /* For each heard event, the cursor after it. */
     running_sum *sums;          /* For each word of the world's variables. */
 } settling;
