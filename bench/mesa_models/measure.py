@@ -16,9 +16,9 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     for _ in range(int(steps)):
-        agents, start = len(model.agents), time.perf_counter()
+        agents, start = len(model.agents), time.process_time()
         model.step()
-        print(time.perf_counter() - start, agents, model.summary())
+        print(time.process_time() - start, agents, model.summary())
 
 
 if __name__ == "__main__":
