@@ -7,7 +7,7 @@ from against_mesa import AGAINST_MESA
 from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICAL_CROWD, WAITING, WHOLE_AGENTS
 from crowds import write_program
 from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
-from harness import BenchError, Harness
+from harness import BenchError, Harness, output_of
 from neighbours import NEIGHBOURS
 from workload import Workload
 
@@ -101,6 +101,15 @@ def access(harness: Harness) -> Figures:
         yield Figure((f"`etho_{call}` of a float",), nanoseconds_each(seconds, MANY), " ns")
 
 
+def snapshots(agents: int, harness: Harness) -> Figures:
+    path = harness.folder("snapshots") / "crowd.etho"
+    write_program(1, 4, 3, path)
+    words = output_of(harness.build / "bench" / "etho_bench_snapshots", path, "Unit", str(agents)).split()
+    ratios = dict(zip(words[::2], map(float, words[1::2]), strict=True))
+    for name, most in {"save/memcpy": 3, "restore/memcpy": 3, "(bytes-source)/state": 1.2, "reload/tick": 20}.items():
+        yield Figure((name,), ratios[name], at_most=most)
+
+
 def each_size(measure: Callable[[Workload, int, Harness], Figures], workloads: list[Workload]) -> dict[str, Measure]:
     return {f"{w.name}/{short(agents)}": partial(measure, w, agents) for w in workloads for agents in w.sizes}
 
@@ -138,6 +147,11 @@ TABLES = [
         "Other costs",
         ("What", "Measured"),
         {"costs/addons": addon_costs, "costs/births": memory_over_births, "costs/access": access},
+    ),
+    Table(
+        "Snapshots and reloading",
+        ("Ratio", "Measured"),
+        {f"snapshots/{short(agents)}": partial(snapshots, agents) for agents in (1000, MILLION)},
     ),
     *NEIGHBOURS,
     AGAINST_MESA,
