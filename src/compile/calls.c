@@ -18,7 +18,7 @@ static void report_unknown_function(compiler *c, ast_name name) {
         etho_expect_global(c, name, SYMBOL_FUNC, "function");
     } else if (same_text(name.text, "image") || same_text(name.text, "distance_to")) {
         COMPLAIN(c, name.at, "'%s' stands alone after the '=' of a field's declaration", name.text);
-    } else if (!etho_reporter_full(&c->errors)) {
+    } else if (!etho_reporter_full(&c->errors) && !etho_advise_library(c, name)) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_globals(&search, c->in.home, SYMBOL_FUNC | SYMBOL_CIRCUIT);
         etho_offer_builtins(&search);

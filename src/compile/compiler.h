@@ -119,6 +119,8 @@ void etho_leave_code(compiler *c, const context *outer);
 
 /* load.c: `text` is NULL if the file is to be read. */
 void etho_load(compiler *c, const char *path, const char *text, size_t length);
+/* Reports it, if a standard library that is not in use declares that name. */
+bool etho_advise_library(compiler *c, ast_name name);
 /* A path that is named in the source at `at`. */
 const char *etho_path_beside(compiler *c, span at, const char *path);
 

@@ -133,6 +133,28 @@ static void report_unknown_library(compiler *c, ast_name name) {
                   name.text);
 }
 
+static bool declares(compiler *c, const library_source *library, const char *name) {
+    static const char *const starts[] = {"func", "circuit", "behaviour", "event", "tree"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const char *line = etho_phrase(c, "\n%s %s", starts[i], name);
+        size_t length = strlen(line);
+        for (size_t at = 0; length && at + length < library->length; at++) {
+            if (!memcmp(library->text + at, line, length) && strchr(" (\n", library->text[at + length])) return true;
+        }
+    }
+    return false;
+}
+
+bool etho_advise_library(compiler *c, ast_name name) {
+    for (const library_source *library = etho_libraries; library->name; library++) {
+        if (!declares(c, library, name.text)) continue;
+        COMPLAIN(c, name.at, "'%s' is in a standard library; write 'use %s' at the top of the file", name.text,
+                 library->name);
+        return true;
+    }
+    return false;
+}
+
 static void use_library(loader *l, ast_name name) {
     compiler *c = l->c;
     for (const symbols *home = c->symbols; home; home = home->base) {

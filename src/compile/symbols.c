@@ -61,6 +61,7 @@ symbol *etho_expect_global(compiler *c, ast_name name, unsigned sorts, const cha
     }
     nearest search = etho_nearest_start(name.text);
     etho_offer_globals(&search, c->in.home, sorts);
+    if (!etho_nearest_best(&search) && etho_advise_library(c, name)) return NULL;
     return etho_complain(c, name.at, etho_nearest_best(&search), "unknown %s '%s'", what, name.text);
 }
 

@@ -58,7 +58,7 @@ static value zeroed(lowering *l, value_type type) {
 }
 
 static value apply_to_two(lowering *l, function which, value left, value right) {
-    return etho_apply(l, which, (value[]){left, right}, (source_place){0});
+    return etho_apply(l, which, (value[3]){left, right}, (source_place){0});
 }
 
 /* Replaces `kept` with a number that beats it, or is the first, and tells whether it did. A NaN never does. */

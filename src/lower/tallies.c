@@ -158,7 +158,7 @@ void etho_tally_queries(lowering *l, answer *queries, uint32_t count) {
     value centre = etho_lower_value(l, first->operands[QUERY_CENTRE]);
     site request = {.service = SERVE_TALLY};
     bulk_writer *code = ARENA_NEW(l->b.work, bulk_writer, 1);
-    tally_plan tallies[MAX_TALLIES];
+    tally_plan tallies[MAX_TALLIES] = {0};
     result_words words[MAX_TALLIES];
     if (!code || !etho_open_search(l, first, range, &request)) return;
     search_plan *made = (search_plan *)request.search;

@@ -3,10 +3,10 @@
 #include "run/searches.h"
 
 /* The part of a batch of cells that lies in one row. */
-static void load_row(const etho_world *world, const fill *of, searcher *with, uint32_t cell, uint32_t at,
+static void load_row(const etho_world *world, const fill *of, searcher *with, cell_place first, uint32_t at,
                      uint32_t count) {
     const field *filled = of->field;
-    cell_place first = {cell % filled->columns, cell / filled->columns};
+    uint32_t cell = first.y * filled->columns + first.x;
     float size = filled->cell_size;
     uint32_t *x = bulk_column(with, BULK_POINT) + at, *y = bulk_column(with, BULK_POINT + 1) + at;
     /* The centre of a last cell that juts out of the world would otherwise wrap into the first. */
@@ -40,11 +40,13 @@ static void fill_field(worker *asker, searcher *with, const site *at, uint32_t r
         if (of->code.inputs[i].sort == BULK_ARGUMENT)
             spread_word(bulk_column(with, BULK_INPUTS + i), space_at(asker, argument++->at).words[row], BULK_ROWS);
     }
+    cell_place next = {0, 0};
     for (uint32_t first = 0; first < cells; first += BULK_ROWS) {
         uint32_t count = MIN(cells - first, BULK_ROWS);
         for (uint32_t done = 0, part; done < count; done += part) {
-            part = MIN(count - done, columns - (first + done) % columns);
-            load_row(asker->world, of, with, first + done, done, part);
+            part = MIN(count - done, columns - next.x);
+            load_row(asker->world, of, with, next, done, part);
+            next = next.x + part < columns ? (cell_place){next.x + part, next.y} : (cell_place){0, next.y + 1};
         }
         for (uint32_t i = 0; i < count; i++) with->ranks[i] = salt + first + i;
         run_bulk(with, &of->code, count);

@@ -168,7 +168,7 @@ typedef struct ahead_task {
 static void answer_batch(tallying *it, uint32_t *words, uint32_t first, uint32_t count) {
     const crowd *among = it->sieve.crowd;
     const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
-    uint32_t sizes[MAX_ASKERS];
+    uint32_t sizes[MAX_ASKERS] = {0};
     probe asker = {.figure.radius = squared_range(it->search->range)};
     windows seen;
     it->with->sift->frame(among, 0, first, count, it->search->range, &seen);
@@ -208,7 +208,7 @@ void etho_search_ahead(etho_world *world) {
         const crowd *among = &known->crowds[search->crowd].crowd;
         answers *ahead = &known->ahead[i];
         bool is_wanted = search->is_fixed && search->range >= 0 && among->count > MAX_ASKERS &&
-                         counter_get(&ahead->asked) > among->count * 0.6;
+                         counter_get(&ahead->asked) > (int64_t)among->count * 3 / 5;
         counter_set(&ahead->asked, 0);
         if (!is_wanted || !granted(world, RESERVE(&world->allocator, ahead->words,
                                                   (size_t)among->count * (1 + search->result_words))))
@@ -326,7 +326,7 @@ void etho_serve_tally(worker *with, const site *at, const uint16_t *rows, uint32
         etho_open_inquiry(with, at, with->unit->base ? INSTRUCTIONS_A_WEIGHT + (code ? code->length : 0) : 1);
     searcher *helper = etho_searcher(with, with->unit);
     if (!helper) asked.census = NULL;
-    if (answer_at_once(&asked, rows, count)) return;
+    if (answer_at_once(&asked, rows, count) || !helper) return;
     tallying it;
     open_tallying(&it, helper, at->search, &asked.census->crowd);
     for (uint32_t done = 0; done < count; done += BULK_ROWS) {
