@@ -43,6 +43,10 @@ void etho_cell_gradient(const field_view *in, cell_place at, float slope[2]) {
         slope[axis] =
             (in->of->goals ? walking_slope(before, middle, after, size) : central_slope(before, middle, after)) / size;
     }
+    if (!in->of->goals || slope[0] == 0 || slope[1] == 0) return;
+    /* On a ridge, or at a wall's corner, the cell between the two ways is no nearer. */
+    uint32_t diagonal = beside[slope[0] < 0] + beside[2 + (slope[1] < 0)] - own;
+    if (cell_number(in, diagonal) >= cell_number(in, own)) slope[fabsf(slope[0]) >= fabsf(slope[1])] = 0;
 }
 
 /* The points start + t * way, for t from `enter` to `leave`. */
