@@ -1,0 +1,155 @@
+/* The public way in: chooses the trees, and writes the program around their nodes. */
+#include "base/float_mode.h"
+#include "importer.h"
+
+/* A pass learns at least one link of every chain of copies, so real trees need three or four. */
+enum { MAX_PASSES = 24 };
+
+typedef struct kind {
+    const tree_definition *tree;
+    const char *name;
+    const node *root;
+} kind;
+
+typedef ARRAY(kind) kind_list;
+
+static bool out_of_memory(const importer *im) {
+    return im->memory.failed || im->pass_memory.failed || im->errors.out_of_memory;
+}
+static bool has_failed(const importer *im) { return im->errors.error_count || out_of_memory(im); }
+
+static tree_definition *main_tree(importer *im) {
+    const attribute *marked = find_attribute(im->root, "main_tree_to_execute");
+    const char *id = im->def->tree ? im->def->tree : marked ? marked->value : NULL;
+    size_t count = im->tree_list.count;
+    if (!id && (count == 1 || im->own_tree_count == 1)) return im->tree_list.items[count - 1];
+    tree_definition *tree = id ? etho_bt_find_tree(im, id) : NULL;
+    if (id && !tree) {
+        bool is_tolerated = im->def->purpose == ETHO_BTCPP_CHECK && !count;
+        (is_tolerated ? etho_warning : etho_error)(&im->errors, marked && !im->def->tree ? marked->at : im->root->at,
+                                                   "there is no tree '%s'%s", id, etho_bt_tree_hint(im, id));
+    } else if (!id && im->def->purpose != ETHO_BTCPP_CHECK) {
+        COMPLAIN(im, im->root->at, "%s",
+                 count ? "there are several trees; name one with 'main_tree_to_execute' or --tree"
+                       : "the file has no tree");
+    }
+    return tree;
+}
+
+static void add_kind(importer *im, kind_list *kinds, tree_definition *tree) {
+    kind made = {.tree = tree, .name = etho_bt_name(im, &im->global_names, tree->id)};
+    made.root = etho_bt_expand(im, tree);
+    (void)ARENA_PUSH(&im->memory, *kinds, made);
+}
+
+static void write_tick(importer *im, const node *root) {
+    etho_bt_line(im, "on tick {");
+    if (im->def->tick_once) etho_bt_line(im, "for _round in 0..ENDLESS {");
+    etho_bt_line(im, "woken = false");
+    etho_bt_line(im, "tick_%s()", root->name);
+    etho_bt_line(im, "if ended(node_result) { %s = IDLE }", root->name);
+    if (im->def->tick_once) {
+        etho_bt_line(im, "if node_result != RUNNING or not woken { break }");
+        etho_bt_line(im, "}");
+    }
+    etho_bt_line(im, "root_status = node_result");
+    etho_bt_line(im, "}");
+}
+
+static void write_kind(importer *im, const kind *of) {
+    etho_bt_line(im, "%s", "");
+    etho_bt_comments(im, of->tree->xml);
+    etho_bt_line(im, "agent %s {", of->name);
+    etho_bt_line(im, "var root_status: Status");
+    const scope *outermost = of->root->scope;
+    for (size_t i = 0; i < outermost->all_entries.count; i++)
+        etho_bt_declare_entry(im, outermost->all_entries.items[i]);
+    etho_bt_line(im, "%s", "");
+    etho_bt_line(im, "var node_result: Status");
+    etho_bt_line(im, "var woken: bool");
+    write_tick(im, of->root);
+    etho_bt_write_node(im, of->root);
+    etho_bt_line(im, "}");
+}
+
+static void write_pass(importer *im, const kind_list *kinds) {
+    etho_arena_free(&im->pass_memory);
+    memset(&im->lines, 0, sizeof im->lines);
+    im->declared = (name_map){0};
+    im->temporaries = 0;
+    im->has_learnt = false;
+    im->is_muted = !im->is_last_pass;
+    etho_bt_comments(im, im->root);
+    etho_bt_line(im, "use btcpp");
+    etho_bt_line(im, "%s", "");
+    if (im->def->rate) etho_bt_line(im, "world { rate %u }", (unsigned)im->def->rate);
+    for (size_t i = 0; i < im->leaf_list.count; i++) etho_bt_declare_leaf(im, im->leaf_list.items[i]);
+    for (size_t i = 0; i < kinds->count; i++) write_kind(im, &kinds->items[i]);
+}
+
+static void translate(importer *im, const char *path) {
+    for (uint32_t i = 0; i < im->def->enum_count; i++)
+        etho_map_put(&im->memory, &im->enums, im->def->enums[i].name, (void *)&im->def->enums[i]);
+    etho_bt_load(im, path);
+    if (has_failed(im) || !im->root) return;
+
+    kind_list kinds = {0};
+    tree_definition *chosen = main_tree(im);
+    if (chosen) add_kind(im, &kinds, chosen);
+    for (size_t i = im->tree_list.count; im->def->purpose == ETHO_BTCPP_CHECK && i--;) {
+        if (!im->tree_list.items[i]->is_expanded) add_kind(im, &kinds, im->tree_list.items[i]);
+    }
+    for (int pass = 1; !has_failed(im) && !im->is_last_pass; pass++) {
+        im->is_last_pass = pass == MAX_PASSES || (pass > 1 && !im->has_learnt);
+        write_pass(im, &kinds);
+    }
+}
+
+static bool is_valid_def(const etho_btcpp_def *def) {
+    if (def->size != sizeof *def || !def->allocator.allocate != !def->allocator.release) return false;
+    if ((unsigned)def->purpose > ETHO_BTCPP_CHECK || (def->format && def->format != 3 && def->format != 4))
+        return false;
+    for (uint32_t i = 0; i < def->package_count; i++) {
+        if (!def->packages || !def->packages[i].name || !def->packages[i].folder) return false;
+    }
+    for (uint32_t i = 0; i < def->enum_count; i++) {
+        if (!def->enums || !def->enums[i].name) return false;
+    }
+    for (uint32_t i = 0; i < def->more_file_count; i++) {
+        if (!def->more_files || !def->more_files[i]) return false;
+    }
+    return true;
+}
+
+etho_status etho_btcpp_import(const etho_btcpp_def *def, const char *path, char **source,
+                              etho_diagnostics **diagnostics) {
+    const etho_btcpp_def defaults = {.size = sizeof defaults};
+    if (!def) def = &defaults;
+    if (source) *source = NULL;
+    if (diagnostics) *diagnostics = NULL;
+    if (!source || !path || !is_valid_def(def)) return ETHO_ERR_ARGUMENT;
+
+    importer im = {.def = def};
+    im.errors.allocator = im.memory.allocator = im.pass_memory.allocator = def->allocator;
+    float_mode host_mode = float_mode_enter();
+    translate(&im, path);
+    float_mode_leave(host_mode);
+    if (!has_failed(&im)) *source = etho_bt_join_lines(&im);
+
+    etho_status status = *source                                        ? ETHO_OK
+                         : im.errors.error_count && !out_of_memory(&im) ? ETHO_ERR_PROGRAM
+                                                                        : ETHO_ERR_MEMORY;
+    etho_diagnostics *found = etho_reporter_finish(&im.errors);
+    if (diagnostics && status != ETHO_ERR_MEMORY)
+        *diagnostics = found;
+    else
+        etho_diagnostics_free(found);
+    etho_arena_free(&im.memory);
+    etho_arena_free(&im.pass_memory);
+    return status;
+}
+
+void etho_btcpp_free(const etho_btcpp_def *def, char *source) {
+    const etho_allocator standard = {0};
+    if (source) etho_release(def ? &def->allocator : &standard, source, strlen(source) + 1);
+}
