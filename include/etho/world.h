@@ -12,7 +12,7 @@ typedef struct etho_world etho_world;
 typedef struct etho_limits {
     uint32_t agents;
     uint32_t agent_work;   /* An agent's budget for a tick, spent by loop rounds, sends, spawns, logs and text. */
-    uint64_t total_work;   /* With many agents, an agent's budget is at most its equal share of this. */
+    uint64_t total_work;   /* Agents share this equally, as if there were at most 16,384 unless it is an addon's. */
     uint64_t deliveries;   /* Messages carried out in one tick; one sent to `all` counts for each receiver. */
     uint64_t queue_bytes;  /* Of the messages of one round; also of the output of one tick. */
     uint64_t memory_bytes; /* Of agents and their text. */
@@ -35,7 +35,7 @@ static inline etho_world_def etho_world_def_default(void) {
                           1,
                           0,
                           true,
-                          {1u << 24, 1u << 21, (uint64_t)1 << 37, 1u << 24, 1u << 27, (uint64_t)1 << 32},
+                          {1u << 24, 1u << 21, (uint64_t)1 << 31, 1u << 24, 1u << 27, (uint64_t)1 << 32},
                           {NULL, NULL, NULL},
                           {NULL, NULL, NULL},
                           NULL,
