@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 static const char source[] = "event Knock(times: int)\n"
-                             "extern instant action PlaySound(name: text)\n"
                              "agent Dog {\n"
                              "    var barks = 0\n"
                              "    tree {\n"
@@ -18,16 +17,24 @@ static const char source[] = "event Knock(times: int)\n"
                              "    }\n"
                              "}\n";
 
-static etho_outcome play_sound(void *context, etho_call *call) {
-    (void)context;
-    printf("sound: %s\n", call->arguments[0].as.text);
+static etho_outcome play_sound(etho_call *call) {
+    printf("sound: %s\n", etho_call_get(call, 0).as.text);
     return ETHO_SUCCESS;
 }
 
 static etho_program *compile(void) {
+    static const etho_parameter name = {.name = "name", .type = "text"};
+    etho_node_def node = {
+        .size = sizeof node,
+        .info = {.name = "PlaySound", .sort = ETHO_INSTANT_ACTION, .parameters = &name, .parameter_count = 1},
+        .update = play_sound};
+    etho_compile_def def = etho_compile_def_default();
     etho_program *program = NULL;
     etho_diagnostics *diagnostics = NULL;
-    etho_status status = etho_compile_text(NULL, "dog.etho", source, sizeof source - 1, &program, &diagnostics);
+    etho_status status = etho_registry_create(NULL, &def.nodes);
+    if (!status) status = etho_registry_add(def.nodes, &node);
+    if (!status) status = etho_compile_text(&def, "dog.etho", source, sizeof source - 1, &program, &diagnostics);
+    etho_registry_release(def.nodes);
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++)
         fputs(etho_diagnostics_at(diagnostics, i)->rendered, stderr);
     etho_diagnostics_free(diagnostics);
@@ -68,12 +75,8 @@ int main(void) {
     etho_program *program = compile();
     if (!program) return 1;
 
-    etho_host_node node = {"PlaySound", play_sound, NULL};
-    etho_world_def def = etho_world_def_default();
-    def.host_nodes = &node;
-    def.host_node_count = 1;
     etho_world *world = NULL;
-    etho_status status = etho_world_create(program, &def, &world);
+    etho_status status = etho_world_create(program, NULL, &world);
     etho_program_release(program);
 
     bool played = status == ETHO_OK && play(world);

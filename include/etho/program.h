@@ -2,7 +2,7 @@
 #ifndef ETHO_PROGRAM_H
 #define ETHO_PROGRAM_H
 
-#include "etho/base.h"
+#include "etho/registry.h"
 
 typedef struct etho_program etho_program;
 typedef struct etho_diagnostics etho_diagnostics;
@@ -47,16 +47,19 @@ typedef struct etho_compile_def {
     /* For etho_world_add: the program that the world was created with. The new one sees its declarations, reads no
      * file unless `files` is set, and may change only what it declares itself and what `grants` names. */
     const etho_program *base;
-    /* What an addon may do beyond that. Without the grant it is a compile error, in trees of the base that it calls
-     * too. an event        send it; an event of the addon's own needs this only to go to the host a kind          spawn
-     * it; destroy, attach to or detach from a reference of that kind a behaviour     attach or detach it, write to its
-     * variables, name it after a behaviour's `needs` a host node     call it, even if the addon declares it world.x
-     * change that variable or take from it; the same for Owner.x a field         change its cells or take from them
-     *   destroy, clone, halt
-     *                   do that to whichever agent a behaviour of the addon is attached to
+    /* What an addon may do beyond that. Without the grant it is a compile error, even in a tree of the base.
+     *   - an event: send it; an event of the addon's own needs this only to go to the host
+     *   - a kind: spawn it; destroy, attach to or detach from a reference of that kind
+     *   - a behaviour: attach or detach it, write to its variables, name it after a behaviour's `needs`
+     *   - a host node: call it, even if the addon declares it
+     *   - world.x, Owner.x or a field: change it or take from it
+     *   - destroy, clone, halt: do that to whichever agent a behaviour of the addon is attached to
      * A name that is none of these is an error. */
     const char *const *grants;
     uint32_t grant_count;
+
+    /* The host nodes that it may call without declaring them. For an addon, NULL means those of its base. */
+    etho_registry *nodes;
     etho_images images;
 } etho_compile_def;
 
@@ -70,6 +73,7 @@ static inline etho_compile_def etho_compile_def_default(void) {
                             NULL,
                             NULL,
                             0,
+                            NULL,
                             {NULL, NULL}};
     return def;
 }

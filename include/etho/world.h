@@ -2,7 +2,6 @@
 #ifndef ETHO_WORLD_H
 #define ETHO_WORLD_H
 
-#include "etho/host_node.h"
 #include "etho/program.h"
 #include "etho/value.h"
 
@@ -26,8 +25,9 @@ typedef struct etho_world_def {
     etho_limits limits;
     etho_allocator allocator;
     etho_jobs jobs;
-    const etho_host_node *host_nodes; /* Copied. An `extern` that is missing here faults when it is reached. */
-    uint32_t host_node_count;
+    /* Host nodes are looked up here, if it is set, and then in the registry that the program was compiled with. One
+     * that is in neither, or differs from its declaration, faults when it is reached. */
+    etho_registry *nodes;
 } etho_world_def;
 
 static inline etho_world_def etho_world_def_default(void) {
@@ -35,11 +35,10 @@ static inline etho_world_def etho_world_def_default(void) {
                           1,
                           0,
                           true,
-                          {1u << 24, 1u << 21, (uint64_t)1 << 31, 1u << 24, 1u << 27, (uint64_t)1 << 32},
+                          {3u << 22, 1u << 21, (uint64_t)1 << 31, 1u << 23, 1u << 27, (uint64_t)1 << 32},
                           {NULL, NULL, NULL},
                           {NULL, NULL, NULL},
-                          NULL,
-                          0};
+                          NULL};
     return def;
 }
 

@@ -1,4 +1,5 @@
 /* Calls of funcs, trees, rules and host nodes. */
+#include "compile/host_nodes.h"
 #include "compile/statement.h"
 
 /* The levels that a call counts for: its own nodes, and the compiler's stack. */
@@ -204,6 +205,7 @@ static void call_host(compiler *c, const symbol *callee, const ast_stmt *written
     into->form = NODE_HOST;
     into->number = host_sort_of(callee->declaration);
     into->name = etho_arena_text(&c->program->memory, callee->name, strlen(callee->name));
+    into->signature = callee->signature;
     etho_may_call_host(c, callee->name, written->name.at);
     etho_pass_arguments(c, callee, etho_arguments(c, callee, written->arguments, written->at), into);
     if (into->number != HOST_INSTANT) etho_note_waiting(c, callee->name, NULL, written->at);
@@ -219,6 +221,7 @@ static void report_unknown_statement(compiler *c, ast_name name) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_members(&search, c->in.scope, STATEMENT_SYMBOLS);
         etho_offer_globals(&search, c->in.home, STATEMENT_SYMBOLS);
+        etho_offer_registered(c, &search);
         etho_nearest_offer(&search, "push");
         etho_nearest_offer(&search, "remove");
         etho_complain(c, name.at, etho_nearest_best(&search), "unknown tree, rule or host node '%s'", name.text);

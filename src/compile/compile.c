@@ -33,6 +33,10 @@ static etho_program *create_program(const etho_compile_def *def) {
     return program;
 }
 
+static void add_pace(compiler *c) {
+    if (!c->program->base) c->program->pace = etho_shared_owner(c, "<pace>", PACE_WORDS);
+}
+
 static void run_steps(compiler *c, const char *path, const char *text, size_t length) {
     const etho_program *base = c->program->base;
     c->nodes = &c->work;
@@ -51,9 +55,9 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     etho_load(c, path, text, length);
     if (etho_has_failed(c)) return;
 
-    void (*const steps[])(compiler *) = {etho_declare,       etho_read_grants,       etho_order_owners,
-                                         etho_resolve_all,   etho_lay_out_variables, etho_describe_body,
-                                         etho_compile_owners};
+    void (*const steps[])(compiler *) = {
+        etho_declare,           etho_read_grants,   etho_order_owners,   etho_resolve_all,
+        etho_lay_out_variables, etho_describe_body, etho_compile_owners, add_pace};
     for (size_t i = 0; i < COUNT_OF(steps) && !etho_out_of_memory(c) && !c->too_large; i++) steps[i](c);
 }
 

@@ -50,6 +50,7 @@ static shared_name *shared_named(compiler *c, name_map *names, ast_name name, ui
     if (!found) return NULL;
     *found = (shared_name){.owner = etho_shared_owner(c, name.text, words), .first_use = shown_span(c, name.at)};
     if (!found->owner || (names == &c->cooldowns && !ARENA_PUSH(&c->work, c->cooldown_names, found))) return NULL;
+    found->owner->is_cooldown = names == &c->cooldowns;
     return etho_map_put(&c->work, names, name.text, found) ? found : NULL;
 }
 

@@ -1,5 +1,5 @@
 /* What an addon may do to its base. It may change nothing there that a grant does not name. */
-#include "compile/compiler.h"
+#include "compile/host_nodes.h"
 
 enum {
     GRANTED_FROM_BASE = AGENT_SYMBOLS | SYMBOL_EVENT | SYMBOL_EXTERN | SYMBOL_FIELD,
@@ -36,7 +36,7 @@ static void check_variable_grant(compiler *c, const char *grant, const char *dot
 
 static void check_plain_grant(compiler *c, const char *grant) {
     if (same_text(grant, "destroy") || same_text(grant, "clone") || same_text(grant, "halt")) return;
-    if (etho_find_global(c->symbols->base, grant, GRANTED_FROM_BASE)) return;
+    if (etho_find_global(c->symbols->base, grant, GRANTED_FROM_BASE) || etho_is_registered(c, grant)) return;
     if (etho_table_get(&c->symbols->table, grant, GRANTED_OF_OWN)) return;
     nearest search = etho_nearest_start(grant);
     etho_offer_globals(&search, c->symbols->base, GRANTED_FROM_BASE);

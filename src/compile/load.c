@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "compile/compiler.h"
+#include "compile/host_nodes.h"
 #include "compile/libraries.h"
 #include "compile/origin.h"
 #include "syntax/parse.h"
@@ -188,6 +189,10 @@ static void follow_next_use(loader *l) {
     }
 }
 
+static void follow_uses(loader *l) {
+    while (l->open.count && !etho_out_of_memory(l->c)) follow_next_use(l);
+}
+
 void etho_load(compiler *c, const char *path, const char *text, size_t length) {
     loader l = {.c = c, .bytes_left = c->def->max_source_bytes};
     if (!is_new_path(&l, normal_path(c, path))) return;
@@ -195,6 +200,9 @@ void etho_load(compiler *c, const char *path, const char *text, size_t length) {
         open_text(&l, path, text, length, (span){0});
     else
         open_path(&l, path, (span){0});
-    while (l.open.count && !etho_out_of_memory(c)) follow_next_use(&l);
+    follow_uses(&l);
+    kept_file hosts = etho_host_declarations(c);
+    if (hosts.length) open_text(&l, hosts.path, hosts.text, hosts.length, (span){0});
+    follow_uses(&l);
     ARRAY_FREE(&c->def->allocator, l.buffer);
 }

@@ -1,6 +1,7 @@
 #include "compile/origin.h"
 
 #include "base/hash.h"
+#include "program/registry.h"
 
 #include <string.h>
 
@@ -50,6 +51,7 @@ etho_status etho_compile_again(const origin *from, const etho_allocator *allocat
     def.files = (etho_files){read_kept, &kept};
     def.images = (etho_images){read_kept_image, &kept};
     def.base = base;
+    def.nodes = from->nodes;
     def.grants = from->grants.items;
     def.grant_count = (uint32_t)from->grants.count;
     return etho_compile_file(&def, from->files.items[0].path, program, diagnostics);
@@ -57,10 +59,12 @@ etho_status etho_compile_again(const origin *from, const etho_allocator *allocat
 
 void etho_origin_start(etho_program *into, const etho_compile_def *def) {
     const kept_files *kept = kept_files_of(def);
-    into->origin = (origin){.max_source_bytes = def->max_source_bytes,
-                            .max_nodes = def->max_nodes,
-                            .max_agent_bytes = def->max_agent_bytes,
-                            .restartable = kept && kept->from->restartable};
+    into->origin =
+        (origin){.nodes = etho_registry_retain(def->nodes || !def->base ? def->nodes : def->base->origin.nodes),
+                 .max_source_bytes = def->max_source_bytes,
+                 .max_nodes = def->max_nodes,
+                 .max_agent_bytes = def->max_agent_bytes,
+                 .restartable = kept && kept->from->restartable};
     for (uint32_t i = 0; i < def->grant_count; i++) {
         const char *grant = etho_arena_text(&into->memory, def->grants[i], strlen(def->grants[i]));
         (void)ARENA_PUSH(&into->memory, into->origin.grants, grant);

@@ -4,6 +4,7 @@
  * without them and leaves them in `wanted`; it is repeated when they are done. The symbols that wait in this way are
  * the path of a depth-first search, so meeting one of them again is a cycle. */
 #include "compile/graph.h"
+#include "compile/host_nodes.h"
 #include "compile/statement.h"
 
 enum { DEFAULT_RATE = 30, MAX_RATE = 1000000 };
@@ -59,6 +60,7 @@ static bool is_same_signature(const symbol *a, const symbol *b) {
 /* The base's handlers and the host rely on the base's form of an event or a host node. */
 static bool resolve_interface(compiler *c, symbol *of) {
     etho_resolve_parameters(c, of);
+    if (of->sort == SYMBOL_EXTERN && !etho_resolve_signature(c, of)) return false;
     const symbol *original = etho_find_global(c->symbols->base, of->name, of->sort);
     if (!original || is_same_signature(of, original)) return true;
     COMPLAIN(c, of->declaration->name.at, "'%s' is declared differently in the base program", of->name);

@@ -76,9 +76,10 @@ typedef struct symbol {
 
     parameter *parameters;
     uint32_t parameter_count;
-    name_map names;    /* Its parameters, or an enum's members. */
-    double size;       /* Of one expansion, without its `live` arguments. */
-    const char *waits; /* The first statement in it that can keep running. */
+    name_map names;        /* Its parameters, or an enum's members. */
+    double size;           /* Of one expansion, without its `live` arguments. */
+    const char *signature; /* Of a host node, in the program's memory. */
+    const char *waits;     /* The first statement in it that can keep running. */
 } symbol;
 
 typedef struct symbols {

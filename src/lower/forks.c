@@ -5,7 +5,7 @@
 
 bool etho_open_fork(lowering *l, node *of, forking *it) {
     builder *b = &l->b;
-    *it = (forking){of, ARENA_NEW(b->work, fork_child, of->child_count + 1), open_subroutine(l), 0};
+    *it = (forking){of, ARENA_NEW(b->work, fork_child, of->child_count + 1), open_subroutine(l), 0, {0}};
     if (!it->children) return false;
     for (uint32_t i = 0; i <= of->child_count; i++) {
         fork_child *child = &it->children[i];
@@ -37,7 +37,16 @@ void etho_tick_forked(lowering *l, forking *it, uint32_t index, exits to) {
     l->strand = outer;
 }
 
+void etho_stop_child(lowering *l, forking *it, uint32_t index, label back) {
+    etho_emit_move(&l->b, it->stops_one, constant(1));
+    if (it->of->children[index]->can_run)
+        etho_call_subroutine(l, &it->stops, it->children[index].stop, back);
+    else
+        etho_emit_jump(&l->b, back);
+}
+
 void etho_stop_children(lowering *l, forking *it, uint32_t first, label back) {
+    if (it->stops_one.cell) etho_emit_move(&l->b, it->stops_one, constant(0));
     if (it->of->can_run && first < it->of->child_count)
         etho_call_subroutine(l, &it->stops, it->children[first].stop, back);
     else
@@ -57,6 +66,7 @@ void etho_end_fork_at(lowering *l, forking *it, label from, label to) {
 void etho_close_fork(lowering *l, forking *it, label aborted) {
     node *of = it->of;
     open_strand outer = l->strand;
+    label done = etho_new_label(&l->b);
     l->slot_reach = MAX(l->slot_reach, it->outer_reach);
     if (of->needs_abort) {
         etho_bind_label(&l->b, of->abort);
@@ -69,8 +79,10 @@ void etho_close_fork(lowering *l, forking *it, label aborted) {
         etho_abort_within(l, of->children + i, 1, it->children[i].stopped);
         etho_bind_label(&l->b, it->children[i].stopped);
         etho_clear_position(l);
+        if (it->stops_one.cell) jump_unless(&l->b, OP_EQUAL_I, it->stops_one, constant(0), done);
     }
     l->strand = outer;
+    etho_bind_label(&l->b, done);
     etho_return(l, &it->stops);
 }
 

@@ -3,9 +3,10 @@
 #define ETHO_LOWER_LOWER_H
 
 #include "program/node.h"
+#include "program/pace.h"
 
 /* The words of the OWNER_SHARED owners that names stand for. */
-enum { NAMED_ONCE_WORDS = 1, NAMED_COOLDOWN_WORDS = 3 };
+enum { NAMED_ONCE_WORDS = 1, NAMED_COOLDOWN_WORDS = COOLDOWN_WORDS };
 
 typedef struct lowering lowering;
 

@@ -262,6 +262,7 @@ typedef struct forking {
     fork_child *children;
     subroutine stops;
     uint32_t outer_reach;
+    operand stops_one; /* Set it after opening, if single children are to be stopped. */
 } forking;
 
 /* On entry, after the node's own slots. False when memory is refused. */
@@ -269,6 +270,7 @@ bool etho_open_fork(lowering *l, node *of, forking *it);
 void etho_tick_forked(lowering *l, forking *it, uint32_t index, exits to);
 /* Aborts the children from `first` on. */
 void etho_stop_children(lowering *l, forking *it, uint32_t first, label back);
+void etho_stop_child(lowering *l, forking *it, uint32_t index, label back);
 /* Binds `from`, where the node aborts its children and ends at `to`. */
 void etho_end_fork_at(lowering *l, forking *it, label from, label to);
 void etho_close_fork(lowering *l, forking *it, label aborted);
@@ -286,6 +288,8 @@ value etho_lower_head(lowering *l, const head *of, label otherwise);
 /* Lowers the first child so that however it ends, the code that follows is called. That code ends with etho_return. */
 void etho_lower_guarded(lowering *l, node *of, exits to, subroutine *clean_up);
 void etho_assign(lowering *l, const expr *target, value source);
+/* A slot of a node that holds a tick. */
+operand etho_node_timer(lowering *l, const node *of, uint32_t which, operand initial);
 operand etho_is_ready(lowering *l, const owner *cooldown);
 operand etho_state_has_ended(lowering *l, bool failed);
 

@@ -25,7 +25,7 @@ home etho_own_words(lowering *l, uint32_t words) {
 
 home etho_keep_words(lowering *l, uint64_t key, value_type type) {
     home taken = etho_own_words(l, type_words(type));
-    (void)ARENA_PUSH(l->b.work, l->kept, (kept_slot){key, type, taken.word});
+    (void)ARENA_PUSH(l->b.work, l->kept, (kept_slot){key, type, taken.word, false});
     return taken;
 }
 

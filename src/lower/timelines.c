@@ -1,13 +1,16 @@
-/* Timelines. */
+/* Timelines. One that has missed ticks goes through each of them in turn, so no firing is lost. */
 #include "lower/lowering.h"
+
+#include "etho/pace.h"
 
 /* An age stops here, so that it never wraps round to an entry that has fired. */
 enum { OLDEST = INT32_MAX - 1 };
 
 typedef struct timeline {
     const node *of;
-    operand age;  /* Shared by the entries that fire once, at a known age. */
-    operand open; /* How many entries have firings left; none if one never ends. */
+    operand clock; /* The tick that it has got to. */
+    operand age;   /* Shared by the entries that fire once, at a known age. */
+    operand open;  /* How many entries have firings left; none if one never ends. */
     bool endless;
 } timeline;
 
@@ -15,6 +18,8 @@ typedef struct schedule {
     uint32_t only_age;
     operand due, every, left; /* `left` is a constant if it never ends. */
 } schedule;
+
+static operand ticks_ago(uint32_t ticks) { return (operand){.bits = 0 - ticks, .uniform = UNIFORM_TICK}; }
 
 static void close_entry(lowering *l, const timeline *in) {
     if (!in->endless) update(&l->b, in->open, OP_SUBTRACT_I, constant(1));
@@ -33,8 +38,7 @@ static schedule open_entry(lowering *l, timeline *in, uint32_t index) {
     if (!is_constant(made.every)) made.every = etho_node_int(l, key, 10, true, made.every);
     /* The tick of entry is age 1. */
     at = etho_compute(b, OP_MAX_I, at, constant((uint32_t)(INT32_MIN / 2)));
-    made.due = etho_node_int(l, key, 11, true,
-                             etho_compute(b, OP_ADD_I, at, (operand){.bits = UINT32_MAX, .uniform = UNIFORM_TICK}));
+    made.due = etho_node_timer(l, key, 11, etho_compute(b, OP_ADD_I, at, ticks_ago(1)));
     if (entry->every && !entry->times) return made;
 
     operand times = entry->every ? lower_word(l, entry->times) : constant(1);
@@ -54,7 +58,7 @@ static void test_entry(lowering *l, const timeline *in, const schedule *entry, l
         close_entry(l, in);
         return;
     }
-    jump_if(b, OP_LATER, entry->due, now(), next);
+    jump_if(b, OP_LATER, entry->due, in->clock, next);
     update(b, entry->due, OP_ADD_I, entry->every);
     if (!entry->left.cell) return;
     label fires = etho_new_label(b), spent = etho_new_label(b);
@@ -64,16 +68,25 @@ static void test_entry(lowering *l, const timeline *in, const schedule *entry, l
     close_entry(l, in);
     etho_emit_jump(b, fires);
     etho_bind_label(b, spent);
-    etho_emit_move(b, entry->due, etho_compute(b, OP_ADD_I, now(), constant(INT32_MAX)));
+    etho_emit_move(b, entry->due, etho_compute(b, OP_ADD_I, in->clock, constant(INT32_MAX)));
     etho_emit_jump(b, next);
     etho_bind_label(b, fires);
+}
+
+static void catch_up(lowering *l, const timeline *in, label running) {
+    builder *b = &l->b;
+    jump_if(b, OP_LATER, in->clock, ticks_ago(1), running);
+    jump_if(b, OP_LATER, in->clock, ticks_ago(ETHO_MAX_PERIOD), in->of->resume);
+    etho_emit_move(b, in->clock, ticks_ago(ETHO_MAX_PERIOD));
+    etho_emit_jump(b, in->of->resume);
+    etho_close_loop(b, in->of->resume);
 }
 
 void etho_lower_timeline(lowering *l, node *of, exits to) {
     builder *b = &l->b;
     schedule *entries = ARENA_NEW(b->work, schedule, of->child_count);
     if (!entries) return;
-    timeline it = {.of = of};
+    timeline it = {.of = of, .clock = etho_node_timer(l, of, 2, ticks_ago(1))};
     for (uint32_t i = 0; i < of->child_count; i++) it.endless |= of->heads[i].every && !of->heads[i].times;
     if (!it.endless) it.open = etho_node_int(l, of, 0, true, constant(of->child_count));
     for (uint32_t i = 0; i < of->child_count; i++) {
@@ -84,6 +97,9 @@ void etho_lower_timeline(lowering *l, node *of, exits to) {
     etho_emit_move(b, l->strand.at, constant(of->first));
 
     etho_bind_label(b, of->resume);
+    bool repeats = l->repeats;
+    l->repeats = true;
+    update(b, it.clock, OP_ADD_I, constant(1));
     if (it.age.cell) update(b, it.age, OP_ADD_I, constant(1));
     if (it.age.cell && it.endless) update(b, it.age, OP_MIN_I, constant(OLDEST));
     for (uint32_t i = 0; i < of->child_count; i++) {
@@ -92,9 +108,9 @@ void etho_lower_timeline(lowering *l, node *of, exits to) {
         etho_lower_block(l, of->children[i]);
         etho_bind_label(b, next);
     }
-    if (it.endless)
-        etho_emit_jump(b, to.running);
-    else
-        jump_if(b, OP_GREATER_I, it.open, constant(0), to.running);
-    etho_leave_at(l, etho_new_label(b), to.success);
+    l->repeats = repeats;
+    label over = etho_new_label(b);
+    if (!it.endless) jump_unless(b, OP_GREATER_I, it.open, constant(0), over);
+    catch_up(l, &it, to.running);
+    etho_leave_at(l, over, to.success);
 }

@@ -3,8 +3,16 @@
 
 #include "base/hash.h"
 
-/* The words of a cooldown. The epoch tells a recent entry from one whose low bits only look so. */
-enum { LAST_ENTRY, LAST_EPOCH, LAST_SPAN };
+static operand start_timer(lowering *l, const node *of, uint32_t which, home at, operand initial) {
+    etho_emit_move(&l->b, column(&l->b, at, 0), initial);
+    slot *declared = etho_declare_slot(l, hash_add(of->key, which), plain_type(ETHO_INT), at);
+    if (declared) declared->is_timer = true;
+    return column(&l->b, at, 0);
+}
+
+operand etho_node_timer(lowering *l, const node *of, uint32_t which, operand initial) {
+    return start_timer(l, of, which, etho_take_slot(l, 1), initial);
+}
 
 void etho_lower_idle(lowering *l, node *of, exits to) {
     etho_describe_position(l, of->first, of->key);
@@ -18,14 +26,13 @@ void etho_lower_wait(lowering *l, node *of, exits to) {
     operand span = etho_lower_ticks(l, of->value);
     jump_if(b, OP_LESS_I, span, constant(1), to.success);
     bool sleeps = of->sleeps && l->alarm.owner;
-    home at = sleeps ? l->alarm : etho_take_slot(l, 1);
-    etho_emit_move(b, column(b, at, 0), etho_compute(b, OP_ADD_I, span, now()));
-    etho_declare_slot(l, hash_add(of->key, 0), plain_type(ETHO_INT), at);
+    operand deadline =
+        start_timer(l, of, 0, sleeps ? l->alarm : etho_take_slot(l, 1), etho_compute(b, OP_ADD_I, span, now()));
     etho_describe_position(l, of->first, of->key);
     etho_stay_at(l, of->first, to.running);
 
     etho_bind_label(b, of->resume);
-    if (!sleeps) jump_if(b, OP_LATER, column(b, at, 0), now(), to.running);
+    if (!sleeps) jump_if(b, OP_LATER, deadline, now(), to.running);
     etho_leave_at(l, etho_new_label(b), to.success);
 }
 
@@ -46,7 +53,7 @@ static void lower_timed_body(lowering *l, node *of, exits to, operand span, labe
     builder *b = &l->b;
     scope timed = etho_open_scope(l);
     label enter = etho_new_label(b), late = etho_new_label(b);
-    operand deadline = etho_node_int(l, of, 0, true, etho_compute(b, OP_ADD_I, span, now()));
+    operand deadline = etho_node_timer(l, of, 0, etho_compute(b, OP_ADD_I, span, now()));
     exits inner = to;
     aborter aborts = etho_open_aborter(l, of, &inner);
     etho_emit_jump(b, enter);
@@ -88,10 +95,16 @@ operand etho_is_ready(lowering *l, const owner *cooldown) {
     return etho_compute(&l->b, OP_XOR, is_cooling(&l->b, at, column(&l->b, at, LAST_SPAN)), constant(1));
 }
 
+static home keep_cooldown(lowering *l, const node *of) {
+    home at = etho_keep_words(l, of->key, plain_type(ETHO_HANDLE));
+    if (!l->b.work->failed) l->kept.items[l->kept.count - 1].is_cooldown = true;
+    return at;
+}
+
 void etho_lower_cooldown(lowering *l, node *of, exits to) {
     builder *b = &l->b;
     label refused = etho_new_label(b), allowed = etho_new_label(b);
-    home at = of->owner ? (home){of->owner, 0} : etho_keep_words(l, of->key, plain_type(ETHO_HANDLE));
+    home at = of->owner ? (home){of->owner, 0} : keep_cooldown(l, of);
     operand span = etho_compute(b, OP_MAX_I, etho_lower_ticks(l, of->value), constant(0));
     etho_emit_branch_on(b, is_cooling(b, at, span), refused, allowed);
     etho_bind_label(b, allowed);

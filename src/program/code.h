@@ -45,7 +45,7 @@ typedef struct routine {
     const struct owner **owners; /* Whose segments it uses. An agent must have them all before it runs this. */
     const site **sites;
     uint32_t length, entry_count, cell_count, local_count, owner_count;
-    bool calls_host; /* So it must run on the stepping thread. */
+    bool calls_host;
 } routine;
 
 #endif

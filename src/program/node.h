@@ -229,7 +229,7 @@ typedef enum node_form {
     NODE_FOR_AGENTS, /* value: an EXPR_QUERY. */
     NODE_FILL,       /* The field of `variable` with value; `local` is the cell's centre. */
     NODE_DRAW,       /* number: an etho_figure; arguments, whose `field` is a DRAW_ word; value: its text, or NULL. */
-    NODE_HOST        /* name; number: a host_sort; arguments (every parameter, as written). */
+    NODE_HOST        /* name, signature; number: a host_sort; arguments (every parameter, as written). */
 } node_form;
 
 typedef struct node {
@@ -252,6 +252,7 @@ typedef struct node {
     const variable *variable;
     const event *event;
     const char *name; /* Also of a call, and of the body of a state. */
+    const char *signature;
 
     uint32_t guards_above;              /* For lowering: how many nodes with clean-up of their own it is inside. */
     bool restartable;                   /* For lowering: of a sequence that has a position at its start. */

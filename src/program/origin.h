@@ -12,6 +12,7 @@ typedef struct kept_file {
 typedef struct origin {
     ARRAY(kept_file) files;
     ARRAY(const char *) grants;
+    struct etho_registry *nodes; /* Retained; or NULL. */
     uint32_t max_source_bytes, max_nodes, max_agent_bytes;
     uint64_t fingerprint; /* Of the files' contents. */
     /* Its blocks have positions at which they start again. That slows resuming, so only a reload asks for it. */

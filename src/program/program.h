@@ -43,6 +43,7 @@ typedef struct slot {
     uint64_t key;
     value_type type;
     uint32_t word;
+    bool is_timer;               /* It holds a tick, which a pause moves on. */
     const struct slot *outer;    /* The next one that is live whenever this is, in the same strand. */
     const struct strand *strand; /* If this is the position of a strand inside that one. */
 } slot;
@@ -50,7 +51,7 @@ typedef struct slot {
 typedef struct position {
     uint64_t key;
     const slot *innermost; /* The live slots, through `outer`. */
-    const site *host_node; /* If a host node is running here. */
+    const site *host_node; /* If a host node is running here, the site that aborts it. */
 } position;
 
 /* A line of execution. Its word holds 1 + the index of the position that it runs at; 0 before it starts, and
@@ -66,6 +67,7 @@ typedef struct kept_slot {
     uint64_t key;
     value_type type;
     uint32_t word;
+    bool is_cooldown;
 } kept_slot;
 
 typedef enum moment {
@@ -122,6 +124,7 @@ struct owner {
     const struct outline *outline; /* NULL for OWNER_SHARED. */
     const uint32_t *tick_words;    /* Zeroed when a tick begins, and not by an attach. */
     uint32_t handler_count, strand_count, kept_count, tick_word_count;
+    bool is_cooldown; /* A named one. */
 };
 
 typedef struct text_literal {
@@ -142,6 +145,7 @@ struct etho_program {
     const owner *world; /* Owner 0 of the base, whether or not the source declares it. */
     /* Its words are those of budget.h. The world fills them. NULL if no code spends. */
     const owner *budget;
+    const owner *pace; /* Its words are those of pace.h. NULL in an addon. */
     uint32_t first_owner, first_event;
     ARRAY(owner *) owners;
     ARRAY(event *) events;

@@ -19,7 +19,6 @@ typedef struct site_argument {
     place at;
     const struct variable *variable; /* The one that it starts, for spawn, clone and attach. */
     const char *text;                /* A literal piece of a log or format, in place of all the above. */
-    bool written;                    /* A host node's `ref`. */
 } site_argument;
 
 /* `a` are the arguments. Code has spent the budget and checked indices before it asks. A service that "can fault"
@@ -72,21 +71,11 @@ typedef enum service {
     SERVE_TAKE,
     SERVE_CLAIM,
 
-    SERVE_HOST, /* The host node `text` with the arguments a and `number` children; `result` starts its HOST_ words. */
+    SERVE_HOST, /* The call `host`, at the host_moment `number`. */
     SERVICE_COUNT
 } service;
 
 typedef enum change_way { CHANGE_SET, CHANGE_ADD, CHANGE_SUBTRACT, CHANGE_MAX, CHANGE_MIN } change_way;
-
-/* The fields of an etho_call, as words. An outcome that the node may not give, like ETHO_NODE_ERROR, is reported as a
- * fault by the service and comes back as ETHO_FAILURE. */
-enum {
-    HOST_MOMENT,
-    HOST_CHILD,
-    HOST_OUTCOME /* The child's going in, the node's coming out. */,
-    HOST_STATE,
-    HOST_WORDS = 5
-};
 
 typedef enum aim {
     AIM_SELF,
@@ -109,7 +98,7 @@ typedef struct site {
     const struct search_plan *search;
     const struct fill *fill;
     const char *text;
-    bool may_run; /* Of a host node. */
+    const struct host_use *host;
 } site;
 
 #endif

@@ -102,7 +102,7 @@ static void hash_box(hasher *into, const box *of) {
 }
 
 etho_status etho_put_in_order(etho_world *world) {
-    etho_status status = check_usable(world);
+    etho_status status = etho_hosts_flush(world);
     if (status) return status;
     worker *first = world->workers;
     if (!etho_box_sort(&world->allocator, &first->queued, &first->spare) ||

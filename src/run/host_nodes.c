@@ -1,115 +1,234 @@
-/* Calls to the host's nodes, one agent at a time, on the stepping thread. */
+/* Calls the hooks of host nodes. The hooks for one agent are loops over the batch that the others get whole. */
+#include "run/host_batch.h"
 #include "run/journal.h"
-#include "run/services.h"
-#include "run/values.h"
-#include "run/walk.h"
 
-#include <stdio.h>
+enum { AWAKE_ROWS = 1024 };
 
-/* The items of lists follow the arguments. */
-static bool read_arguments(worker *with, const site *at, uint32_t row) {
-    etho_world *world = with->world;
-    size_t total = at->argument_count;
-    for (uint32_t i = 0; i < at->argument_count; i++) total += at->arguments[i].type.capacity;
-    if (!granted(world, RESERVE(&world->allocator, world->values, total + 1))) return false;
-    etho_value *items = world->values.items + at->argument_count;
-    for (uint32_t i = 0; i < at->argument_count; i++) {
-        space value = space_at(with, at->arguments[i].at);
-        world->values.items[i] = etho_value_read(world, at->arguments[i].type, value.words + row, value.stride, items);
-        items += at->arguments[i].type.capacity;
+/* A per-agent hook's view of one row. Inline state lies in two columns, so the hook gets a copy. */
+typedef struct row_call {
+    etho_call call;
+    union {
+        uint32_t words[2];
+        uint64_t aligned;
+    } copy;
+} row_call;
+
+static inline void open_row(row_call *it, const host_batch *in, uint32_t row) {
+    const etho_batch *shown = &in->shown;
+    it->copy.words[0] = shown->state[0][row];
+    it->copy.words[1] = shown->state[1][row];
+    it->call = (etho_call){shown->context, shown, row, shown->children ? shown->children[row] : 0,
+                           in->node->has_block ? etho_block_find(in, row) : &it->copy};
+}
+
+static inline void close_row(const row_call *it, const etho_batch *shown, uint32_t row) {
+    shown->state[0][row] = it->copy.words[0];
+    shown->state[1][row] = it->copy.words[1];
+    if (shown->children) shown->children[row] = it->call.child;
+}
+
+static inline void update_rows(const host_batch *in, bool after_child) {
+    const etho_batch *shown = &in->shown;
+    const etho_node_def *def = &in->node->def;
+    void (*whole)(const etho_batch *) = after_child ? def->child_updated_batch : def->update_batch;
+    if (whole) {
+        whole(shown);
+        return;
     }
+    for (uint32_t i = 0; i < shown->count; i++) {
+        uint32_t row = shown->rows[i];
+        row_call it;
+        open_row(&it, in, row);
+        etho_outcome outcome = after_child ? (etho_outcome)shown->child_outcomes[row] : ETHO_TICK_CHILD;
+        if (after_child && def->child_updated) outcome = def->child_updated(&it.call, outcome);
+        if (!after_child && def->update) outcome = def->update(&it.call);
+        shown->outcomes[row] = outcome;
+        close_row(&it, shown, row);
+    }
+}
+
+/* What the node did wrong, or NULL. */
+static const char *check_outcome(const host_batch *in, uint32_t row) {
+    const etho_batch *shown = &in->shown;
+    switch (shown->outcomes[row]) {
+    case ETHO_SUCCESS:
+    case ETHO_FAILURE: return NULL;
+    case ETHO_RUNNING:
+    case ETHO_SUSPENDED: return in->use->may_run ? NULL : "may not keep running";
+    case ETHO_TICK_CHILD:
+    case ETHO_ABORT_CHILD:
+        if (shown->children && shown->children[row] < shown->child_count) return NULL;
+        return "asked for a child that it does not have";
+    case ETHO_NODE_ERROR: return "reported an error";
+    default: return "returned something that is no outcome";
+    }
+}
+
+static inline void check_outcomes(host_batch *in) {
+    const etho_batch *shown = &in->shown;
+    uint32_t all = 0;
+    for (uint32_t i = 0; i < shown->count; i++) all |= shown->outcomes[shown->rows[i]];
+    if (all <= (in->use->may_run ? ETHO_SUSPENDED : ETHO_FAILURE) && !in->has_faults) return;
+    for (uint32_t i = 0; i < shown->count; i++) {
+        uint32_t row = shown->rows[i];
+        const char *wrong = check_outcome(in, row);
+        if (wrong) etho_host_fault(in, row, wrong, "");
+        if (has_faulted(in, row)) shown->outcomes[row] = ETHO_FAILURE;
+    }
+}
+
+static inline void clear_words(const host_batch *in) {
+    const etho_batch *shown = &in->shown;
+    for (uint32_t i = 0; i < shown->count; i++) {
+        uint32_t row = shown->rows[i];
+        shown->state[0][row] = shown->state[1][row] = in->saved[row] = 0;
+    }
+    for (uint32_t i = 0; shown->children && i < shown->count; i++) shown->children[shown->rows[i]] = 0;
+}
+
+static bool initialize_row(host_batch *in, uint32_t row) {
+    if (in->node->has_block) return etho_block_start(in, row);
+    if (!in->node->def.initialize) return true;
+    row_call it;
+    open_row(&it, in, row);
+    in->node->def.initialize(&it.call);
+    close_row(&it, &in->shown, row);
     return true;
 }
 
-/* These give what the node did wrong, or NULL. */
-static const char *write_arguments(worker *with, const site *at, uint32_t row) {
-    for (uint32_t i = 0; i < at->argument_count; i++) {
-        if (!at->arguments[i].written) continue;
-        space value = space_at(with, at->arguments[i].at);
-        etho_status status = etho_value_write(with->world, at->text, at->arguments[i].type,
-                                              with->world->values.items[i], value.words + row, value.stride);
-        granted(with->world, status != ETHO_ERR_MEMORY);
-        if (status) return "wrote a value that does not fit its 'ref' parameter";
-    }
-    return NULL;
+/* For every moment but those that update it. */
+static void tell_row(host_batch *in, uint32_t row, host_moment when) {
+    const etho_node_def *def = &in->node->def;
+    if (in->node->has_block && !etho_block_revive(in, row, false)) return;
+    row_call it;
+    open_row(&it, in, row);
+    if (when >= HOST_PAUSED && def->paused) def->paused(&it.call, when == HOST_PAUSED);
+    if (when < HOST_PAUSED && def->terminate)
+        def->terminate(&it.call, when == HOST_ABORTED ? ETHO_ABORTED : (etho_outcome)in->shown.outcomes[row]);
+    close_row(&it, &in->shown, row);
+    if (when < HOST_PAUSED && in->node->has_block) etho_block_release(in, row);
 }
 
-static const char *check_outcome(const site *at, const etho_call *call, etho_outcome outcome) {
-    switch (outcome) {
-    case ETHO_SUCCESS:
-    case ETHO_FAILURE: return NULL;
-    case ETHO_RUNNING: return at->may_run ? NULL : "may not keep running";
-    case ETHO_TICK_CHILD: return call->child < at->number ? NULL : "asked for a child that it does not have";
-    case ETHO_NODE_ERROR: return "reported an error";
-    }
-    return "returned something that is no outcome";
+static bool has_ended_alone(const host_batch *in, uint32_t row) {
+    return !in->use->child_count && in->shown.outcomes[row] <= ETHO_FAILURE;
 }
 
-static const char *call_node(worker *with, const site *at, const etho_host_node *node, uint32_t row) {
-    space state = space_at(with, at->result);
-    uint32_t *words = state.words + row;
-    bool aborted = words[HOST_MOMENT * state.stride] == ETHO_ABORTED;
-    if (!read_arguments(with, at, row)) return "could not be called for lack of memory";
-    etho_call call = {.moment = (etho_moment)words[HOST_MOMENT * state.stride],
-                      .agent = {as_target(worker_agent(with, row))},
-                      .state = read_wide(words + HOST_STATE * state.stride, state.stride),
-                      .arguments = with->world->values.items,
-                      .argument_count = at->argument_count,
-                      .child_count = at->number,
-                      .child = words[HOST_CHILD * state.stride],
-                      .child_outcome = (etho_outcome)words[HOST_OUTCOME * state.stride]};
-    etho_outcome outcome;
-    if (!ask_host_node(with->world, node, at, &call, &outcome)) return aborted ? NULL : "was not supplied by the host";
-    write_wide(words + HOST_STATE * state.stride, state.stride, call.state);
-    words[HOST_CHILD * state.stride] = call.child;
-    words[HOST_OUTCOME * state.stride] = outcome;
-    const char *wrong = write_arguments(with, at, row);
-    return wrong || aborted ? wrong : check_outcome(at, &call, outcome);
+static inline bool stays_suspended(const etho_batch *shown, uint32_t row, host_moment when) {
+    return shown->outcomes[row] == ETHO_SUSPENDED &&
+           (when == HOST_RESUMED || shown->child_outcomes[row] == ETHO_RUNNING);
+}
+
+/* Whether the node is to be updated for that row. */
+static bool ready_row(host_batch *in, uint32_t row, host_moment when) {
+    bool alive = true;
+    if (when == HOST_ENTERED)
+        alive = initialize_row(in, row);
+    else if (in->node->has_block && (in->saved[row] || !stays_suspended(&in->shown, row, when)))
+        alive = etho_block_revive(in, row, true);
+    if (!alive) in->shown.outcomes[row] = ETHO_FAILURE;
+    return alive && (when == HOST_ENTERED || !stays_suspended(&in->shown, row, when));
+}
+
+static void update_with_hooks(host_batch *in, host_moment when) {
+    etho_batch *shown = &in->shown;
+    const uint16_t *rows = shown->rows, *end = rows + shown->count;
+    uint16_t awake[AWAKE_ROWS];
+    for (const uint16_t *next = rows; next < end;) {
+        uint32_t count = 0;
+        for (; next < end && count < AWAKE_ROWS; next++) {
+            if (ready_row(in, *next, when)) awake[count++] = *next;
+        }
+        if (!count) continue;
+        shown->rows = awake;
+        shown->count = count;
+        update_rows(in, when == HOST_CHILD_UPDATED);
+        check_outcomes(in);
+        for (uint32_t i = 0; !in->node->only_updates && i < count; i++) {
+            if (has_ended_alone(in, awake[i])) tell_row(in, awake[i], HOST_ENDED);
+        }
+    }
+    shown->rows = rows;
+    shown->count = (uint32_t)(end - rows);
+}
+
+static inline bool any_suspended(const etho_batch *shown) {
+    bool any = false;
+    for (uint32_t i = 0; i < shown->count; i++) any |= shown->outcomes[shown->rows[i]] == ETHO_SUSPENDED;
+    return any;
+}
+
+static inline void call_hooks(host_batch *in, host_moment when) {
+    const etho_batch *shown = &in->shown;
+    if (when > HOST_CHILD_UPDATED) {
+        for (uint32_t i = 0; i < shown->count; i++) {
+            if (!has_ended_alone(in, shown->rows[i])) tell_row(in, shown->rows[i], when);
+        }
+    } else if (in->node->only_updates && (when == HOST_ENTERED || !any_suspended(shown))) {
+        update_rows(in, when == HOST_CHILD_UPDATED);
+        check_outcomes(in);
+    } else {
+        update_with_hooks(in, when);
+    }
+}
+
+static void fail_for_want_of_node(host_batch *in, host_moment when) {
+    const registered_node *namesake = etho_host_namesake(in->worker->world, in->worker->unit, in->use);
+    for (uint32_t i = 0; when <= HOST_CHILD_UPDATED && i < in->shown.count; i++) {
+        uint32_t row = in->shown.rows[i];
+        etho_host_fault(in, row, namesake ? "is registered differently, as " : "was not supplied by the host",
+                        namesake ? namesake->signature : "");
+        in->shown.outcomes[row] = ETHO_FAILURE;
+    }
+}
+
+static inline void open_batch(host_batch *it, worker *with, const host_use *use) {
+    const runner *in = &with->runner;
+    for (uint32_t i = 0; i < use->port_count; i++) {
+        const host_port *port = &use->ports[i];
+        it->ports[i] = port->is_constant
+                           ? (etho_port){(uint32_t *)port->constant, 1, 0}
+                           : (etho_port){column_at(in, port->at, 0), in->spaces[port->at.space].stride, 1};
+    }
+    space words = space_at(with, use->words);
+    uint32_t *children = use->child_count ? words.words + HOST_CHILD * words.stride : NULL;
+    it->shown =
+        (etho_batch){.context = it->node ? it->node->def.context : NULL,
+                     .ports = it->ports,
+                     .outcomes = words.words + HOST_OUTCOME * words.stride,
+                     .state = {words.words + HOST_STATE * words.stride, words.words + (HOST_STATE + 1) * words.stride},
+                     .child_count = use->child_count,
+                     .children = children,
+                     .child_outcomes = children ? children + words.stride : NULL,
+                     .tick = with->world->tick,
+                     .seed = with->world->seed,
+                     .engine = &etho_host_functions};
+    it->worker = with;
+    it->use = use;
+    it->saved = words.words + HOST_SAVED * words.stride;
+    it->has_faults = false;
+}
+
+void etho_host_call(worker *with, const site *at, host_moment when, const uint16_t *rows, uint32_t count) {
+    const journal *recording = with->world->journal;
+    host_batch it;
+    it.node = link_of_site(with->unit, at)->host_node;
+    if (when == HOST_ABORTED && !recording && (!it.node || it.node->only_updates)) return;
+    open_batch(&it, with, at->host);
+    it.shown.rows = rows;
+    it.shown.count = count;
+    it.shown.entered = when == HOST_ENTERED;
+    if (when == HOST_ENTERED) clear_words(&it);
+    if (recording && recording->recall) {
+        etho_answers_recall(&it);
+        return;
+    }
+    if (it.node)
+        call_hooks(&it, when);
+    else
+        fail_for_want_of_node(&it, when);
+    if (recording) etho_answers_note(&it);
 }
 
 void etho_serve_host(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
-    const etho_host_node *node = link_of_site(with->unit, at)->host_node;
-    for (uint32_t i = 0; i < count; i++) {
-        const char *wrong = call_node(with, at, node, rows[i]);
-        if (!wrong) continue;
-        char message[256];
-        snprintf(message, sizeof message, "the host node '%s' %s", at->text, wrong);
-        etho_fault_rows(&with->runner, at, &rows[i], 1, message);
-        column_at(&with->runner, at->result, HOST_OUTCOME)[rows[i]] = ETHO_FAILURE;
-    }
-}
-
-typedef struct aborter {
-    visitor visitor;
-    worker *worker;
-} aborter;
-
-static void abort_at(visitor *it, uint64_t key, const position *at) {
-    worker *with = ((aborter *)it)->worker;
-    (void)key;
-    if (!at || !at->host_node) return;
-    *column_at(&with->runner, at->host_node->result, HOST_MOMENT) = ETHO_ABORTED;
-    call_node(with, at->host_node, link_of_site(with->unit, at->host_node)->host_node, 0);
-}
-
-/* In the order that destroying the agent would. */
-static void abort_agent(worker *with, table *in, uint32_t row) {
-    aborter walker = {{NULL, abort_at}, with};
-    worker_move(with, in, row, 1);
-    for (size_t i = in->members.count; i--;) {
-        const segment *member = in->members.items[i];
-        const routine *code = member->link->owner->routines[AT_TICK];
-        if (!code || !code->calls_host || !bit_at(member->rows, row)) continue;
-        etho_bind(with, member, code);
-        etho_walk_row(&walker.visitor, member, row);
-    }
-}
-
-void etho_abort_host_nodes(etho_world *world) {
-    for (size_t slot = 0; slot < world->tables.count; slot++) {
-        table *each = world->tables.items[slot];
-        for (uint32_t row = 0; each && each->own && each->calls_host && row < each->count; row++) {
-            if (is_alive(each, row)) abort_agent(world->workers, each, row);
-        }
-    }
+    etho_host_call(with, at, (host_moment)at->number, rows, count);
 }

@@ -20,7 +20,10 @@ typedef enum input_sort {
     HOST_WRITES_FIELD,
     HOST_REPLACES, /* It has changed programs or state in a way that only a snapshot can tell. */
     HOST_ANSWERS,  /* For one of its nodes. */
-    HOST_ENDS      /* The world is being destroyed. */
+    HOST_WAKES,    /* The argument is the node, as a handle. */
+    HOST_PAUSES,
+    HOST_SLOWS,
+    HOST_ENDS /* The world is being destroyed. */
 } input_sort;
 
 typedef struct host_input {
@@ -35,21 +38,14 @@ typedef struct host_input {
 typedef struct journal {
     /* Comes after what it describes, if that succeeded. */
     void (*note)(struct journal *to, etho_world *world, const host_input *input);
-    /* `node` may be NULL. False if there is nobody to answer. */
-    bool (*ask)(struct journal *it, const etho_host_node *node, const site *at, etho_call *call, etho_outcome *outcome);
+    /* The agent's next HOST_ANSWERS, or NULL. While this is set, no host node is called. */
+    const etho_argument *(*recall)(struct journal *it, uint64_t agent, uint32_t *count);
 } journal;
 
 /* Passes the status on. */
 static inline etho_status noted(etho_world *world, etho_status status, host_input input) {
     if (world->journal && !status) world->journal->note(world->journal, world, &input);
     return status;
-}
-
-static inline bool ask_host_node(etho_world *world, const etho_host_node *node, const site *at, etho_call *call,
-                                 etho_outcome *outcome) {
-    if (world->journal) return world->journal->ask(world->journal, node, at, call, outcome);
-    if (node) *outcome = node->update(node->context, call);
-    return node != NULL;
 }
 
 #endif

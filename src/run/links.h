@@ -42,7 +42,7 @@ typedef struct site_link {
     const void *action;       /* Messages with the same one are carried out as a batch. */
     owner_link *owner, *home; /* Of the site's owner, and of the owner of its variable. */
     event_link *event;
-    const etho_host_node *host_node;
+    const struct registered_node *host_node;
 } site_link;
 
 /* Addons that declare the same event share one of these, and it keeps the first one's program alive. */

@@ -1,6 +1,7 @@
 #include "run/plan.h"
 
 #include "run/budget.h"
+#include "run/pace.h"
 
 enum {
     LONG_ROUTINE = 256, /* Agents seldom run more of one in a tick. */
@@ -18,6 +19,7 @@ typedef struct found_track {
 /* Only counts while `into` is NULL. */
 typedef struct planner {
     const table *table;
+    const segment *pace;
     plan *into;
     uint32_t steps, resets, spaces;
     found_track track;
@@ -52,7 +54,7 @@ static const space *resolve_spaces(planner *it, const segment *member, const rou
 }
 
 static void consider_tracks(planner *it, const routine *code) {
-    if (it->table->capacity != 1 || it->table->calls_host) return;
+    if (it->table->capacity != 1 || it->table->calls_host || it->pace) return;
     for (uint32_t entry = 0; entry < code->entry_count; entry++) {
         uint32_t length = etho_track_length(code, entry);
         if (length >= SHORTEST_TRACK && length > it->track.length) it->track = (found_track){code, entry, length};
@@ -79,7 +81,8 @@ static void add_step(planner *it, const segment *member, const routine *code) {
         consider_tracks(it, code);
         return;
     }
-    plan_step step = {code, member->link->unit, member, resolve_spaces(it, member, code)};
+    plan_step step = {code, member->link->unit, member, resolve_spaces(it, member, code),
+                      code == member->link->owner->routines[AT_LATE]};
     if (code == it->track.code)
         add_split_step(it, step);
     else
@@ -100,7 +103,7 @@ static void add_all(planner *it) {
 }
 
 bool etho_plan_make(etho_world *world, table *of) {
-    planner sizes = {.table = of};
+    planner sizes = {.table = of, .pace = pace_of(world, of)};
     add_all(&sizes);
     found_track track = sizes.track;
     if (track.code) sizes.steps += (track.entry > 0) + (track.entry + 1 < track.code->entry_count);
@@ -108,7 +111,8 @@ bool etho_plan_make(etho_world *world, table *of) {
                   sizes.spaces * sizeof(space) + (track.code ? SPLIT_PARTS * sizeof(routine) : 0);
     plan *made = of->plan = etho_allocate(&world->allocator, size);
     if (!granted(world, made != NULL)) return false;
-    *made = (plan){(uint32_t)size, sizes.steps, sizes.resets, sizes.steps ? ROW_GROUP : MAX_WINDOW_ROWS, 1, 0, NULL};
+    *made = (plan){(uint32_t)size, sizes.steps, sizes.resets, sizes.steps ? ROW_GROUP : MAX_WINDOW_ROWS, 1, 0,
+                   NULL,           sizes.pace};
     space *spaces = (space *)(resets_of(made) + sizes.resets);
     add_all(&(planner){
         .table = of, .into = made, .track = track, .next_space = spaces, .parts = (routine *)(spaces + sizes.spaces)});

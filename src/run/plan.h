@@ -10,6 +10,7 @@ typedef struct plan_step {
     unit *unit;
     const segment *member;
     const space *spaces; /* From SPACE_ID on, at row 0. */
+    bool is_late;
 } plan_step;
 
 /* A column that starts each tick at zero, or else a budget to fill. */
@@ -30,6 +31,7 @@ typedef struct plan {
     uint32_t size, step_count, reset_count, window, work;
     uint32_t track_step; /* 1 + the step that can go on a tape, or 0. */
     shared_tape *shared;
+    const segment *pace;
     plan_step steps[];
 } plan;
 
@@ -41,7 +43,7 @@ bool etho_plan_make(etho_world *world, table *of);
 static inline table *planned_table(etho_world *world, size_t slot) {
     table *it = world->tables.items[slot];
     if (!it || !it->count || (!it->plan && !etho_plan_make(world, it))) return NULL;
-    return it->plan->step_count || it->plan->reset_count ? it : NULL;
+    return it->plan->step_count || it->plan->reset_count || it->plan->pace ? it : NULL;
 }
 
 /* Puts those of up to MAX_TRACKS planned tables that have a track on one tape, if they are enough to gain by it. */

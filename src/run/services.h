@@ -51,7 +51,4 @@ typedef void box_filler(worker *with, const site_link *link, const uint16_t *row
 void etho_box_offer(worker *with, const box *to, const site_link *link, const uint16_t *rows, uint32_t count,
                     box_filler *fill);
 
-/* Tells every running host node that it is aborted. */
-void etho_abort_host_nodes(etho_world *world);
-
 #endif

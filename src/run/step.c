@@ -96,6 +96,7 @@ etho_status etho_world_step(etho_world *world) {
     etho_status status = check_usable(world);
     if (status) return status;
     float_mode host_mode = etho_enter(world);
+    if (counter_get(&world->posts.wake_count)) etho_wakes_apply(world);
     settle_after_host(world);
     if (!is_broken(world)) run_tick(world);
     return noted(world, etho_leave(world, host_mode), (host_input){.sort = HOST_STEPS});

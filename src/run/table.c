@@ -152,7 +152,7 @@ static etho_status prepare_routine(etho_world *world, table *in, const unit *of,
     etho_status status = ETHO_OK;
     segment *made;
     if (!code) return status;
-    in->calls_host |= code->calls_host;
+    etho_hosts_prepare(in, of, code);
     for (uint32_t i = 0; !status && i < code->owner_count; i++) {
         status = make_segment(world, in, link_of_owner(of, code->owners[i]), of, &made);
     }

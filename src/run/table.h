@@ -34,7 +34,7 @@ struct table {
     struct plan *plan;        /* NULL after its segments have changed. */
     uint32_t frozen_count;    /* How many were alive at the last freeze, if anything searches. */
     uint16_t slot;
-    bool calls_host, has_destroyed;
+    bool calls_host, needs_stepping_thread, has_destroyed;
     owner_link *kind;
     segment *own;              /* NULL until the first birth. */
     segment ids;               /* The low word of each id, and the high word once any needs it. */

@@ -1,5 +1,6 @@
 /* Steps 2 and 3 of a tick: each window runs all its members while it is in cache. */
 #include "run/budget.h"
+#include "run/pace.h"
 #include "run/plan.h"
 
 enum {
@@ -41,24 +42,43 @@ static inline bool window_mask(const worker *at, const segment *member, const ui
     return present != 0;
 }
 
+static inline void run_step(worker *with, const plan_step *step, const uint64_t *mask) {
+    space *spaces = with->runner.spaces + SPACE_ID;
+    for (uint32_t i = 0, last = step->code->owner_count; i <= last; i++) {
+        spaces[i] = (space){step->spaces[i].words + with->first, step->spaces[i].stride};
+    }
+    with->unit = step->unit;
+    etho_run_mask(&with->runner, step->code, with->rows, mask);
+}
+
 static inline void run_steps(worker *with, uint32_t first, uint32_t end) {
     const plan *it = with->table->plan;
     for (const plan_step *step = it->steps + first; step < it->steps + end; step++) {
         const uint64_t *mask;
-        if (!window_mask(with, step->member, &mask)) continue;
-        space *spaces = with->runner.spaces + SPACE_ID;
-        for (uint32_t i = 0, last = step->code->owner_count; i <= last; i++) {
-            spaces[i] = (space){step->spaces[i].words + with->first, step->spaces[i].stride};
-        }
-        with->unit = step->unit;
-        etho_run_mask(&with->runner, step->code, with->rows, mask);
+        if (window_mask(with, step->member, &mask)) run_step(with, step, mask);
+    }
+}
+
+static void run_paced_steps(worker *with) {
+    const plan *it = with->table->plan;
+    paced_rows paced;
+    etho_pace_window(with, it->pace, &paced);
+    for (const plan_step *step = it->steps; step < it->steps + it->step_count; step++) {
+        const uint64_t *attached = step->member->rows + with->first / 64;
+        const uint64_t *due = step->is_late ? paced.unpaused : paced.thinking;
+        uint64_t *mask = with->notes.mask, any = 0;
+        for (size_t word = 0; word < bit_words(with->rows); word++) any |= mask[word] = attached[word] & due[word];
+        if (any) run_step(with, step, mask);
     }
 }
 
 static inline void think_window(worker *with, bool resets) {
     plan *it = with->table->plan;
     if (resets) reset_rows(it, with->first, with->rows);
-    run_steps(with, 0, it->step_count);
+    if (it->pace)
+        run_paced_steps(with);
+    else
+        run_steps(with, 0, it->step_count);
 }
 
 static void think_on_tape(worker *with, const shared_tape *all, bool resets) {

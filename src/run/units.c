@@ -69,13 +69,6 @@ static etho_status link_owner(etho_world *world, unit *in, size_t index) {
     return of->sort == OWNER_WORLD || of->sort == OWNER_KIND ? make_table(world, link) : ETHO_OK;
 }
 
-static const etho_host_node *find_host_node(const etho_world *world, const char *name) {
-    for (uint32_t i = 0; i < world->host_node_count; i++) {
-        if (!strcmp(world->host_nodes[i].name, name)) return &world->host_nodes[i];
-    }
-    return NULL;
-}
-
 static bool needs_link(const site *it) {
     return it->service == SERVE_LOG || it->service == SERVE_READ || it->service >= SERVE_HAS;
 }
@@ -98,7 +91,7 @@ static bool link_site(etho_world *world, unit *in, const site *of) {
     case SERVE_READ:
         if (!etho_watch(world, link->home, of->variable, &link->frozen_word)) return false;
         break;
-    case SERVE_HOST: link->host_node = find_host_node(world, of->text); break;
+    case SERVE_HOST: link->host_node = etho_host_find(world, in, of->host); break;
     default: break;
     }
     return etho_key_put(&world->allocator, &in->site_map, (uintptr_t)of, link);

@@ -96,7 +96,7 @@ static void run_task(void *context, size_t index, uint32_t worker_index) {
     size_t end = MIN((index + 1) * all->per_task, world->jobs.count);
     for (size_t i = index * all->per_task; i < end; i++) {
         const job *todo = &world->jobs.items[i];
-        if (!todo->table->calls_host) run_job(&world->workers[worker_index], all->function, todo);
+        if (!todo->table->needs_stepping_thread) run_job(&world->workers[worker_index], all->function, todo);
     }
 }
 
@@ -121,7 +121,7 @@ void etho_run_jobs(etho_world *world, job_function *function, bool worth_threads
     bool shared = worth_threads && count > 1 && world->worker_count > 1;
     for (size_t i = 0; i < count; i++) {
         const job *todo = &world->jobs.items[i];
-        if (!shared || todo->table->calls_host) run_job(world->workers, function, todo);
+        if (!shared || todo->table->needs_stepping_thread) run_job(world->workers, function, todo);
     }
     if (!shared) return;
     shared_jobs all = {world, function, 1 + count / ((size_t)world->worker_count * TURNS_EACH)};

@@ -8,12 +8,8 @@
 enum { MAX_THREADS = 1024 };
 
 static bool is_valid(const etho_world_def *def) {
-    if (def->size != sizeof *def || (def->host_node_count && !def->host_nodes)) return false;
-    if (!def->allocator.allocate != !def->allocator.release || !def->jobs.enqueue != !def->jobs.finish) return false;
-    for (uint32_t i = 0; i < def->host_node_count; i++) {
-        if (!def->host_nodes[i].name || !def->host_nodes[i].update) return false;
-    }
-    return true;
+    return def->size == sizeof *def && !def->allocator.allocate == !def->allocator.release &&
+           !def->jobs.enqueue == !def->jobs.finish;
 }
 
 /* Takes all that lasts as long as the world. */
@@ -24,14 +20,7 @@ static bool furnish(etho_world *world, const etho_program *program, const etho_w
     world->uniforms = ARENA_NEW(&world->storage, uint32_t, UNIFORM_WORLD + words);
     world->settling.sums = ARENA_NEW(&world->storage, running_sum, words);
     world->workers = ARENA_NEW(&world->storage, worker, threads);
-    world->host_nodes =
-        etho_arena_copy(&world->storage, def->host_nodes, def->host_node_count * sizeof(etho_host_node));
-    for (uint32_t i = 0; world->host_nodes && i < def->host_node_count; i++) {
-        world->host_nodes[i].name =
-            etho_arena_text(&world->storage, def->host_nodes[i].name, strlen(def->host_nodes[i].name));
-    }
-    if (world->storage.failed) return false;
-    world->host_node_count = def->host_node_count;
+    if (!etho_hosts_start(world, def->nodes, threads) || world->storage.failed) return false;
     world->worker_count = threads;
     for (uint32_t i = 0; i < threads; i++) {
         world->workers[i].runner = (runner){.uniforms = world->uniforms, .serve = etho_serve, .kernels = kernels};
@@ -78,6 +67,7 @@ etho_status etho_world_begin(const etho_program *program, const etho_world_def *
     etho_mutex_init(&made->texts.lock);
     etho_mutex_init(&made->faults.lock);
     etho_mutex_init(&made->posts.lock);
+    etho_mutex_init(&made->hosts.lock);
     if (!furnish(made, program, def, kernels, with_tasks) || !etho_fields_start(made, &program->space)) {
         etho_world_destroy(made);
         return ETHO_ERR_MEMORY;
@@ -126,6 +116,7 @@ void etho_world_destroy(etho_world *world) {
     noted(world, ETHO_OK, (host_input){.sort = HOST_ENDS});
     float_mode host_mode = etho_enter(world);
     etho_abort_host_nodes(world);
+    etho_hosts_free(world);
     float_mode_leave(host_mode);
     etho_tasks_destroy(world->tasks);
     etho_free_retired(world);

@@ -9,6 +9,7 @@
 #include "etho/agent.h"
 #include "run/directory.h"
 #include "run/faults.h"
+#include "run/hosts.h"
 #include "run/settle.h"
 #include "run/texts.h"
 #include "run/worker.h"
@@ -29,12 +30,14 @@ typedef struct loan {
     uint32_t count;
 } loan;
 
-/* What etho_post has received since the last step. */
+/* What etho_post and etho_wake have received since the last step. */
 typedef struct post_box {
     etho_mutex lock;
     shared_counter count;
     arena storage;
     struct post *first, *last;
+    shared_counter wake_count;
+    wake_list wakes, taken_wakes;
 } post_box;
 
 struct etho_world {
@@ -78,8 +81,7 @@ struct etho_world {
     ARRAY(uint16_t) free_units;
     key_map addon_events;
     owner_link sponsors; /* For an agent of the base's kinds, the addon whose code spawned it. */
-    etho_host_node *host_nodes;
-    uint32_t host_node_count;
+    host_table hosts;
     arena storage; /* What lasts as long as the world. */
 
     /* Room for what is passed to and from the host. */

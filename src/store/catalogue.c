@@ -1,7 +1,6 @@
 #include "store/catalogue.h"
 
 #include "base/hash.h"
-#include "lower/lower.h"
 
 static uint64_t add_name(uint64_t hash, const char *name) { return hash_text(hash, name, strlen(name)); }
 
@@ -16,7 +15,7 @@ static role role_of(const owner_link *link) {
     case OWNER_BEHAVIOUR: return ROLE_BEHAVIOUR;
     default:
         if (link->owner == link->unit->program->budget) return ROLE_BUDGET;
-        return link->owner->words == NAMED_COOLDOWN_WORDS ? ROLE_COOLDOWN : ROLE_FLAG;
+        return link->owner->is_cooldown ? ROLE_COOLDOWN : ROLE_FLAG;
     }
 }
 

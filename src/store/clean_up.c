@@ -141,7 +141,10 @@ etho_status etho_clean_up_copy(migration *it, etho_world *original) {
     if (status) return status;
     reopen(it, copy);
     etho_swap_faults(copy, original);
+    copy->hosts.woken = original;
+    etho_swap_blocks(copy, original);
     status = clean_up(it);
+    etho_swap_blocks(copy, original);
     etho_swap_faults(copy, original);
     reopen(it, copy);
     return status;

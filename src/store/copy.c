@@ -274,6 +274,7 @@ etho_status etho_clone(etho_world *from, const etho_world_def *def, bool with_ta
 
 etho_status etho_take_state(etho_world *world, etho_world *from) {
     etho_loans_end(world);
+    etho_hosts_forget(world);
     if (etho_same_units(world, from))
         return granted(world, etho_copy_state(world, from) && etho_shell_ready(world)) ? ETHO_OK
                                                                                        : etho_fail_memory(world);

@@ -59,7 +59,7 @@ static etho_status make_empty_twin(etho_world *world, etho_world **made) {
 
 etho_status etho_world_save_agents(etho_world *world, const etho_agent *agents, size_t count,
                                    etho_snapshot **snapshot) {
-    etho_status status = check_usable(world);
+    etho_status status = etho_hosts_flush(world);
     if (status) return status;
     if (!snapshot || (count && !agents)) return etho_fail_null(world);
     for (size_t i = 0; i < count; i++) {

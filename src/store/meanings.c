@@ -1,7 +1,16 @@
 /* The numbers of a node's slots are those that src/lower gives them. */
 #include "store/meanings.h"
 
-enum { NUMBERS_OF_A_NODE = 3, FIRST_OF_AN_ENTRY = 10, ENTRY_DUE = 11, STATE_ENDINGS = 2, SHUFFLE_LEFT = 2 };
+#include "program/host.h"
+
+enum {
+    NUMBERS_OF_A_NODE = 3,
+    FIRST_OF_AN_ENTRY = 10,
+    ENTRY_DUE = 11,
+    TIMELINE_CLOCK = 2,
+    STATE_ENDINGS = 2,
+    SHUFFLE_LEFT = 2
+};
 
 uint64_t etho_meaning_key(const meaning *of) {
     const outline *node = of->node;
@@ -23,6 +32,7 @@ slot_use etho_slot_use(const meaning *of) {
     switch (form) {
     case NODE_WAIT:
     case NODE_TIMEOUT: return USE_TICK;
+    case NODE_TIMELINE: return of->which == TIMELINE_CLOCK ? USE_TICK : USE_VALUE;
     case NODE_LOOP: return USE_ROUND_TICK;
     case NODE_MACHINE: return USE_STATE;
     case NODE_PARALLEL: return USE_TALLY;

@@ -1,7 +1,8 @@
 /* Applies the maps of positions, a row at a time. */
+#include "program/pace.h"
 #include "store/migration.h"
 
-enum { COOLDOWN_ENTRY, COOLDOWN_EPOCH, EPOCH_SHIFT = 31, EPOCHS_AHEAD = 2 };
+enum { EPOCH_SHIFT = 31, EPOCHS_AHEAD = 2 };
 
 typedef struct row_pair {
     const uint32_t *from;
@@ -11,9 +12,9 @@ typedef struct row_pair {
 
 void etho_shift_cooldown(const migration *it, uint32_t *words, size_t stride) {
     if (it->from->tick == it->to->tick) return;
-    bool is_recent = words[COOLDOWN_EPOCH * stride] > (uint32_t)(it->from->tick >> EPOCH_SHIFT);
-    words[COOLDOWN_ENTRY] += (uint32_t)(it->to->tick - it->from->tick);
-    words[COOLDOWN_EPOCH * stride] = is_recent ? (uint32_t)(it->to->tick >> EPOCH_SHIFT) + EPOCHS_AHEAD : 0;
+    bool is_recent = words[LAST_EPOCH * stride] > (uint32_t)(it->from->tick >> EPOCH_SHIFT);
+    words[LAST_ENTRY] += (uint32_t)(it->to->tick - it->from->tick);
+    words[LAST_EPOCH * stride] = is_recent ? (uint32_t)(it->to->tick >> EPOCH_SHIFT) + EPOCHS_AHEAD : 0;
 }
 
 static uint32_t moved_state(const owner_map *in, const outline *machine, uint32_t wanted) {

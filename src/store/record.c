@@ -140,29 +140,9 @@ static void note(journal *to, etho_world *world, const host_input *input) {
         give_up(it);
 }
 
-static bool ask(journal *from, const etho_host_node *node, const site *at, etho_call *call, etho_outcome *outcome) {
-    etho_recording *it = (etho_recording *)from;
-    writer *to = &it->entries;
-    uint64_t agent = call->agent.bits;
-    if (node) *outcome = node->update(node->context, call);
-    if (!catch_up(it)) to->failed = true;
-    etho_put_number(to, HOST_ANSWERS);
-    etho_put_number(to, agent);
-    etho_put_number(to, node != NULL);
-    if (!node) return false;
-    uint32_t written = 0;
-    for (uint32_t i = 0; i < at->argument_count; i++) written += at->arguments[i].written;
-    uint64_t numbers[] = {(uint32_t)*outcome, call->state, call->child, written};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) etho_put_number(to, numbers[i]);
-    for (uint32_t i = 0; i < at->argument_count; i++) {
-        if (at->arguments[i].written) etho_put_host_value(to, it->world->values.items[i]);
-    }
-    return true;
-}
-
 etho_recording *etho_recording_create(const etho_allocator *allocator) {
     etho_recording *made = etho_allocate(allocator, sizeof *made);
-    if (made) *made = (etho_recording){.journal = {note, ask}, .entries.allocator = *allocator};
+    if (made) *made = (etho_recording){.journal = {note, NULL}, .entries.allocator = *allocator};
     return made;
 }
 

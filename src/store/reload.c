@@ -111,6 +111,7 @@ static etho_status finish(migration *it, etho_world *world) {
     if (status) return status;
     uint32_t workers = made->worker_count;
     made->worker_count = 1; /* It has no threads of its own yet. */
+    made->hosts.woken = world;
     carry_out_endings(it, made);
     made->worker_count = workers;
     if (!etho_shell_ready(made)) return ETHO_ERR_MEMORY;
@@ -149,7 +150,7 @@ static etho_status prepare_restartable(migration *it, etho_world *world, const e
 
 etho_status etho_world_reload(etho_world *world, etho_program *program, etho_migration *report) {
     etho_migration unread = {0};
-    etho_status status = check_usable(world);
+    etho_status status = etho_hosts_flush(world);
     if (status) return status;
     if (!program) return etho_fail_null(world);
     if (program->base) return etho_fail(world, ETHO_ERR_ARGUMENT, "an addon cannot be a world's own program");

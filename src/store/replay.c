@@ -1,4 +1,5 @@
 /* Playing a journal back. It goes through the public calls, which check an entry as they would check the host. */
+#include "etho/pace.h"
 #include "run/fields.h"
 #include "run/handles.h"
 #include "run/posts.h"
@@ -6,11 +7,8 @@
 
 typedef struct answer {
     struct answer *next, *last; /* For the same agent. */
-    bool was_given;
-    etho_outcome outcome;
-    uint64_t state;
-    uint32_t child, written_count;
-    etho_value *written;
+    const etho_argument *values;
+    uint32_t count;
 } answer;
 
 typedef struct player {
@@ -30,37 +28,22 @@ static void ignore(journal *to, etho_world *world, const host_input *input) {
     (void)input;
 }
 
-static bool ask(journal *from, const etho_host_node *node, const site *at, etho_call *call, etho_outcome *outcome) {
-    answer *head = key_get(&((player *)from)->answers, call->agent.bits), *next = head ? head->next : NULL;
-    (void)node;
-    if (!next) return false;
+static const etho_argument *recall(journal *from, uint64_t agent, uint32_t *count) {
+    answer *head = key_get(&((player *)from)->answers, agent), *next = head ? head->next : NULL;
+    if (!next) return NULL;
     head->next = next->next;
-    if (!next->was_given) return false;
-    *outcome = next->outcome;
-    call->state = next->state;
-    call->child = next->child;
-    for (uint32_t i = 0, used = 0; i < at->argument_count && used < next->written_count; i++) {
-        if (at->arguments[i].written) call->arguments[i] = next->written[used++];
-    }
-    return true;
+    *count = next->count;
+    return next->values;
 }
 
-static void read_answer(player *it) {
-    reader *in = &it->in;
-    uint64_t agent = etho_get_number(in, UINT64_MAX, "an agent");
-    answer *head = key_get(&it->answers, agent), *added = ARENA_NEW(&it->scratch, answer, 1);
+static etho_status keep_answer(player *it, host_input call) {
+    answer *head = key_get(&it->answers, call.agent), *added = ARENA_NEW(&it->scratch, answer, 1);
     if (!head) head = ARENA_NEW(&it->scratch, answer, 1);
-    if (!reader_granted(in, head && added && etho_key_put(&it->scratch.allocator, &it->answers, agent, head))) return;
+    if (!head || !added || !etho_key_put(&it->scratch.allocator, &it->answers, call.agent, head))
+        return etho_fail_memory(it->world);
+    *added = (answer){.values = call.arguments, .count = call.argument_count};
     head->last = *(head->next ? &head->last->next : &head->next) = added;
-    added->was_given = etho_get_number(in, 1, "a flag");
-    if (!added->was_given) return;
-    added->outcome = (etho_outcome)etho_get_number(in, UINT32_MAX, "an outcome");
-    added->state = etho_get_number(in, UINT64_MAX, "a node's state");
-    added->child = (uint32_t)etho_get_number(in, UINT32_MAX, "a child");
-    uint32_t count = etho_get_count(in, "the count of values");
-    added->written = ARENA_NEW(&it->scratch, etho_value, count);
-    for (; reader_granted(in, added->written != NULL) && added->written_count < count; added->written_count++)
-        added->written[added->written_count] = etho_get_host_value(in, &it->scratch);
+    return ETHO_OK;
 }
 
 static uint64_t read_handle(player *it) {
@@ -129,6 +112,10 @@ static etho_status make_call(player *it, host_input call) {
     case HOST_POSTS: return etho_post(world, agent, variable, call.arguments->value);
     case HOST_WRITES_COLUMN: return write_column(it, kind, variable);
     case HOST_WRITES_FIELD: return write_field(it, call.number);
+    case HOST_ANSWERS: return keep_answer(it, call);
+    case HOST_WAKES: return etho_wake_now(world, (wake){call.agent, call.arguments->value.as.handle});
+    case HOST_PAUSES: return etho_set_paused(world, agent, call.number);
+    case HOST_SLOWS: return etho_set_period(world, agent, call.number);
     default: return etho_world_settle(world);
     }
 }
@@ -142,13 +129,9 @@ static etho_status take_keyframe(etho_world *world, const keyframe *frame) {
 
 static etho_status play_entry(player *it) {
     const etho_recording *from = it->recording;
-    input_sort sort = (input_sort)etho_get_number(&it->in, HOST_ANSWERS, "the sort of an entry");
+    input_sort sort = (input_sort)etho_get_number(&it->in, HOST_ENDS - 1, "the sort of an entry");
     if (it->in.status) return ETHO_OK;
     if (sort == HOST_STEPS) return etho_world_step(it->world);
-    if (sort == HOST_ANSWERS) {
-        read_answer(it);
-        return ETHO_OK;
-    }
     if (sort != HOST_REPLACES) return make_call(it, read_call(it, sort));
     etho_catalogue_close(&it->titles);
     etho_key_map_free(&it->scratch.allocator, &it->answers);
@@ -159,7 +142,7 @@ static etho_status play_entry(player *it) {
 /* From just after one step to just after the next. */
 static etho_status play_tick(etho_recording *from, etho_world *world, size_t begin, size_t end) {
     etho_reason reason;
-    player it = {{ignore, ask},
+    player it = {{ignore, recall},
                  from,
                  world,
                  reader_over(from->entries.bytes.items + begin, end - begin, &reason),

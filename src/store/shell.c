@@ -13,8 +13,7 @@ etho_world_def etho_def_like(const etho_world *world) {
     def.threads = world->worker_count;
     def.seed = world->seed;
     def.logs = world->logs;
-    def.host_nodes = world->host_nodes;
-    def.host_node_count = world->host_node_count;
+    def.nodes = world->hosts.registry;
     return def;
 }
 
@@ -176,7 +175,10 @@ void etho_swap_faults(etho_world *one, etho_world *other) {
     SWAP_MEMBER(one, other, faults.lock);
 }
 
+void etho_swap_blocks(etho_world *one, etho_world *other) { SWAP_MEMBER(one, other, hosts.blocks); }
+
 static void mend_pointers(etho_world *world) {
+    world->hosts.woken = world;
     for (uint32_t i = 0; i < world->worker_count; i++) world->workers[i].world = world;
     for (segment *each = world->sponsors.segments; each; each = each->next) each->link = &world->sponsors;
 }
@@ -188,6 +190,7 @@ void etho_adopt(etho_world *world, etho_world *other) {
     SWAP_MEMBER(world, other, busy);
     SWAP_MEMBER(world, other, journal);
     SWAP_MEMBER(world, other, texts.lock);
+    SWAP_MEMBER(world, other, hosts.lock);
     SWAP_MEMBER(world, other, faults);
     SWAP_MEMBER(world, other, tasks);
     SWAP_MEMBER(world, other, taken);

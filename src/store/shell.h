@@ -60,6 +60,8 @@ bool etho_shell_ready(etho_world *world);
 /* Destroys a world whose host nodes live on elsewhere, and so are told nothing. Accepts NULL. */
 void etho_discard(etho_world *world);
 void etho_swap_faults(etho_world *one, etho_world *other);
+/* Of host nodes, between worlds with the same programs. */
+void etho_swap_blocks(etho_world *one, etho_world *other);
 /* Gives a world the programs and state of another that was made with etho_def_like, and discards what it had. */
 void etho_adopt(etho_world *world, etho_world *other);
 

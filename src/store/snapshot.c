@@ -27,7 +27,7 @@ etho_status etho_snapshot_hold(etho_snapshot **snapshot, etho_world *world, bool
 }
 
 etho_status etho_world_save(etho_world *world, etho_snapshot **snapshot) {
-    etho_status status = check_usable(world);
+    etho_status status = etho_hosts_flush(world);
     if (status) return status;
     if (!snapshot) return etho_fail_null(world);
     etho_loans_read(world);

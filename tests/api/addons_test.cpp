@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "counting_allocator.h"
+#include "nodes.h"
 
 namespace {
 
@@ -24,23 +25,18 @@ agent Keeper {
 
 using Grants = std::vector<const char *>;
 
-etho_outcome roar(void *count, etho_call *) {
-    ++*static_cast<int *>(count);
-    return ETHO_SUCCESS;
-}
-
 struct Addons : testing::Test {
     CountingAllocator memory;
     int roars = 0;
+    Nodes nodes;
     Program base = compile(zoo);
     World world = open_zoo();
     etho_agent keeper = world.spawn("Keeper");
 
     World open_zoo() {
-        etho_host_node node{"Roar", roar, &roars};
+        nodes.add("Roar", ETHO_INSTANT_ACTION, [this](etho_call &) { return ++roars, ETHO_SUCCESS; });
         etho_world_def def = memory.world_def();
-        def.host_nodes = &node;
-        def.host_node_count = 1;
+        def.nodes = nodes;
         return World(base.get(), def);
     }
 
@@ -182,7 +178,8 @@ TEST_F(Addons, MustFitTheWorld) {
     etho_addon addon{};
     EXPECT_EQ(etho_world_add(world, compile("agent Beast { }").get(), nullptr, &addon), ETHO_ERR_ARGUMENT);
     Program beast = compile("agent Beast { }", def_with({}));
-    EXPECT_EQ(etho_world_add(World(zoo), beast.get(), nullptr, &addon), ETHO_ERR_ARGUMENT);
+    EXPECT_EQ(etho_world_add(World("agent Other { }"), beast.get(), nullptr, &addon), ETHO_ERR_ARGUMENT);
+    EXPECT_EQ(etho_world_add(World(zoo), beast.get(), nullptr, &addon), ETHO_OK);
     etho_world *alone = nullptr;
     EXPECT_EQ(etho_world_create(beast.get(), nullptr, &alone), ETHO_ERR_ARGUMENT);
 }

@@ -15,6 +15,7 @@ using Arguments = std::vector<etho_argument>;
 struct Release {
     void operator()(etho_program *program) const { etho_program_release(program); }
     void operator()(etho_diagnostics *diagnostics) const { etho_diagnostics_free(diagnostics); }
+    void operator()(etho_registry *registry) const { etho_registry_release(registry); }
     void operator()(etho_world *world) const { etho_world_destroy(world); }
 };
 using Program = std::unique_ptr<etho_program, Release>;

@@ -30,12 +30,9 @@ TEST(World, RefusesBadDefs) {
     etho_world *world = nullptr;
     EXPECT_EQ(etho_world_create(nullptr, nullptr, &world), ETHO_ERR_ARGUMENT);
     EXPECT_EQ(etho_world_create(program.get(), nullptr, nullptr), ETHO_ERR_ARGUMENT);
-    static const etho_host_node nameless{};
     std::function<void(etho_world_def &)> spoilers[] = {
         [](auto &def) { def = {}; },
         [](auto &def) { def.size += 8; },
-        [](auto &def) { def.host_node_count = 1; },
-        [](auto &def) { def.host_node_count = 1, def.host_nodes = &nameless; },
         [](auto &def) { def.allocator.allocate = [](void *, size_t) -> void * { return nullptr; }; },
         [](auto &def) { def.jobs.enqueue = [](void *, etho_job *, void *) -> void * { return nullptr; }; },
     };

@@ -1,0 +1,47 @@
+/* A call of a host node, as code and world share it. Nothing here depends on who supplies the node. */
+#ifndef ETHO_PROGRAM_HOST_H
+#define ETHO_PROGRAM_HOST_H
+
+#include "program/site.h"
+
+/* The words of a call. Those from HOST_CHILD on are there only if it has children. */
+enum {
+    HOST_OUTCOME, /* The node's last. One that it may not give is reported as a fault, and becomes ETHO_FAILURE. */
+    HOST_STATE,   /* Two words. */
+    HOST_SAVED = HOST_STATE + 2, /* A text: a block as it was saved, until the node is next called. */
+    HOST_CHILD,
+    HOST_CHILD_OUTCOME,
+    HOST_WORDS
+};
+
+/* The `number` of a site of SERVE_HOST. A node with no children is ended by the site at which it succeeds or fails. */
+typedef enum host_moment {
+    HOST_ENTERED,
+    HOST_RESUMED,
+    HOST_CHILD_UPDATED,
+    HOST_ENDED,
+    HOST_ABORTED,
+    HOST_PAUSED, /* No site has these two. */
+    HOST_UNPAUSED
+} host_moment;
+
+typedef struct host_port {
+    value_type type;
+    bool is_constant, is_out;
+    place at;
+    uint32_t constant[MAX_ITEM_WORDS];
+} host_port;
+
+typedef struct host_use {
+    const char *name;
+    const char *signature; /* As in "action Walk(live goal: vec2, pace: float)". */
+    uint64_t name_hash;
+    source_place source;
+    const host_port *ports;
+    uint32_t port_count, child_count;
+    bool may_run;
+    place words;
+    const struct owner *owner; /* Whose code it is in. */
+} host_use;
+
+#endif
