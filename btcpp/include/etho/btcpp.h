@@ -33,6 +33,7 @@ typedef struct etho_btcpp_def {
     uint32_t package_count, enum_count, more_file_count;
     etho_allocator allocator; /* The XML parser's own blocks come from malloc. */
     etho_files files;
+    etho_registry *nodes; /* The leaves, by name. Give the same to etho_compile_text. */
 } etho_btcpp_def;
 
 /* Translates a file to Etho source, for etho_compile_text. Each tree becomes a kind of agent, and each type of leaf a
