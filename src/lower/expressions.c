@@ -154,14 +154,22 @@ static value lower_world_variable(lowering *l, const expr *of) {
 }
 
 /* A question about the agent in the first operand, or about this one. */
-static value ask_about(lowering *l, const expr *of, site question) {
+static value lower_question(lowering *l, const expr *of) {
+    site question = {.source = of->source};
     if (of->count) {
         value target = etho_lower_value(l, of->operands[0]);
         question.aim = AIM_AGENT;
         question.target = etho_value_place(l, &target);
     }
-    question.source = of->source;
-    return etho_serve_value(l, &question, of->type, question.service == SERVE_READ);
+    if (of->form == EXPR_OTHER)
+        question.variable = of->variable;
+    else
+        question.owner = of->owner;
+    question.service = of->form == EXPR_OTHER ? SERVE_READ
+                       : of->form == EXPR_IS  ? SERVE_IS
+                       : of->form == EXPR_HAS ? SERVE_HAS
+                                              : SERVE_SELF;
+    return etho_serve_value(l, &question, of->type, of->form == EXPR_OTHER);
 }
 
 operand etho_first_heard(lowering *l, const event *which) {
@@ -169,9 +177,9 @@ operand etho_first_heard(lowering *l, const event *which) {
     return column(&l->b, (home){which->marks, MARK_HEARD}, 0);
 }
 
-static value lower_heard(lowering *l, const event *which) {
+static value lower_heard(lowering *l, const expr *of) {
     builder *b = &l->b;
-    operand cursor = etho_compute(b, OP_MULTIPLY_I, etho_first_heard(l, which), uniform(UNIFORM_THINKING));
+    operand cursor = etho_compute(b, OP_MULTIPLY_I, etho_first_heard(l, of->event), uniform(UNIFORM_THINKING));
     return word_value(ETHO_BOOL,
                       etho_compute(b, OP_XOR, etho_compute(b, OP_EQUAL_I, cursor, constant(0)), constant(1)));
 }
@@ -236,34 +244,43 @@ static value lower_word_form(lowering *l, const expr *of) {
     return made;
 }
 
+static value lower_text(lowering *l, const expr *of) { return lower_literal(l, of->text); }
+
+static value lower_stored(lowering *l, const expr *of) {
+    if (of->form == EXPR_INPUT) return etho_value_at(l, of->type, (home){NULL, of->number});
+    return etho_value_at(l, of->variable->type, (home){of->variable->owner, of->variable->word});
+}
+
+/* In a table, so that none is inlined: their frames together would overflow the stack on a long chain. */
+static value (*const lowerers[])(lowering *l, const expr *of) = {
+    [EXPR_TEXT] = lower_text,
+    [EXPR_FORMAT] = lower_format,
+    [EXPR_LIST] = etho_lower_list,
+    [EXPR_VARIABLE] = lower_stored,
+    [EXPR_LOCAL] = lower_local,
+    [EXPR_INPUT] = lower_stored,
+    [EXPR_WORLD] = lower_world_variable,
+    [EXPR_OTHER] = lower_question,
+    [EXPR_IS] = lower_question,
+    [EXPR_HAS] = lower_question,
+    [EXPR_SELF] = lower_question,
+    [EXPR_ITEM] = lower_item,
+    [EXPR_CONVERT] = lower_conversion,
+    [EXPR_APPLY] = lower_application,
+    [EXPR_AND] = lower_logic,
+    [EXPR_OR] = lower_logic,
+    [EXPR_IF] = lower_choice,
+    [EXPR_BIND] = lower_call,
+    [EXPR_HEARD] = lower_heard,
+    [EXPR_QUERY] = etho_lower_query,
+    [EXPR_OFFSET] = etho_lower_offset,
+    [EXPR_WRAPPED] = etho_lower_wrapped,
+    [EXPR_FIELD] = etho_lower_field,
+    [EXPR_CELL] = etho_lower_field,
+};
+
 value etho_lower_value(lowering *l, const expr *of) {
     value supplied;
     if (l->bulk && etho_bulk_input(l->bulk, of, &supplied)) return supplied;
-    switch (of->form) {
-    case EXPR_QUERY: return etho_lower_query(l, of);
-    case EXPR_OFFSET: return etho_lower_offset(l, of);
-    case EXPR_WRAPPED: return etho_lower_wrapped(l, of);
-    case EXPR_FIELD:
-    case EXPR_CELL: return etho_lower_field(l, of);
-    case EXPR_TEXT: return lower_literal(l, of->text);
-    case EXPR_FORMAT: return lower_format(l, of);
-    case EXPR_LIST: return etho_lower_list(l, of);
-    case EXPR_VARIABLE: return etho_value_at(l, of->variable->type, (home){of->variable->owner, of->variable->word});
-    case EXPR_LOCAL: return lower_local(l, of);
-    case EXPR_INPUT: return etho_value_at(l, of->type, (home){NULL, of->number});
-    case EXPR_WORLD: return lower_world_variable(l, of);
-    case EXPR_OTHER: return ask_about(l, of, (site){.service = SERVE_READ, .variable = of->variable});
-    case EXPR_IS: return ask_about(l, of, (site){.service = SERVE_IS, .owner = of->owner});
-    case EXPR_HAS: return ask_about(l, of, (site){.service = SERVE_HAS, .owner = of->owner});
-    case EXPR_SELF: return ask_about(l, of, (site){.service = SERVE_SELF});
-    case EXPR_ITEM: return lower_item(l, of);
-    case EXPR_CONVERT: return lower_conversion(l, of);
-    case EXPR_APPLY: return lower_application(l, of);
-    case EXPR_AND:
-    case EXPR_OR: return lower_logic(l, of);
-    case EXPR_IF: return lower_choice(l, of);
-    case EXPR_BIND: return lower_call(l, of);
-    case EXPR_HEARD: return lower_heard(l, of->event);
-    default: return lower_word_form(l, of);
-    }
+    return ((size_t)of->form < COUNT_OF(lowerers) && lowerers[of->form] ? lowerers[of->form] : lower_word_form)(l, of);
 }
