@@ -63,10 +63,13 @@ static const expr *member_of_value(compiler *c, const expr *value, ast_name name
     }
     const owner *known = value->type.owner;
     const symbol *container = known ? etho_find_global(c->symbols, known->name, AGENT_SYMBOLS) : NULL;
-    if (same_text(name.text, "id") && !etho_find_member(c, container, "id", SYMBOL_VARIABLE, NULL))
-        return etho_make_unary(c, EXPR_ID, plain_type(ETHO_INT), value);
-    return other_variable(c, value,
-                          known ? etho_expect_variable(c, container, name) : etho_expect_any_variable(c, name));
+    bool is_seen = etho_find_member(c, container, name.text, SYMBOL_VARIABLE, NULL);
+    if (!is_seen && same_text(name.text, "id")) return etho_make_unary(c, EXPR_ID, plain_type(ETHO_INT), value);
+    /* Any behaviour may have been attached since its birth. */
+    const symbol *elsewhere = is_seen ? NULL : etho_map_get(&c->in.home->variables, name.text);
+    if (!known || (elsewhere && elsewhere->container->sort == SYMBOL_BEHAVIOUR))
+        return other_variable(c, value, etho_expect_any_variable(c, name));
+    return other_variable(c, value, etho_expect_variable(c, container, name));
 }
 
 /* `o.Owner.x`. A variable or a vector's part of that name comes first, which a look at the names can rule out. */
@@ -80,7 +83,9 @@ const expr *etho_member_access(compiler *c, const ast_expr *written) {
     const ast_expr *left = written->left;
     ast_name name = written->name;
     if (etho_is_word(c, left, "world")) return world_variable(c, name);
-    if (etho_is_word(c, left, "self")) return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
+    bool is_id = same_text(name.text, "id") && !etho_find_member(c, c->in.scope, "id", SYMBOL_VARIABLE, NULL);
+    if (etho_is_word(c, left, "self") && !is_id)
+        return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
 
     const symbol *named = left->kind == AST_NAME ? etho_find_global(c->in.home, left->name.text, TYPE_SYMBOLS) : NULL;
     if (named && etho_is_word(c, left, named->name)) {
