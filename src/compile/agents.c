@@ -50,7 +50,9 @@ static const symbol *started_variable(compiler *c, const symbol *scope, const as
     if (!name.text) return COMPLAIN(c, written->value->at, "a starting value needs its variable's name, as in (x: 1)");
     if (etho_map_get(given, name.text)) return COMPLAIN(c, name.at, "'%s' is given twice", name.text);
     etho_map_put(c->nodes, given, name.text, given);
-    return etho_expect_variable(c, scope, name);
+    const symbol *started = etho_expect_variable(c, scope, name);
+    bool of_behaviour = started && started->variable->owner->sort == OWNER_BEHAVIOUR;
+    return !of_behaviour || etho_may_write(c, started->variable, name.at) ? started : NULL;
 }
 
 void etho_starting_values(compiler *c, const symbol *scope, const ast_argument *written, bool constant, node *into) {

@@ -29,8 +29,9 @@ static void add_named(compiler *c, symbol_list *seen, const symbol *scope, const
         const symbol *named = etho_expect_global(c, item->name, SYMBOL_BEHAVIOUR, "behaviour");
         if (!named || !ARENA_PUSH(c->lasting, *seen, named)) continue;
         add_seen_by(c, seen, named, item->name.at);
-        /* Attaching the one would attach the other. */
-        if (scope->sort == SYMBOL_BEHAVIOUR) etho_may_use_owner(c, named->owner, "need", item->name.at);
+        /* An owner has it attached, and its code then acts for the addon. */
+        if (scope->sort & OWNER_SYMBOLS)
+            etho_may_use_owner(c, named->owner, scope->sort == SYMBOL_KIND ? "have" : "need", item->name.at);
     }
 }
 

@@ -3,6 +3,8 @@
 
 #include "program/budget.h"
 
+/* An addon's first members are free up to this size, which spares a small one the cost of counting. */
+enum { FREE_SIZE = 512 };
 /* `finally` blocks may overdraw the budget by this much. */
 enum { FINALLY_RESERVE = 1 << 16, INSTRUCTIONS_FOR_A_UNIT = 16, WORDS_FOR_A_UNIT = 8 };
 
@@ -67,17 +69,33 @@ void etho_emit_queued(lowering *l, const site *request) {
     etho_emit_site(&l->b, request);
 }
 
-/* An addon pays for the size of a round too, or a huge body could stall the host. */
-void etho_spend_round(lowering *l, source_place source, label start) {
+/* An addon pays for the size of its code too, or a huge body could stall the host. This measures it from `start`. */
+static uint32_t size_to_pay(const lowering *l, label start) {
     const builder *b = &l->b;
-    uint32_t size = 0;
-    if (l->program->base && !b->work->failed)
-        for (size_t index = b->labels.items[start]; index < b->code.count; index++) {
-            const instruction *at = &b->code.items[index];
-            const site *asked = at->op == OP_SERVE ? &b->sites.items[at->d] : NULL;
-            size += op_computes(at->op) ? etho_op_cost(at->op) : 1;
-            if (asked && asked->variable) size += asked->variable->type.capacity;
-            for (uint32_t i = 0; asked && i < asked->argument_count; i++) size += asked->arguments[i].type.capacity;
-        }
+    uint64_t size = 0;
+    if (!l->program->base || b->work->failed) return 0;
+    for (size_t index = b->labels.items[start]; index < b->code.count; index++) {
+        const instruction *at = &b->code.items[index];
+        const site *asked = at->op == OP_SERVE ? &b->sites.items[at->d] : NULL;
+        size += op_computes(at->op) ? etho_op_cost(at->op) : 1;
+        if (asked && asked->variable) size += type_words(asked->variable->type);
+        for (uint32_t i = 0; asked && i < asked->argument_count; i++) size += type_words(asked->arguments[i].type);
+    }
+    return (uint32_t)MIN(size, INT32_MAX);
+}
+
+label etho_charge_member(lowering *l, source_place source, label start, label end) {
+    uint32_t size = size_to_pay(l, start);
+    l->size_so_far += size;
+    if (l->size_so_far <= FREE_SIZE) return start;
+    label entry = etho_new_label(&l->b);
+    etho_bind_label(&l->b, entry);
+    l->fault = end;
     etho_spend(l, source, 1 + size / INSTRUCTIONS_FOR_A_UNIT);
+    etho_emit_jump(&l->b, start);
+    return entry;
+}
+
+void etho_spend_round(lowering *l, source_place source, label start) {
+    etho_spend(l, source, 1 + size_to_pay(l, start) / INSTRUCTIONS_FOR_A_UNIT);
 }

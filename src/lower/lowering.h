@@ -57,6 +57,7 @@ struct lowering {
     builder b;
     etho_program *program;
     name_map literals;
+    uint64_t size_so_far;  /* Of an addon's members. */
     binding spare_binding; /* Stands in when memory is refused. */
 
     owner *owner;
@@ -127,6 +128,8 @@ void etho_leave_unless(lowering *l, operand sound);
 void etho_spend(lowering *l, source_place source, uint32_t cost);
 /* Spends for the size of a log line or message, and asks for it. */
 void etho_emit_queued(lowering *l, const site *request);
+/* After a member's code, from `start` to `end`. Returns where to enter it, so that an addon pays for its size. */
+label etho_charge_member(lowering *l, source_place source, label start, label end);
 /* For the end of a loop's round, which began at `start`. */
 void etho_spend_round(lowering *l, source_place source, label start);
 

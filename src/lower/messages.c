@@ -188,8 +188,12 @@ static void find_match(lowering *l, const node *of, operand first, label matched
         home at = {NULL, loaded.word + (i ? INPUT_FIELDS + wanted->fields[i - 1].word : INPUT_SENDER)};
         if (of->locals[i]) etho_bind_local(l, of->locals[i], etho_value_at(l, of->locals[i]->type, at));
     }
-    if (of->value) etho_lower_condition(l, of->value, matched, next);
+    label missed = etho_new_label(b);
+    if (of->value) etho_lower_condition(l, of->value, matched, missed);
     etho_emit_jump(b, matched);
+    etho_bind_label(b, missed);
+    if (l->program->base) etho_spend_round(l, of->source, next);
+    etho_emit_jump(b, next);
     etho_close_loop(b, next);
 }
 

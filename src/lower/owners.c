@@ -35,10 +35,11 @@ bool etho_fold(lowering *with, const expr *of, uint32_t words[MAX_ITEM_WORDS]) {
     return with->faults == faults && !with->b.work->failed;
 }
 
-static void begin_entry(lowering *l, label_list *entries) {
+static label begin_entry(lowering *l, label_list *entries) {
     label entry = etho_new_label(&l->b);
     (void)ARENA_PUSH(l->b.work, *entries, entry);
     etho_bind_label(&l->b, entry);
+    return entry;
 }
 
 /* With several waits to be at, one test of a shared alarm is cheaper than finding the wait first. */
@@ -52,13 +53,13 @@ static void sleep_until_alarm(lowering *l, label end) {
     etho_emit_move(b, column(b, l->alarm, 0), now());
 }
 
-static void lower_member(lowering *l, node *body, routine_parts *parts) {
+static void lower_member(lowering *l, node *body, bool may_be_skipped, routine_parts *parts) {
     builder *b = &l->b;
     uint32_t sleepers = etho_survey_member(l, body);
     label end = etho_new_label(b), aborted = etho_new_label(b);
     l->strand = (open_strand){0};
     l->alarm = (home){0};
-    begin_entry(l, &parts->entries);
+    label start = begin_entry(l, &parts->entries);
     if (body->can_run) {
         strand opened = etho_open_strand(l, body, etho_own_words(l, 1));
         (void)ARENA_PUSH(b->work, parts->strands, opened);
@@ -73,6 +74,8 @@ static void lower_member(lowering *l, node *body, routine_parts *parts) {
     }
     etho_bind_label(b, end);
     etho_emit_end(b);
+    if (!may_be_skipped || b->work->failed) return;
+    parts->entries.items[parts->entries.count - 1] = etho_charge_member(l, body->source, start, end);
 }
 
 /* The aborts are further entries of the same code. */
@@ -101,7 +104,7 @@ static const routine *lower_routine(lowering *l, const member_node *const *membe
     l->host_positions.count = 0;
     l->drawing = when == AT_DRAW;
     l->repeats = handled || when == AT_ATTACH || when == AT_DETACH;
-    for (size_t i = 0; i < count; i++) lower_member(l, members[i]->body, &parts);
+    for (size_t i = 0; i < count; i++) lower_member(l, members[i]->body, when != AT_INIT, &parts);
     for (size_t i = 0; i < parts.aborts.count; i++) (void)ARENA_PUSH(l->b.work, parts.entries, parts.aborts.items[i]);
     routine *made = etho_finish_routine(&l->b, l->program, parts.entries.items, parts.entries.count);
     return made && (when != AT_TICK || finish_ticking(l, made, &parts)) ? made : NULL;
