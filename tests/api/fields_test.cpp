@@ -112,10 +112,11 @@ TEST(Fields, AnAddonReadsFreelyAndChangesByGrant) {
     def.base = base.get();
     const char *source =
         "agent B { has Body; on tick { log \"{food[pos]} {count(o in A within 1)}\"; food[pos] -= 1 } }";
-    EXPECT_TRUE(holds(try_compile(source, def).report(), "without the grant 'food'"));
-    const char *grants[] = {"food"};
+    const char *grants[] = {"Body", "food"};
     def.grants = grants;
     def.grant_count = 1;
+    EXPECT_TRUE(holds(try_compile(source, def).report(), "without the grant 'food'"));
+    def.grant_count = 2;
     World world(base.get());
     world.spawn("A", 2);
     for (const char *expected : {"3 2", "2 2"}) {
