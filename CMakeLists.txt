@@ -7,6 +7,7 @@ project(etho VERSION ${etho_version} DESCRIPTION "An engine for the behaviour of
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" etho_is_top_level)
 
 option(ETHO_CLI "Build the etho command" ${etho_is_top_level})
+option(ETHO_BTCPP "Build the reader of BehaviorTree.CPP XML, where C++ and pugixml are found" ${etho_is_top_level})
 option(ETHO_SHARED "Build the shared library beside the static one" ${etho_is_top_level})
 option(ETHO_INSTALL "Add the rules for installing and for CPack" ${etho_is_top_level})
 option(ETHO_VECTORS "Build the SSE, AVX2, AVX-512 and NEON code paths" ON)
@@ -23,6 +24,15 @@ endif()
 include(cmake/options.cmake)
 include(cmake/sources.cmake)
 include(cmake/library.cmake)
+
+if(ETHO_BTCPP AND NOT CMAKE_CROSSCOMPILING)
+    include(CheckLanguage)
+    check_language(CXX)
+    if(CMAKE_CXX_COMPILER)
+        enable_language(CXX)
+        add_subdirectory(btcpp)
+    endif()
+endif()
 
 if(ETHO_CLI)
     add_subdirectory(cli)

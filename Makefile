@@ -15,7 +15,7 @@ all: configure
 # Every time, so that optional libraries are found once they have been installed.
 configure:
 	@tools/install.sh build
-	@tools/install.sh --optional media
+	@tools/install.sh --optional media xml
 	@cmake -S . -B build
 
 run: all
@@ -47,7 +47,7 @@ bench: all
 
 lint: $(VENV)/ready
 	@tools/install.sh build lint
-	@tools/install.sh --optional media
+	@tools/install.sh --optional media xml
 	$(PYTHON) tools/lint.py $(if $(DEEP),--deep)
 
 clean:

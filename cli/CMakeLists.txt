@@ -1,11 +1,15 @@
 option(ETHO_MEDIA "Give the command pictures, movies and a window, where their libraries are found" ON)
 
-file(GLOB etho_cli_sources CONFIGURE_DEPENDS *.c commands/*.c common/*.c options/*.c run/*.c testing/*.c)
+file(GLOB etho_cli_sources CONFIGURE_DEPENDS *.c btcpp/*.c commands/*.c common/*.c options/*.c run/*.c testing/*.c)
 add_executable(etho_cli ${etho_cli_sources})
 etho_set_options(etho_cli)
 set_target_properties(etho_cli PROPERTIES OUTPUT_NAME etho RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(etho_cli PRIVATE .)
+target_include_directories(etho_cli PRIVATE . ../btcpp/include)
 target_link_libraries(etho_cli PRIVATE etho::etho)
+if(TARGET etho::btcpp)
+    target_compile_definitions(etho_cli PRIVATE ETHO_HAS_BTCPP)
+    target_link_libraries(etho_cli PRIVATE etho::btcpp)
+endif()
 
 # What is left out from here on has a stand-in in left_out.c, which tells the user what to install.
 if(NOT ETHO_MEDIA OR CMAKE_CROSSCOMPILING)

@@ -22,8 +22,13 @@ static const command commands[] = {
      "  Escape  quit\n  F5      pause, or go on\n  F6      run one tick\n  F7      go back a second; needs --journal\n "
      " F11     fill the screen\n",
      command_play, describe_play},
-    {"check", "FILE...", "Compile programs and report their errors", "Prints nothing if all is well.\n", command_check,
-     NULL},
+    {"check", "FILE...", "Compile programs and report their errors",
+     "Prints nothing if all is well. Takes BehaviorTree.CPP XML too.\n", command_check, describe_check},
+    {"import", "FILE.xml...", "Print BehaviorTree.CPP XML as Etho source",
+     "Files after the first are searched for subtrees.\n", command_import, describe_import},
+    {"mock", "FILE...", "Tick a BehaviorTree.CPP tree against scripted leaves",
+     "Takes XML, or the source that 'etho import' printed. Files after the first are searched for subtrees.\n",
+     command_mock, describe_mock},
     {"test", "PATH...", "Run programs that carry their expected output",
      "Folders are searched for .etho files with any of these lines:\n"
      "  #> --ticks 2 --spawn A=1    options, as for 'etho run'\n"

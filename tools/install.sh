@@ -43,6 +43,10 @@ missing_from() {
         need libsdl2-dev compiles c SDL2/SDL_version.h "${CC:-cc}" -E
         need fonts-dejavu-core test -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
         ;;
+    xml)
+        need g++ command -v c++
+        need libpugixml-dev compiles c++ pugixml.hpp c++ -E
+        ;;
     python)
         need "python3 python3-venv" python3 -c "import ensurepip, venv"
         ;;

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from commands import CORES, ROOT, Result, announce, configure, run
 
-C_FOLDERS = ("include", "src", "cli", "tests", "bench", "examples")
+C_FOLDERS = ("include", "src", "btcpp", "cli", "tests", "bench", "examples")
 C_SUFFIXES = (".c", ".h", ".cpp", ".inc")
 TYPED_FOLDERS = ("tools", "bench")
 DATABASE = ROOT / "build" / "lint"

@@ -5,7 +5,9 @@
 #include "common/console.h"
 
 exit_status command_run(console *io, const word_list *words);
-exit_status command_check(console *io, const word_list *paths);
+exit_status command_check(console *io, const word_list *words);
+exit_status command_import(console *io, const word_list *words);
+exit_status command_mock(console *io, const word_list *words);
 exit_status command_test(console *io, const word_list *paths);
 exit_status command_play(console *io, const word_list *words);
 exit_status command_replay(console *io, const word_list *words);
@@ -13,6 +15,9 @@ exit_status command_inspect(console *io, const word_list *paths);
 exit_status command_diff(console *io, const word_list *paths);
 
 void describe_run(text *to);
+void describe_check(text *to);
+void describe_import(text *to);
+void describe_mock(text *to);
 void describe_play(text *to);
 void describe_replay(text *to);
 

@@ -1,5 +1,6 @@
 #include "common/problems.h"
 
+#include "btcpp/trees.h"
 #include "common/lookup.h"
 #include "pictures/image_file.h"
 
@@ -36,6 +37,8 @@ etho_program *compile_and_report(console *io, const char *path, watcher *eyes, p
     image_reader reader = {.io = io, .eyes = eyes};
     def.images = (etho_images){read_image, &reader};
     if (eyes) def.files = watcher_restart(eyes);
+    if (is_tree_file(path))
+        return compile_tree(io, &(etho_btcpp_def){.size = sizeof(etho_btcpp_def), .files = def.files}, &def, path);
     etho_status status = etho_compile_file(&def, path, &program, &diagnostics);
     free(reader.last.pixels);
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++) {

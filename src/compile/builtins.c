@@ -95,6 +95,19 @@ static const expr *count_items(compiler *c, const builtin_call *call) {
     return etho_make_unary(c, EXPR_LEN, plain_type(ETHO_INT), list);
 }
 
+static const expr *read_text(compiler *c, const builtin_call *call) {
+    if (c->in.constant)
+        return COMPLAIN(c, call->written->at, "%s must be constant, but '%s' is not", c->in.constant, call->of->name);
+    const ast_argument *written = call->written->arguments;
+    for (uint32_t i = 0; i < call->count; i++, written = written->next) {
+        call->values[i] = etho_coerce(c, call->values[i], plain_type(ETHO_TEXT), written->value->at);
+    }
+    value_type type = plain_type(call->of->detail == FN_TEXT_ORDER ? ETHO_INT : ETHO_DOUBLE);
+    expr *made = etho_make(c, EXPR_APPLY, type, call->count, call->values);
+    if (made) made->function = (function)call->of->detail;
+    return made;
+}
+
 static const expr *offset(compiler *c, const builtin_call *call) {
     return etho_offset(c, call->written, call->values, call->count);
 }
@@ -179,6 +192,8 @@ static const builtin builtins[] = {
     {"round", apply, 1, 1, FN_ROUND},
     {"sin", apply, 1, 1, FN_SIN},
     {"sqrt", apply, 1, 1, FN_SQRT},
+    {"text_number", read_text, 1, 1, FN_TEXT_NUMBER},
+    {"text_order", read_text, 2, 2, FN_TEXT_ORDER},
     {"vec2", vector, 1, 2, ETHO_VEC2},
     {"vec3", vector, 1, 3, ETHO_VEC3},
     {"wrapped", wrapped, 1, 1, 0},

@@ -169,6 +169,13 @@ static value is_before(lowering *l, value left, value right, bool or_equal) {
     return word_value(ETHO_BOOL, direct(l, or_equal ? FN_LESS_EQUAL : FN_LESS, left, right).parts[0]);
 }
 
+static value ask_of_texts(lowering *l, service asked, const value *texts, uint32_t count, etho_sort result) {
+    site_argument *arguments = etho_new_arguments(l, count);
+    for (uint32_t i = 0; arguments && i < count; i++) arguments[i] = etho_argument_of(l, texts[i], texts[i].type);
+    site request = {.service = asked, .arguments = arguments, .argument_count = arguments ? count : 0};
+    return etho_serve_value(l, &request, plain_type(result), false);
+}
+
 /* There are always three operands; those that the function lacks are zeroed. */
 value etho_apply(lowering *l, function which, const value *of, source_place source) {
     switch (which) {
@@ -185,6 +192,8 @@ value etho_apply(lowering *l, function which, const value *of, source_place sour
     }
     case FN_NORMALIZE: return normalize(&l->b, of[0]);
     case FN_DOT: return word_value(ETHO_FLOAT, dot(&l->b, &of[0], &of[1]));
+    case FN_TEXT_ORDER: return ask_of_texts(l, SERVE_TEXT_ORDER, of, 2, ETHO_INT);
+    case FN_TEXT_NUMBER: return ask_of_texts(l, SERVE_TEXT_NUMBER, of, 1, ETHO_DOUBLE);
     default: return apply_by_parts(l, which, of, source);
     }
 }

@@ -58,7 +58,9 @@ typedef enum function {
     FN_DISTANCE,
     FN_NORMALIZE,
     FN_DOT,
-    FN_RANDOM, /* Of nothing, or of two floats, doubles or vectors. */
+    FN_TEXT_ORDER,  /* Of two texts: an int, -1, 0 or 1. */
+    FN_TEXT_NUMBER, /* Of a text: a double. */
+    FN_RANDOM,      /* Of nothing, or of two floats, doubles or vectors. */
     FN_RANDOM_INT
 } function;
 

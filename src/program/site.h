@@ -24,10 +24,12 @@ typedef struct site_argument {
 /* `a` are the arguments. Code has spent the budget and checked indices before it asks. A service that "can fault"
  * reports that itself, and writes 0 to `ok`, else 1. A reference to a destroyed agent counts as `none` everywhere. */
 typedef enum service {
-    SERVE_FAULT,   /* Reports `text`. */
-    SERVE_LOG,     /* The pieces a. */
-    SERVE_FORMAT,  /* result = the pieces a, as text. Can fault. */
-    SERVE_LITERAL, /* result = the program's literals[number]; for addons, whose texts have no fixed numbers. */
+    SERVE_FAULT,       /* Reports `text`. */
+    SERVE_LOG,         /* The pieces a. */
+    SERVE_FORMAT,      /* result = the pieces a, as text. Can fault. */
+    SERVE_LITERAL,     /* result = the program's literals[number]; for addons, whose texts have no fixed numbers. */
+    SERVE_TEXT_ORDER,  /* result = the sign of a0 - a1, as texts go by their bytes. */
+    SERVE_TEXT_NUMBER, /* result = the double that the text a0 spells, or NaN. */
 
     SERVE_LIST_GET,    /* result = a0[a1] */
     SERVE_LIST_SET,    /* a0[a1] = a2 */
