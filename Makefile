@@ -34,7 +34,7 @@ amalgamation: configure
 	@$(BUILD) etho_amalgamation
 
 test: all $(VENV)/ready
-	@tools/install.sh test
+	@tools/install.sh test xml
 	@tools/install.sh --optional package display aarch64 windows wasm
 	$(PYTHON) tools/run_tests.py $(ONLY)
 

@@ -38,7 +38,8 @@ etho_program *compile_and_report(console *io, const char *path, watcher *eyes, p
     def.images = (etho_images){read_image, &reader};
     if (eyes) def.files = watcher_restart(eyes);
     if (is_tree_file(path))
-        return compile_tree(io, &(etho_btcpp_def){.size = sizeof(etho_btcpp_def), .files = def.files}, &def, path);
+        return compile_tree(
+            io, &(etho_btcpp_def){.size = sizeof(etho_btcpp_def), .files = def.files, .nodes = def.nodes}, &def, path);
     etho_status status = etho_compile_file(&def, path, &program, &diagnostics);
     free(reader.last.pixels);
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++) {

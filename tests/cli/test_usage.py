@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["run", "play", "check", "test", "inspect", "replay", "diff"]
+COMMANDS = ["run", "play", "check", "import", "mock", "test", "inspect", "replay", "diff"]
 PROGRAM = 'event Poke(n: int)\nagent Guard { var speed = 1.5; on tick { log "hi" } }\n'
 
 

@@ -88,8 +88,9 @@ def check_make(code):
     ],
 )
 def test_block(page, line, tmp_path):
-    for name, target in {"examples": ROOT / "examples", "include": ROOT / "include", "build": PROGRAM.parent}.items():
-        (tmp_path / name).symlink_to(target)
+    for name in ("examples", "include", "btcpp"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "build").symlink_to(PROGRAM.parent)
     blocks = blocks_of(page)
     so_far = [block for block in blocks if block[0] <= line]
     for _, _, code in so_far:
