@@ -89,7 +89,7 @@ const char *etho_bt_is_set(importer *im, entry *of) {
 }
 
 void etho_bt_declare_entry(importer *im, entry *of) {
-    const char *type = of->is_text ? "text" : "double";
+    const char *type = of->host_type ? of->host_type : of->is_text ? "text" : "double";
     if (of->initial) {
         value initial = etho_bt_literal(im, of->initial);
         if (initial.sort == VALUE_TEXT) learn(im, &of->is_text);
@@ -98,6 +98,8 @@ void etho_bt_declare_entry(importer *im, entry *of) {
         etho_bt_line(im, "var %s: %s", of->name, type);
     }
     if (of->is_counted) etho_bt_line(im, "var %s = %d", etho_bt_writes(im, of), of->initial != NULL);
+    if (of->first_read.length && of->host_type)
+        COMPLAIN(im, of->first_read, "'%s' holds a %s, which only the host's leaves can use", of->key, of->host_type);
     if (of->first_read.length && !of->is_written && !of->is_shared) {
         WARN(im, of->first_read, "nothing in the tree sets '%s'; it is %s unless the host sets it or makes it an enum",
              of->key, of->is_text ? "empty" : "0");

@@ -95,6 +95,7 @@ static void expand_call(importer *im, node *call, unsigned depth) {
 }
 
 static const node_type *custom_type(importer *im, const node *of) {
+    if (!of->xml->children && etho_bt_is_registered(im, of->id)) return &etho_bt_leaf_type;
     const element *model = etho_map_get(&im->models, of->id);
     nearest search = etho_nearest_start(of->id);
     if (!model) etho_bt_offer_types(&search);
@@ -158,6 +159,7 @@ static node *expand_element(importer *im, const element *xml, scope *in, bool is
     check_child_count(im, made);
     etho_bt_check_attributes(im, made);
     if (made->type == &etho_bt_leaf_type) made->leaf = etho_bt_add_leaf(im, made);
+    if (made->leaf && !made->leaf->takes_status) made->type = &etho_bt_instant_leaf_type;
     if (made->type == &etho_bt_subtree_type) {
         expand_call(im, made, depth);
     } else {

@@ -18,21 +18,48 @@ static bool out_of_memory(const importer *im) {
 }
 static bool has_failed(const importer *im) { return im->errors.error_count || out_of_memory(im); }
 
-static tree_definition *main_tree(importer *im) {
-    const attribute *marked = find_attribute(im->root, "main_tree_to_execute");
-    const char *id = im->def->tree ? im->def->tree : marked ? marked->value : NULL;
-    size_t count = im->tree_list.count;
-    if (!id && (count == 1 || im->own_tree_count == 1)) return im->tree_list.items[count - 1];
-    tree_definition *tree = id ? etho_bt_find_tree(im, id) : NULL;
-    if (id && !tree) {
-        bool is_tolerated = im->def->purpose == ETHO_BTCPP_CHECK && !count;
-        (is_tolerated ? etho_warning : etho_error)(&im->errors, marked && !im->def->tree ? marked->at : im->root->at,
-                                                   "there is no tree '%s'%s", id, etho_bt_tree_hint(im, id));
-    } else if (!id && im->def->purpose != ETHO_BTCPP_CHECK) {
-        COMPLAIN(im, im->root->at, "%s",
-                 count ? "there are several trees; name one with 'main_tree_to_execute' or --tree"
-                       : "the file has no tree");
+static void list_calls(importer *im, const element *in, name_map *called) {
+    for (const element *each = in->children; each; each = each->next) {
+        const char *id = attribute_value(each, "ID");
+        etho_map_put(&im->memory, called, id ? id : each->tag, im);
+        list_calls(im, each, called);
     }
+}
+
+/* The first that no other calls, from the outermost file if that has any. */
+static tree_definition *likely_main_tree(importer *im) {
+    name_map called = {0};
+    size_t count = im->tree_list.count, first = im->own_tree_count ? count - im->own_tree_count : 0, chosen = first;
+    for (size_t i = 0; i < count; i++) list_calls(im, im->tree_list.items[i]->xml, &called);
+    for (size_t i = count; i-- > first;) {
+        if (!etho_map_get(&called, im->tree_list.items[i]->id)) chosen = i;
+    }
+    return etho_map_get(&im->trees, im->tree_list.items[chosen]->id);
+}
+
+static tree_definition *unnamed_main_tree(importer *im) {
+    static const char advice[] = "name one with 'main_tree_to_execute' or --tree";
+    if (!im->tree_list.count) {
+        COMPLAIN(im, im->root->at, "the file has no tree");
+        return NULL;
+    }
+    tree_definition *tree = likely_main_tree(im);
+    if (im->tree_list.count == 1 || im->own_tree_count == 1) return tree;
+    if (im->def->purpose == ETHO_BTCPP_RUN)
+        COMPLAIN(im, im->root->at, "there are several trees; %s", advice);
+    else
+        WARN(im, im->root->at, "of several trees, this takes '%s'; for another, %s", tree->id, advice);
+    return tree;
+}
+
+static tree_definition *main_tree(importer *im) {
+    const attribute *marked = im->def->tree ? NULL : find_attribute(im->root, "main_tree_to_execute");
+    const char *id = marked ? marked->value : im->def->tree;
+    bool is_check = im->def->purpose == ETHO_BTCPP_CHECK;
+    if (!id) return is_check ? NULL : unnamed_main_tree(im);
+    tree_definition *tree = etho_bt_find_tree(im, id);
+    if (!tree && (!is_check || im->tree_list.count))
+        COMPLAIN(im, marked ? marked->at : im->root->at, "there is no tree '%s'%s", id, etho_bt_tree_hint(im, id));
     return tree;
 }
 

@@ -23,8 +23,9 @@ typedef struct tree_definition {
 
 typedef struct entry {
     const char *key, *name;
-    const char *initial; /* A subtree's literal argument. */
-    const char *literal; /* The last literal that it is given. */
+    const char *initial;   /* A subtree's literal argument. */
+    const char *literal;   /* The last literal that it is given. */
+    const char *host_type; /* Of one that only leaves can use, such as a vec2. */
     span first_read;
     bool is_text;
     bool is_written, is_shared; /* By the tree itself; perhaps by a leaf. */
@@ -42,6 +43,7 @@ typedef struct scope {
 
 typedef struct leaf_port {
     const char *key, *name, *initial;
+    const etho_parameter *registered;
     bool is_text, is_input, is_ref;
 } leaf_port;
 
@@ -49,6 +51,7 @@ typedef struct leaf_type {
     const char *name;
     const char *sort; /* "Action", "Condition", or NULL if the XML does not say. */
     const element *model;
+    bool is_registered, takes_status;
     ARRAY(leaf_port *) ports;
     name_map ports_by_key, names;
 } leaf_type;
@@ -199,7 +202,7 @@ value etho_bt_script(importer *im, scope *in, const attribute *script);
 /* node_types.c */
 const node_type *etho_bt_find_type(const char *id, bool is_old);
 void etho_bt_offer_types(nearest *search);
-extern const node_type etho_bt_leaf_type, etho_bt_subtree_type, etho_bt_unknown_type;
+extern const node_type etho_bt_leaf_type, etho_bt_instant_leaf_type, etho_bt_subtree_type, etho_bt_unknown_type;
 
 /* ports.c: those of built-in nodes. */
 void etho_bt_check_attributes(importer *im, const node *of);
@@ -213,6 +216,7 @@ void etho_bt_write_pop(importer *im, const node *of);
 void etho_bt_write_match(importer *im, const node *of);
 
 /* leaves.c: the host's. */
+bool etho_bt_is_registered(const importer *im, const char *id);
 leaf_type *etho_bt_add_leaf(importer *im, const node *use);
 void etho_bt_write_call(importer *im, const node *of);
 void etho_bt_declare_leaf(importer *im, const leaf_type *leaf);

@@ -396,6 +396,7 @@ static const node_type types[] = {
 };
 
 const node_type etho_bt_leaf_type = {"", 0, 0, NULL, "", "$!\n$r = $n\n", "$n = HALTED\n$!\n", etho_bt_write_call};
+const node_type etho_bt_instant_leaf_type = {"", 0, 0, NULL, "", "$r = FAILURE\n$!\n", NULL, etho_bt_write_call};
 const node_type etho_bt_subtree_type = {"", 0, 0, NULL, "d", PASS_THROUGH, "$*\n", NULL};
 const node_type etho_bt_unknown_type = {"", 0, MANY, NULL, "", sequence, halt_sequence, NULL};
 

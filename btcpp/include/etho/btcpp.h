@@ -4,6 +4,18 @@
 
 #include "etho/program.h"
 
+/* The `Status` of `use btcpp`. A leaf that can keep running is an ETHO_INSTANT_ACTION whose first parameter is
+ * {"status", "Status", NULL, ETHO_OUT}. It finds what it stored last there, or ETHO_BTCPP_HALTED, writes
+ * ETHO_BTCPP_RUNNING, ETHO_BTCPP_SUCCESS or ETHO_BTCPP_FAILURE, and returns ETHO_SUCCESS. */
+typedef enum etho_btcpp_status {
+    ETHO_BTCPP_IDLE,
+    ETHO_BTCPP_RUNNING,
+    ETHO_BTCPP_SUCCESS,
+    ETHO_BTCPP_FAILURE,
+    ETHO_BTCPP_SKIPPED,
+    ETHO_BTCPP_HALTED
+} etho_btcpp_status;
+
 typedef struct etho_btcpp_package {
     const char *name, *folder;
 } etho_btcpp_package;
