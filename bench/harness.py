@@ -120,6 +120,8 @@ class Harness:
     @contextmanager
     def empty_world(self, workload: Workload, script_name: str, threads: int = 1) -> Iterator[Driver]:
         with self.driver(workload.name, script_name) as driver:
+            if workload.plugin:
+                driver.ask("plugin", self.library(workload, workload.plugin))
             driver.ask("compile", SOURCES / self.expand(workload, workload.program))
             driver.ask("world", threads)
             yield driver

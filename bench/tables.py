@@ -8,6 +8,7 @@ from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICA
 from crowds import write_program
 from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
 from harness import BenchError, Harness, output_of
+from host_nodes import HOSTED_CROWDS
 from neighbours import NEIGHBOURS
 from workload import Workload
 
@@ -121,6 +122,9 @@ def each(prefix: str, measure: Callable[[Workload, Harness], Figures], workloads
 SPEED = ("Against", "Etho, ns", "Baseline, ns", "Etho's speed")
 TABLES = [
     Table("Crowd trees, by width, nodes and agents", SPEED, each_size(speed, CROWDS)),
+    Table(
+        "Crowd trees whose leaves are host nodes, in batches or for each agent", SPEED, each_size(speed, HOSTED_CROWDS)
+    ),
     Table("Other trees", SPEED, each_size(speed, OTHER_TREES)),
     Table("Circuits, machines, timelines, events and lives", SPEED, each_size(speed, [*WHOLE_AGENTS, ADDONS])),
     Table(

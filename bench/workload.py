@@ -31,4 +31,5 @@ class Workload:
     compare: str = "bits"  # See driver/compare.h.
     setup: tuple[str, ...] = ()  # A driver command to run after spawning.
     addons: str = ""  # Programs to add, with one agent each, in place of spawning.
+    plugin: Baseline | None = None  # Built as a baseline is, and loaded for its host nodes.
     generate: Callable[[Path], None] | None = None

@@ -1,5 +1,6 @@
 /* Picks the command, and answers requests for help. */
 #include "commands/commands.h"
+#include "common/plugins.h"
 #include "common/system.h"
 #include "common/words.h"
 
@@ -35,6 +36,8 @@ static const command commands[] = {
      "  #= 1 A#0 hello              the next line of the output\n"
      "  #! 7 helth                  an error or fault on line 7 whose message holds that text\n",
      command_test, NULL},
+    {"nodes", "[NAME...]", "List the statements, library trees and host nodes",
+     "With names, it explains their parameters too.\n", command_nodes, describe_nodes},
     {"inspect", "FILE...", "Show what snapshots or recordings hold",
      "A recording is shown as it is at its last tick.\n", command_inspect, NULL},
     {"replay", "FILE [OPTION...]", "Run a recording again",
@@ -55,6 +58,7 @@ static void print_overview(text *to) {
 static exit_status print_help(console *io, const command *topic) {
     text_print(&io->out, "Usage: etho %s %s\n\n%s. %s", topic->name, topic->operands, topic->summary, topic->details);
     if (topic->describe_options) topic->describe_options(&io->out);
+    describe_plugins(&io->out);
     return EXIT_FINE;
 }
 
@@ -132,7 +136,9 @@ int main(int argc, char **argv) {
     word_list words = {0};
     for (int i = 2; i < argc; i++) PUSH(words, argv[i]);
     console io = {0};
-    exit_status status = dispatch(&io, argc > 1 ? argv[1] : NULL, &words);
+    exit_status status = load_plugins(&io, &words);
+    if (status == EXIT_FINE) status = dispatch(&io, argc > 1 ? argv[1] : NULL, &words);
+    etho_registry_release(io.nodes);
     free(words.items);
     return (int)console_close(&io, status);
 }

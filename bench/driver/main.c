@@ -24,6 +24,7 @@ static loaded_baseline *next_baseline(session *s) {
 
 static void answer_seconds(double seconds) { printf("%.9f", seconds); }
 
+static void on_plugin(session *s) { load_plugin(s, next_word()); }
 static void on_compile(session *s) { answer_seconds(compile_program(s, next_word())); }
 static void on_world(session *s) { create_world(s, next_number()); }
 static void on_step(session *s) { answer_seconds(step_world(s, next_number())); }
@@ -83,6 +84,7 @@ static const struct {
     const char *name;
     void (*run)(session *s);
 } commands[] = {
+    {"plugin", on_plugin},                   /* PATH */
     {"compile", on_compile},                 /* PATH */
     {"world", on_world},                     /* THREADS */
     {"spawn", on_spawn},                     /* KIND COUNT */
@@ -125,6 +127,7 @@ int main(void) {
     }
     etho_world_destroy(s.world);
     etho_program_release(s.program);
+    etho_registry_release(s.nodes);
     if (atomic_load(&s.bytes)) stop("Etho did not release %zu bytes", atomic_load(&s.bytes));
     return 0;
 }

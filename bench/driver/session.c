@@ -51,6 +51,7 @@ static etho_allocator counting_allocator(session *s) {
 static etho_compile_def roomy_compile_def(session *s) {
     etho_compile_def def = etho_compile_def_default();
     def.allocator = counting_allocator(s);
+    def.nodes = s->nodes;
     def.max_source_bytes *= 4;
     def.max_nodes *= 4;
     return def;
@@ -61,6 +62,11 @@ static void require_compiled(etho_status status, etho_diagnostics *diagnostics) 
         fputs(etho_diagnostics_at(diagnostics, i)->rendered, stderr);
     etho_diagnostics_free(diagnostics);
     if (status != ETHO_OK) stop("cannot compile: %s", etho_status_text(status));
+}
+
+void load_plugin(session *s, const char *path) {
+    if (!s->nodes) require(s, etho_registry_create(NULL, &s->nodes));
+    if (etho_registry_load(s->nodes, path)) stop("%s", etho_registry_error(s->nodes));
 }
 
 double compile_program(session *s, const char *path) {

@@ -15,6 +15,7 @@ typedef struct loaded_baseline {
 } loaded_baseline;
 
 typedef struct session {
+    etho_registry *nodes;
     etho_program *program;
     etho_world *world;
     etho_kind kind;      /* The one last spawned. */
@@ -26,6 +27,8 @@ typedef struct session {
 _Noreturn void stop(const char *format, ...);
 void require(const session *s, etho_status status);
 void *allocate_items(size_t count, size_t size);
+
+void load_plugin(session *s, const char *path);
 
 /* Those that return a double give the seconds that Etho, or the baseline, took. */
 double compile_program(session *s, const char *path);

@@ -25,7 +25,7 @@ static void test_file(console *io, const char *path, bool was_named, score *tota
     text complaints = {0};
     console_progress(io, "%zu passed, %zu failed so far", total->passed, total->failed);
     bool runs = expectations_read(path, &expected, &complaints) && (expected.is_test || was_named);
-    if (runs) judge_test(path, &expected, &complaints);
+    if (runs) judge_test(path, &expected, io->nodes, &complaints);
     if (complaints.count > 0)
         report_failure(io, path, text_string(&complaints), total);
     else if (runs)

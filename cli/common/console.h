@@ -12,7 +12,8 @@ typedef struct console {
     text out, err; /* Not yet written. */
     bool captured; /* Nothing is ever written, so `out` and `err` end up holding it all. */
     bool shows_progress;
-    int write_error; /* The errno value of the first write of `out` that failed. */
+    int write_error;             /* The errno value of the first write of `out` that failed. */
+    struct etho_registry *nodes; /* Lent to every compile and world of the command: those of `--plugin`, or NULL. */
 } console;
 
 void console_flush(console *io);

@@ -36,6 +36,7 @@ etho_program *compile_and_report(console *io, const char *path, watcher *eyes, p
     etho_compile_def def = etho_compile_def_default();
     image_reader reader = {.io = io, .eyes = eyes};
     def.images = (etho_images){read_image, &reader};
+    def.nodes = io->nodes;
     if (eyes) def.files = watcher_restart(eyes);
     if (is_tree_file(path))
         return compile_tree(

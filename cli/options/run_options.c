@@ -232,6 +232,7 @@ static exit_status check_together(console *io, const run_options *options) {
 exit_status run_options_parse(console *io, run_command command, const word_list *words, run_options *options) {
     *options = (run_options){.world = etho_world_def_default(), .ticks = UINT64_MAX, .command = command, .every = 1};
     options->world.threads = 0;
+    options->world.nodes = io->nodes;
     options->pictures.width = USUAL_PICTURE_SIDE;
     options->until_empty = command == COMMAND_RUN;
     option_table table = table_of(command);

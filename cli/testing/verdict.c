@@ -75,8 +75,8 @@ static ending run_test(console *io, const char *path, const word_list *words, pr
     return end;
 }
 
-void judge_test(const char *path, const expectations *expected, text *complaints) {
-    console io = {.captured = true};
+void judge_test(const char *path, const expectations *expected, struct etho_registry *nodes, text *complaints) {
+    console io = {.captured = true, .nodes = nodes};
     problems found = {0};
     ending end = run_test(&io, path, &expected->options, &found);
     if (end == RUN_FINISHED || (end == RUN_NOT_COMPILED && expected->problems.count > 0))

@@ -4,7 +4,9 @@
 
 #include "testing/expectations.h"
 
+#include <etho/etho.h>
+
 /* Adds whole lines to `complaints` if, and only if, the test fails. */
-void judge_test(const char *path, const expectations *expected, text *complaints);
+void judge_test(const char *path, const expectations *expected, struct etho_registry *nodes, text *complaints);
 
 #endif

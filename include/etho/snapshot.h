@@ -19,8 +19,8 @@ typedef struct etho_reason {
  * NULL. Output that has not been taken, and the list of faults, are not saved. */
 ETHO_API etho_status etho_world_save(etho_world *world, etho_snapshot **snapshot);
 /* Takes a world back, or forward, to a snapshot of the same source. Handles stay valid, output that has not been taken
- * is dropped, and host nodes are told nothing. It revives a world that ran out of memory; if it runs out itself, the
- * world is left in that state. */
+ * is dropped, and the state of host nodes is released without `terminate`. It revives a world that ran out of
+ * memory; if it runs out itself, the world is left in that state. */
 ETHO_API etho_status etho_world_restore(etho_world *world, etho_snapshot *snapshot);
 ETHO_API void etho_snapshot_free(etho_snapshot *snapshot);
 

@@ -42,6 +42,8 @@ etho_status etho_registry_fail(etho_registry *registry, etho_status status, cons
 
 /* As in "action Walk(live goal: vec2, pace: float)". Empty when memory is refused. */
 const char *etho_signature_text(arena *in, const etho_node_info *of, bool with_defaults);
+/* As in "Walk(live goal: vec2, pace: float = 2) { }". */
+const char *etho_call_text(arena *in, const etho_node_info *of);
 /* Spaces do not count. */
 bool etho_same_signature(const char *one, const char *other);
 

@@ -24,7 +24,24 @@ static inline etho_status find_cell(etho_world *world, etho_agent agent, etho_va
 
 static uint32_t *words_of(cell it) { return segment_column(it.segment, it.variable->word) + it.row; }
 
-etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
+/* The word of a variable that needs no conversion, check or note; NULL leaves all else to the general way. */
+static inline uint32_t *plain_word(const etho_world *world, etho_agent agent, etho_variable handle, etho_sort *sort) {
+    if (!world || world->busy || is_broken(world) || world->loans.count) return NULL;
+    const directory_entry *entry = directory_find(&world->directory, agent.bits);
+    if (!entry) return NULL;
+    const table *in = world->tables.items[entry->table];
+    const owner_link *home = handle.owner == in->kind->handle ? in->kind : owner_by_handle(world, handle.owner);
+    const segment *words = home == in->kind ? in->own : home ? find_segment(in, home) : NULL;
+    uint32_t row = entry_row(entry);
+    if (!words || handle.index >= home->owner->variable_count || !is_alive(in, row) || !has_variables(words, row))
+        return NULL;
+    const variable *it = &home->owner->variables[handle.index];
+    *sort = it->type.sort;
+    return !it->type.capacity && (*sort == ETHO_INT || *sort == ETHO_FLOAT) ? segment_column(words, it->word) + row
+                                                                            : NULL;
+}
+
+static etho_status get_any(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
     cell it = {0};
     etho_status status = check_usable(world);
     if (!status) status = value ? find_cell(world, agent, variable, &it) : etho_fail_null(world);
@@ -33,6 +50,14 @@ etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable
     if (!RESERVE(&world->allocator, world->values, type.capacity)) return etho_fail_memory(world);
     if (world->loans.count) etho_loan_read_row(world, it.segment, it.variable, it.row);
     *value = etho_value_read(world, type, words_of(it), it.segment->stride, world->values.items);
+    return ETHO_OK;
+}
+
+etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
+    etho_sort sort;
+    const uint32_t *word = value ? plain_word(world, agent, variable, &sort) : NULL;
+    if (!word) return get_any(world, agent, variable, value);
+    *value = (etho_value){sort, {.integer = (int32_t)*word}};
     return ETHO_OK;
 }
 
@@ -46,6 +71,12 @@ etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variab
 }
 
 etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
+    etho_sort sort;
+    uint32_t *word = plain_word(world, agent, variable, &sort);
+    if (word && sort == value.sort && !world->journal) {
+        *word = (uint32_t)value.as.integer;
+        return ETHO_OK;
+    }
     etho_status status = check_usable(world);
     if (status) return status;
     status = etho_store_variable(world, agent, variable, value);

@@ -83,6 +83,19 @@ def test_a_host_runs_with_the_dll(windows):
     assert windows.run("host.exe") == HOST_OUTPUT
 
 
+def test_the_command_loads_a_dll_as_a_plugin(windows):
+    plugins = ROOT / "examples" / "plugins"
+    words = ["run", plugins / "chores.etho", "--spawn", "Robot=9", "--ticks", "4", "--hash", "--plugin"]
+    for compiler, name in (("cc", "sequence.so"), ("x86_64-w64-mingw32-gcc", "sequence.dll")):
+        command = [compiler, "-shared", "-fPIC", "-I", ROOT / "include", plugins / "random_sequence.c", "-o", name]
+        assert run(command, windows.folder) == (0, "", "")
+    assert run([*main_build(), *words, "sequence.so"], windows.folder) == (
+        0,
+        windows.run(windows.build / "etho.exe", *words, "sequence.dll"),
+        "",
+    )
+
+
 def test_the_dll_exports_the_public_functions_alone(windows):
     _, listing, _ = run(["x86_64-w64-mingw32-objdump", "-p", "libetho.dll"], windows.folder)
     table = listing.split("[Ordinal/Name Pointer] Table")[1].split("\n\n")[0]
