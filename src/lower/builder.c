@@ -113,7 +113,7 @@ static operand copy(builder *b, operand of) {
 
 static uint32_t in_cell(builder *b, operand of) { return of.cell ? of.cell : copy(b, of).cell; }
 
-operand etho_snapshot(builder *b, operand of) {
+operand etho_steadied(builder *b, operand of) {
     return !of.cell || b->cells.items[of.cell].sort == CELL_RESULT ? of : copy(b, of);
 }
 

@@ -80,7 +80,7 @@ operand etho_compute_pick(builder *b, operand condition, operand yes, operand no
 void etho_compute_wide(builder *b, op code, const operand left[2], const operand right[2], operand result[2]);
 void etho_emit_move(builder *b, operand target, operand source);
 /* The same value in a form that no later instruction changes. */
-operand etho_snapshot(builder *b, operand of);
+operand etho_steadied(builder *b, operand of);
 
 void etho_emit_branch(builder *b, op test, operand left, operand right, label yes, label no);
 void etho_emit_branch_on(builder *b, operand truth, label yes, label no);

@@ -57,7 +57,7 @@ static value set_aside(lowering *l, value of) {
         etho_store(l, &copy, of);
         return copy;
     }
-    for (uint32_t i = 0; i < sort_words(of.type.sort); i++) of.parts[i] = etho_snapshot(&l->b, of.parts[i]);
+    for (uint32_t i = 0; i < sort_words(of.type.sort); i++) of.parts[i] = etho_steadied(&l->b, of.parts[i]);
     return of;
 }
 

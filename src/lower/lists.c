@@ -71,7 +71,7 @@ void etho_set_item(lowering *l, const value *list, operand index, value item) {
 
 void etho_remove_item(lowering *l, const value *list, operand index) {
     /* The index may be an item of this very list. */
-    value operands[] = {*list, word_value(ETHO_INT, etho_snapshot(&l->b, index))};
+    value operands[] = {*list, word_value(ETHO_INT, etho_steadied(&l->b, index))};
     site remove = list_site(l, SERVE_LIST_REMOVE, operands, 2);
     etho_emit_site(&l->b, &remove);
 }

@@ -88,7 +88,7 @@ void etho_bind_local(lowering *l, local *of, value to) {
     binding *bound = etho_binding_of(l, of);
     bound->in_bulk = l->bulk != NULL;
     if (!of->assigned && !of->type.capacity && (!bound->lasting || is_constant_value(&to))) {
-        for (uint32_t i = 0; i < sort_words(of->type.sort); i++) to.parts[i] = etho_snapshot(&l->b, to.parts[i]);
+        for (uint32_t i = 0; i < sort_words(of->type.sort); i++) to.parts[i] = etho_steadied(&l->b, to.parts[i]);
         bound->held = to;
         return;
     }

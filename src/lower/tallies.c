@@ -121,13 +121,13 @@ static result_words add_query(bulk_writer *code, search_plan *to, tally_plan *ta
 static value read_result(builder *b, const expr *of, home results, const result_words *words) {
     query_form form = of->query->form;
     operand count = column(b, results, words->count);
-    if (form == QUERY_COUNT) return word_value(ETHO_INT, etho_snapshot(b, count));
+    if (form == QUERY_COUNT) return word_value(ETHO_INT, etho_steadied(b, count));
     if (form == QUERY_ANY) return word_value(ETHO_BOOL, etho_compute(b, OP_GREATER_I, count, constant(0)));
     value made = {.type = of->type};
     if (form == QUERY_MEAN) count = etho_compute(b, OP_I_TO_F, count, count);
     for (uint32_t i = 0; i < sort_words(of->type.sort); i++) {
         operand part = column(b, results, words->parts[i]);
-        made.parts[i] = form == QUERY_MEAN ? etho_compute(b, OP_SHARE_F, part, count) : etho_snapshot(b, part);
+        made.parts[i] = form == QUERY_MEAN ? etho_compute(b, OP_SHARE_F, part, count) : etho_steadied(b, part);
     }
     return made;
 }

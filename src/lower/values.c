@@ -25,7 +25,7 @@ void etho_store(lowering *l, const value *target, value source) {
     for (uint32_t i = 1; i < words; i++)
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (source.parts[i].cell == target->parts[earlier].cell)
-                source.parts[i] = etho_snapshot(&l->b, source.parts[i]);
+                source.parts[i] = etho_steadied(&l->b, source.parts[i]);
     for (uint32_t i = 0; i < words; i++) etho_emit_move(&l->b, target->parts[i], source.parts[i]);
 }
 
