@@ -99,7 +99,7 @@ def access(harness: Harness) -> Figures:
     with harness.world(TYPICAL_CROWD, MANY, "access") as driver:
         times = harness.best_in_turns([partial(driver.number, call, "w0") for call in calls])
     for call, seconds in zip(calls, times, strict=True):
-        yield Figure((f"`etho_{call}` of a float",), nanoseconds_each(seconds, MANY), " ns")
+        yield Figure((f"`etho_{call}` of a float",), nanoseconds_each(seconds, MANY), " ns", at_most=10)
 
 
 def snapshots(agents: int, harness: Harness) -> Figures:

@@ -45,7 +45,7 @@ typedef struct etho_batch {
     bool entered;           /* This is the first update of their entry. */
     const etho_port *ports; /* One for each parameter, in order. Write only to those that are ETHO_OUT. */
     uint32_t *outcomes;     /* Set an etho_outcome for each row. */
-    uint32_t *state[2];     /* Inline state: its first four bytes, and its last. */
+    uint32_t *state[2];     /* Inline state, in two halves. Only for a node that can keep running. */
     uint32_t child_count;
     uint32_t *children;             /* Which child to tick or abort, or which one was. */
     const uint32_t *child_outcomes; /* For `child_updated`. */

@@ -206,6 +206,7 @@ static void call_host(compiler *c, const symbol *callee, const ast_stmt *written
     into->number = host_sort_of(callee->declaration);
     into->name = etho_arena_text(&c->program->memory, callee->name, strlen(callee->name));
     into->signature = callee->signature;
+    into->ignores_aborts = etho_ignores_aborts(c, callee->name);
     etho_may_call_host(c, callee->name, written->name.at);
     etho_pass_arguments(c, callee, etho_arguments(c, callee, written->arguments, written->at), into);
     if (into->number != HOST_INSTANT) etho_note_waiting(c, callee->name, NULL, written->at);

@@ -14,6 +14,11 @@ static const etho_registry *registry_of(const compiler *c) { return c->program->
 
 bool etho_is_registered(const compiler *c, const char *name) { return find_registered(registry_of(c), name); }
 
+bool etho_ignores_aborts(const compiler *c, const char *name) {
+    const registered_node *node = find_registered(registry_of(c), name);
+    return node && node->def.info.sort == ETHO_ACTION && node->only_updates;
+}
+
 void etho_offer_registered(const compiler *c, nearest *search) {
     const etho_registry *all = registry_of(c);
     for (size_t i = 0; all && i < all->nodes.count; i++) etho_nearest_offer(search, all->nodes.items[i]->def.info.name);

@@ -13,6 +13,8 @@ static inline etho_passing public_passing(ast_passing of) {
 kept_file etho_host_declarations(compiler *c);
 /* For an `extern` whose parameters are resolved. False, with an error, if it is registered in another form. */
 bool etho_resolve_signature(compiler *c, symbol *declared);
+/* Whether dropping it needs no code, which makes every node above it cheaper. */
+bool etho_ignores_aborts(const compiler *c, const char *name);
 bool etho_is_registered(const compiler *c, const char *name);
 void etho_offer_registered(const compiler *c, nearest *search);
 

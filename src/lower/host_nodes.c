@@ -83,6 +83,7 @@ static bool enter_call(lowering *l, node *of, host_call *call) {
                             .port_count = of->argument_count,
                             .child_count = of->child_count,
                             .may_run = of->can_run,
+                            .ignores_aborts = of->ignores_aborts,
                             .words = etho_place_of(b, call->words),
                             .owner = l->owner};
     if (!of->can_run) return true;
@@ -159,7 +160,7 @@ static void lower_leaf(lowering *l, const host_call *call, exits to) {
     etho_bind_label(b, call->faulted);
     etho_clear_position(l);
     tell_end(l, call, HOST_ABORTED, to.failure);
-    tell_aborted_at(l, call, of->abort, to.aborted);
+    if (of->needs_abort) tell_aborted_at(l, call, of->abort, to.aborted);
 }
 
 typedef struct host_parent {

@@ -39,7 +39,7 @@ typedef struct host_use {
     source_place source;
     const host_port *ports;
     uint32_t port_count, child_count;
-    bool may_run;
+    bool may_run, ignores_aborts;
     place words;
     const struct owner *owner; /* Whose code it is in. */
 } host_use;

@@ -26,5 +26,6 @@ void etho_node_complete(node *of) {
         of->can_run |= of->children[i]->can_run;
         of->needs_abort |= of->children[i]->needs_abort;
     }
-    if (of->form == NODE_FINALLY || of->form == NODE_CLAIM || of->form == NODE_HOST) of->needs_abort = of->can_run;
+    if (of->form == NODE_FINALLY || of->form == NODE_CLAIM || (of->form == NODE_HOST && !of->ignores_aborts))
+        of->needs_abort = of->can_run;
 }

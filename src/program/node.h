@@ -255,6 +255,7 @@ typedef struct node {
     const event *event;
     const char *name; /* Also of a call, and of the body of a state. */
     const char *signature;
+    bool ignores_aborts; /* Of a host node that was registered with nothing to do at its end. */
 
     uint32_t guards_above;              /* For lowering: how many nodes with clean-up of their own it is inside. */
     bool restartable;                   /* For lowering: of a sequence that has a position at its start. */

@@ -26,7 +26,10 @@ static uint32_t list_parts(const host_batch *in, answer_part *parts) {
     return count;
 }
 
-void etho_answers_note(host_batch *in) {
+/* Tells answers apart, since a node that has nothing to do when it is aborted gives none for that. */
+static uint32_t question(const host_batch *in, host_moment when) { return (uint32_t)in->use->name_hash + when; }
+
+void etho_answers_note(host_batch *in, host_moment when) {
     etho_world *world = in->worker->world;
     answer_part parts[MOST_PARTS];
     etho_argument values[MOST_PARTS];
@@ -45,32 +48,33 @@ void etho_answers_note(host_batch *in) {
         noted(world, ETHO_OK,
               (host_input){.sort = HOST_ANSWERS,
                            .agent = as_target(worker_agent(in->worker, row)),
+                           .number = question(in, when),
                            .arguments = values,
                            .argument_count = count});
         unlock_hosts(in);
     }
 }
 
-static bool recall_row(const host_batch *in, const answer_part *parts, uint32_t count, uint32_t row) {
+static bool recall_row(const host_batch *in, const answer_part *parts, uint32_t count, uint32_t row, host_moment when) {
     etho_world *world = in->worker->world;
     uint32_t given = 0;
     const etho_argument *values =
-        world->journal->recall(world->journal, as_target(worker_agent(in->worker, row)), &given);
+        world->journal->recall(world->journal, as_target(worker_agent(in->worker, row)), question(in, when), &given);
     etho_status status = values && given == count ? ETHO_OK : ETHO_ERR_DATA;
     for (uint32_t i = 0; !status && i < count; i++)
         status = etho_value_write(world, "", parts[i].type, values[i].value, parts[i].words + row, parts[i].stride);
     return granted(world, status != ETHO_ERR_MEMORY) && !status;
 }
 
-void etho_answers_recall(host_batch *in) {
+void etho_answers_recall(host_batch *in, host_moment when) {
     answer_part parts[MOST_PARTS];
     uint32_t count = list_parts(in, parts);
     for (uint32_t i = 0; i < in->shown.count; i++) {
         uint32_t row = in->shown.rows[i];
         lock_hosts(in);
-        bool recalled = recall_row(in, parts, count, row);
+        bool recalled = recall_row(in, parts, count, row, when);
         unlock_hosts(in);
-        if (recalled) continue;
+        if (recalled || when == HOST_ABORTED) continue;
         etho_host_fault(in, row, "has no answer in the recording", "");
         in->shown.outcomes[row] = ETHO_FAILURE;
     }

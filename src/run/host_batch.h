@@ -47,8 +47,8 @@ etho_status etho_blocks_save_all(etho_world *world);
 void etho_blocks_release_all(etho_world *world);
 
 /* host_answers.c: for the rows of the batch, while the world has a journal. */
-void etho_answers_note(host_batch *in);
-void etho_answers_recall(host_batch *in);
+void etho_answers_note(host_batch *in, host_moment when);
+void etho_answers_recall(host_batch *in, host_moment when);
 
 /* host_nodes.c */
 void etho_host_call(worker *with, const site *at, host_moment when, const uint16_t *rows, uint32_t count);

@@ -77,6 +77,11 @@ static inline void check_outcomes(host_batch *in) {
     }
 }
 
+/* An instant node that is called once, as a batch, has no use for state. */
+static inline bool is_stateless(const host_batch *in) {
+    return !in->use->may_run && in->node && in->node->only_updates && in->node->def.update_batch;
+}
+
 static inline void clear_words(const host_batch *in) {
     const etho_batch *shown = &in->shown;
     for (uint32_t i = 0; i < shown->count; i++) {
@@ -171,13 +176,20 @@ static inline void call_hooks(host_batch *in, host_moment when) {
     }
 }
 
-static void fail_for_want_of_node(host_batch *in, host_moment when) {
+static void report_missing_node(host_batch *in, uint32_t row) {
     const registered_node *namesake = etho_host_namesake(in->worker->world, in->worker->unit, in->use);
+    if (!namesake)
+        etho_host_fault(in, row, "was not supplied by the host", "");
+    else if (etho_same_signature(namesake->signature, in->use->signature))
+        etho_host_fault(in, row, "has more hooks or state than the one that the program was compiled with", "");
+    else
+        etho_host_fault(in, row, "is registered differently, as ", namesake->signature);
+}
+
+static void fail_for_want_of_node(host_batch *in, host_moment when) {
     for (uint32_t i = 0; when <= HOST_CHILD_UPDATED && i < in->shown.count; i++) {
-        uint32_t row = in->shown.rows[i];
-        etho_host_fault(in, row, namesake ? "is registered differently, as " : "was not supplied by the host",
-                        namesake ? namesake->signature : "");
-        in->shown.outcomes[row] = ETHO_FAILURE;
+        report_missing_node(in, in->shown.rows[i]);
+        in->shown.outcomes[in->shown.rows[i]] = ETHO_FAILURE;
     }
 }
 
@@ -210,23 +222,24 @@ static inline void open_batch(host_batch *it, worker *with, const host_use *use)
 
 void etho_host_call(worker *with, const site *at, host_moment when, const uint16_t *rows, uint32_t count) {
     const journal *recording = with->world->journal;
+    bool replays = recording && recording->recall;
     host_batch it;
     it.node = link_of_site(with->unit, at)->host_node;
-    if (when == HOST_ABORTED && !recording && (!it.node || it.node->only_updates)) return;
+    if (when == HOST_ABORTED && !replays && (!it.node || it.node->only_updates)) return;
     open_batch(&it, with, at->host);
     it.shown.rows = rows;
     it.shown.count = count;
     it.shown.entered = when == HOST_ENTERED;
-    if (when == HOST_ENTERED) clear_words(&it);
-    if (recording && recording->recall) {
-        etho_answers_recall(&it);
+    if (when == HOST_ENTERED && (!is_stateless(&it) || recording)) clear_words(&it);
+    if (replays) {
+        etho_answers_recall(&it, when);
         return;
     }
     if (it.node)
         call_hooks(&it, when);
     else
         fail_for_want_of_node(&it, when);
-    if (recording) etho_answers_note(&it);
+    if (recording) etho_answers_note(&it, when);
 }
 
 void etho_serve_host(worker *with, const site *at, const uint16_t *rows, uint32_t count) {

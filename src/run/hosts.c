@@ -12,6 +12,7 @@ const registered_node *etho_host_namesake(const etho_world *world, const unit *i
 
 const registered_node *etho_host_find(const etho_world *world, const unit *in, const host_use *use) {
     const registered_node *found = etho_host_namesake(world, in, use);
+    if (found && use->ignores_aborts && !found->only_updates) return NULL;
     return found && etho_same_signature(found->signature, use->signature) ? found : NULL;
 }
 

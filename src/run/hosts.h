@@ -24,7 +24,7 @@ typedef struct wake {
 typedef ARRAY(wake) wake_list;
 
 bool etho_hosts_start(etho_world *world, etho_registry *registry, uint32_t threads);
-/* The node that has the name of a call in that program, or NULL. The second also needs the signatures to match. */
+/* The node that has the name of a call in that program, or NULL. The second also needs it to fit the code. */
 const registered_node *etho_host_namesake(const etho_world *world, const unit *in, const host_use *use);
 const registered_node *etho_host_find(const etho_world *world, const unit *in, const host_use *use);
 /* Tells a table what a routine of its agents asks of the host. */

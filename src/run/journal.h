@@ -38,8 +38,8 @@ typedef struct host_input {
 typedef struct journal {
     /* Comes after what it describes, if that succeeded. */
     void (*note)(struct journal *to, etho_world *world, const host_input *input);
-    /* The agent's next HOST_ANSWERS, or NULL. While this is set, no host node is called. */
-    const etho_argument *(*recall)(struct journal *it, uint64_t agent, uint32_t *count);
+    /* The agent's next HOST_ANSWERS if it has that number, or NULL. While this is set, no host node is called. */
+    const etho_argument *(*recall)(struct journal *it, uint64_t agent, uint32_t number, uint32_t *count);
 } journal;
 
 /* Passes the status on. */

@@ -3,9 +3,22 @@
 #include "base/float_bits.h"
 #include "base/nearest.h"
 
+/* Callers copy the result 16 bytes at a time, and that stalls the processor unless one store has written them. */
+static inline etho_value number_value(etho_sort sort, uint32_t bits) {
+#ifdef __GNUC__
+    uint32_t head __attribute__((vector_size(16))) = {sort};
+#else
+    uint32_t head[4] = {sort};
+#endif
+    etho_value value = {0};
+    head[offsetof(etho_value, as) / sizeof bits] = bits;
+    memcpy(&value, &head, sizeof head);
+    return value;
+}
+
 etho_value etho_bool(bool truth) { return (etho_value){ETHO_BOOL, {.truth = truth}}; }
-etho_value etho_int(int32_t integer) { return (etho_value){ETHO_INT, {.integer = integer}}; }
-etho_value etho_float(float real) { return (etho_value){ETHO_FLOAT, {.real = real}}; }
+etho_value etho_int(int32_t integer) { return number_value(ETHO_INT, (uint32_t)integer); }
+etho_value etho_float(float real) { return number_value(ETHO_FLOAT, float_bits(real)); }
 etho_value etho_double(double wide) { return (etho_value){ETHO_DOUBLE, {.wide = wide}}; }
 etho_value etho_vec2(float x, float y) { return (etho_value){ETHO_VEC2, {.vector = {x, y, 0}}}; }
 etho_value etho_vec3(float x, float y, float z) { return (etho_value){ETHO_VEC3, {.vector = {x, y, z}}}; }

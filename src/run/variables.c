@@ -70,17 +70,19 @@ etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variab
     return status;
 }
 
+static etho_status set_any(etho_world *world, etho_agent agent, etho_variable variable, const etho_value *value) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    status = etho_store_variable(world, agent, variable, *value);
+    note_value(world, status, HOST_SETS, agent, variable, *value);
+    if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
+    return status;
+}
+
 etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
     etho_sort sort;
     uint32_t *word = plain_word(world, agent, variable, &sort);
-    if (word && sort == value.sort && !world->journal) {
-        *word = (uint32_t)value.as.integer;
-        return ETHO_OK;
-    }
-    etho_status status = check_usable(world);
-    if (status) return status;
-    status = etho_store_variable(world, agent, variable, value);
-    note_value(world, status, HOST_SETS, agent, variable, value);
-    if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
-    return status;
+    if (!word || sort != value.sort || world->journal) return set_any(world, agent, variable, &value);
+    *word = (uint32_t)value.as.integer;
+    return ETHO_OK;
 }

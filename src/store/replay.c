@@ -8,7 +8,7 @@
 typedef struct answer {
     struct answer *next, *last; /* For the same agent. */
     const etho_argument *values;
-    uint32_t count;
+    uint32_t count, number;
 } answer;
 
 typedef struct player {
@@ -28,9 +28,9 @@ static void ignore(journal *to, etho_world *world, const host_input *input) {
     (void)input;
 }
 
-static const etho_argument *recall(journal *from, uint64_t agent, uint32_t *count) {
+static const etho_argument *recall(journal *from, uint64_t agent, uint32_t number, uint32_t *count) {
     answer *head = key_get(&((player *)from)->answers, agent), *next = head ? head->next : NULL;
-    if (!next) return NULL;
+    if (!next || next->number != number) return NULL;
     head->next = next->next;
     *count = next->count;
     return next->values;
@@ -41,7 +41,7 @@ static etho_status keep_answer(player *it, host_input call) {
     if (!head) head = ARENA_NEW(&it->scratch, answer, 1);
     if (!head || !added || !etho_key_put(&it->scratch.allocator, &it->answers, call.agent, head))
         return etho_fail_memory(it->world);
-    *added = (answer){.values = call.arguments, .count = call.argument_count};
+    *added = (answer){.values = call.arguments, .count = call.argument_count, .number = call.number};
     head->last = *(head->next ? &head->last->next : &head->next) = added;
     return ETHO_OK;
 }

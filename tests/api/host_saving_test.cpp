@@ -143,6 +143,25 @@ TEST(HostSaving, AMovedAgentBringsItsStateAndItsPause) {
     EXPECT_EQ(to.run(), (Lines{"done", "fired"}));
 }
 
+TEST(HostSaving, ANodeWithNoAbortCodeReplaysFromAFileThatKnowsNothingOfIt) {
+    Nodes nodes;
+    nodes.add(counter_of(8));
+    World world =
+        nodes.start("agent A { tree { select { when tick % 9 < 2 { Count() } else { Count(); log \"{tick}\" } } } }");
+    etho_recording *started = nullptr, *read = nullptr;
+    world.require(etho_recording_start(world, nullptr, &started));
+    Recording recording(started);
+    EXPECT_EQ(world.run(20), (Lines{"6", "15"}));
+    std::string path = testing::TempDir() + "hosted-" + std::to_string(uintptr_t(started)) + ".journal";
+    world.require(etho_recording_write(started, path.c_str(), nullptr));
+    world.require(etho_recording_read(nullptr, path.c_str(), &read, nullptr));
+    std::remove(path.c_str());
+    World replayed("");
+    replayed.require(etho_recording_seek(Recording(read).get(), 20, replayed));
+    EXPECT_EQ(replayed.fault_messages(), "");
+    EXPECT_EQ(replayed.hash(), world.hash());
+}
+
 TEST(HostSaving, ARecordingReplaysWithoutTheNodesAndCanGoOnWithThem) {
     Probes probes;
     std::vector<etho_waker> wakers;

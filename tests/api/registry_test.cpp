@@ -45,6 +45,18 @@ TEST_F(Registries, AWorldsOwnNodesComeFirstAndMustMatch) {
     EXPECT_TRUE(holds(world.fault_messages(), "is registered differently, as action Walk()"));
 }
 
+TEST_F(Registries, AWorldCannotAddTheAbortsThatItsProgramLeftOut) {
+    Nodes plain;
+    etho_node_def node = node_def("Walk", ETHO_ACTION, walking);
+    node.update = [](etho_call *) { return ETHO_RUNNING; };
+    plain.add(node);
+    etho_world_def def = etho_world_def_default();
+    def.nodes = *this;
+    World world = plain.start("agent A { tree { Walk(vec2(0, 0)) } }", 1, def);
+    world.step();
+    EXPECT_TRUE(holds(world.fault_messages(), "has more hooks or state"));
+}
+
 TEST_F(Registries, AnAddonNeedsAGrantForARegisteredNode) {
     Program base = compile("agent A { }", compile_def());
     const char *source = "agent B { tree { Walk(vec2(0, 0)); log \"walked\" } }", *grant = "Walk";
