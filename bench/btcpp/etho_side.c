@@ -1,0 +1,92 @@
+/* Usage: etho_side FILE.xml AGENTS TICKS */
+#include <etho/btcpp.h>
+#include <etho/etho.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "leaves.h"
+
+static uint32_t *port_word(const etho_batch *batch, uint32_t port, uint32_t row) {
+    return batch->ports[port].words + row * batch->ports[port].step;
+}
+
+static inline void test(const etho_batch *batch, bool (*holds)(uint32_t)) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        uint32_t row = batch->rows[i];
+        batch->outcomes[row] = holds(*port_word(batch, 0, row) + (uint32_t)batch->tick) ? ETHO_SUCCESS : ETHO_FAILURE;
+    }
+    *(uint64_t *)batch->context += batch->count;
+}
+
+static inline void act(const etho_batch *batch, bool (*ends)(uint32_t)) {
+    uint64_t calls = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        uint32_t row = batch->rows[i], *status = port_word(batch, 0, row);
+        uint32_t phase = *port_word(batch, 1, row) + (uint32_t)batch->tick;
+        batch->outcomes[row] = ETHO_SUCCESS;
+        calls += *status == ETHO_BTCPP_HALTED;
+        if (*status != ETHO_BTCPP_IDLE && *status != ETHO_BTCPP_RUNNING) continue;
+        *status = !ends(phase) ? ETHO_BTCPP_RUNNING : action_succeeds(phase) ? ETHO_BTCPP_SUCCESS : ETHO_BTCPP_FAILURE;
+        calls++;
+    }
+    *(uint64_t *)batch->context += calls;
+}
+
+static void test_always(const etho_batch *batch) { test(batch, always); }
+static void test_often(const etho_batch *batch) { test(batch, often); }
+static void test_rarely(const etho_batch *batch) { test(batch, rarely); }
+static void act_briefly(const etho_batch *batch) { act(batch, brief_ends); }
+static void act_long(const etho_batch *batch) { act(batch, long_ends); }
+
+static void require(etho_status status) {
+    if (status == ETHO_OK) return;
+    fprintf(stderr, "%s\n", etho_status_text(status));
+    exit(1);
+}
+
+static void add_leaf(etho_registry *to, const char *name, bool is_action, void (*update)(const etho_batch *),
+                     void *calls) {
+    static const etho_parameter ports[] = {{"status", "Status", NULL, ETHO_OUT, NULL},
+                                           {"seed", "int", NULL, ETHO_IN, NULL}};
+    etho_node_def leaf = {.size = sizeof leaf, .context = calls, .update_batch = update};
+    leaf.info = (etho_node_info){
+        name, is_action ? ETHO_INSTANT_ACTION : ETHO_CONDITION, NULL, NULL, ports + !is_action, is_action ? 2 : 1};
+    require(etho_registry_add(to, &leaf));
+}
+
+static etho_program *load(const char *path, uint64_t *calls) {
+    etho_compile_def def = etho_compile_def_default();
+    require(etho_registry_create(NULL, &def.nodes));
+    add_leaf(def.nodes, "Always", false, test_always, calls);
+    add_leaf(def.nodes, "Often", false, test_often, calls);
+    add_leaf(def.nodes, "Rarely", false, test_rarely, calls);
+    add_leaf(def.nodes, "Brief", true, act_briefly, calls);
+    add_leaf(def.nodes, "Long", true, act_long, calls);
+    etho_btcpp_def tree = {.size = sizeof tree, .rate = RATE, .nodes = def.nodes};
+    char *source;
+    etho_program *program;
+    require(etho_btcpp_import(&tree, path, &source, NULL));
+    require(etho_compile_text(&def, path, source, strlen(source), &program, NULL));
+    etho_btcpp_free(&tree, source);
+    etho_registry_release(def.nodes);
+    return program;
+}
+
+static void step(void *world) { require(etho_world_step(world)); }
+
+int main(int argc, char **argv) {
+    if (argc != 4) return 2;
+    uint64_t calls = 0;
+    etho_program *program = load(argv[1], &calls);
+    etho_world *world;
+    etho_kind kind;
+    require(etho_world_create(program, NULL, &world));
+    require(etho_find_kind(world, "Main", &kind));
+    size_t before = bytes_held();
+    for (long seed = 0; seed < strtol(argv[2], NULL, 10); seed++)
+        require(etho_spawn(world, kind, 1, &(etho_argument){"seed", etho_double((double)seed)}, 1, NULL));
+    measure(step, world, strtol(argv[3], NULL, 10), before, &calls);
+    etho_world_destroy(world);
+    etho_program_release(program);
+    return 0;
+}
