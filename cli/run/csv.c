@@ -6,9 +6,11 @@
 
 static int axis_count(etho_sort sort) { return sort == ETHO_VEC2 ? 2 : sort == ETHO_VEC3 ? 3 : 0; }
 
+int csv_axis_count(const etho_variable_info *info) { return info->capacity > 0 ? 0 : axis_count(info->sort); }
+
 int csv_add_headings(text *out, const char *owner, const etho_variable_info *info) {
     const char *dot = *owner ? "." : "";
-    int axes = info->capacity > 0 ? 0 : axis_count(info->sort);
+    int axes = csv_axis_count(info);
     if (axes == 0) text_print(out, ",%s%s%s", owner, dot, info->name);
     for (int axis = 0; axis < axes; axis++) text_print(out, ",%s%s%s.%c", owner, dot, info->name, "xyz"[axis]);
     return axes > 0 ? axes : 1;

@@ -14,12 +14,29 @@ static void note_kind(series *table, etho_kind kind) {
     PUSH(table->kinds, kind);
 }
 
+/* Finds the vector that a name such as `pos.x` is a part of. */
+static bool find_part(etho_world *world, const char *name, series_column *into, etho_variable_info *info) {
+    const char *dot = strrchr(name, '.');
+    if (!dot || dot[1] < 'x' || dot[1] > 'z' || dot[2]) return false;
+    text whole = {0};
+    text_add(&whole, name, (size_t)(dot - name));
+    bool found = etho_find_variable(world, into->kind, text_string(&whole), &into->variable) == ETHO_OK &&
+                 etho_describe(world, into->variable, info) == ETHO_OK && dot[1] - 'x' < csv_axis_count(info);
+    free(whole.items);
+    if (!found) return false;
+    into->axis = 1 + dot[1] - 'x';
+    info->sort = ETHO_FLOAT;
+    return true;
+}
+
 static etho_status add_variable(series *table, etho_world *world, const char *owner, const char *name) {
     series_column added = {0};
     etho_variable_info info;
     etho_status status = find_kind_or_world(world, owner, &added.kind);
-    if (status == ETHO_OK) status = etho_find_variable(world, added.kind, name, &added.variable);
-    if (status == ETHO_OK) status = etho_describe(world, added.variable, &info);
+    if (status == ETHO_OK && !find_part(world, name, &added, &info)) {
+        status = etho_find_variable(world, added.kind, name, &added.variable);
+        if (status == ETHO_OK) status = etho_describe(world, added.variable, &info);
+    }
     if (status != ETHO_OK) return status;
     added.source = added.kind.bits == etho_world_kind(world).bits ? OF_WORLD : OF_AGENTS;
     info.name = name;
@@ -77,7 +94,8 @@ static void add_cells(series *table, etho_world *world, const series_column *col
     if (column->source == COUNT_OF_KIND)
         text_print(&table->rows, ",%zu", etho_kind_agents(world, column->kind, NULL, 0));
     else if (applies && etho_get(world, holder, column->variable, &value) == ETHO_OK)
-        csv_add_cells(&table->rows, &table->scratch, world, value);
+        csv_add_cells(&table->rows, &table->scratch, world,
+                      column->axis ? etho_float(value.as.vector[column->axis - 1]) : value);
     else
         text_add(&table->rows, ",,,", (size_t)column->cells);
 }

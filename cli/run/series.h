@@ -14,6 +14,7 @@ typedef struct series_column {
     etho_kind kind;
     etho_variable variable;
     int cells;
+    int axis; /* From 1, for one part of a vector; else 0. */
 } series_column;
 
 typedef struct series {

@@ -2,14 +2,17 @@
 #include "compile/expression.h"
 
 static void resolve_parameter(compiler *c, const ast_parameter *written, parameter *into) {
-    *into = (parameter){.name = written->name.text, .passing = written->passing, .optional = written->initial};
-    if (written->type) into->type = etho_type(c, written->type);
-    if (!written->initial) return;
+    bool is_tag = etho_is_tag(c, written->type);
+    *into =
+        (parameter){.name = written->name.text, .passing = written->passing, .optional = written->initial || is_tag};
+    if (written->type && !is_tag) into->type = etho_type(c, written->type);
+    if (!into->optional) return;
     if (written->passing == PASS_REF) {
         COMPLAIN(c, written->initial->at, "a 'ref' parameter cannot have a default");
         return;
     }
-    const expr *initial = etho_constant(c, written->initial, written->type ? &into->type : NULL, "a default");
+    const expr *initial = is_tag ? etho_tag_default(c, written->name.at)
+                                 : etho_constant(c, written->initial, written->type ? &into->type : NULL, "a default");
     into->initial = etho_keep_constant(c, etho_firm(c, initial));
     if (into->initial) into->type = into->initial->type;
 }

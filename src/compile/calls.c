@@ -218,7 +218,7 @@ static void report_unknown_statement(compiler *c, ast_name name) {
         COMPLAIN(c, name.at, "'%s' gives a value, and is no statement; assign it, or 'check' it", name.text);
     } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, STATEMENT_SYMBOLS, "tree, rule or host node");
-    } else if (!etho_reporter_full(&c->errors)) {
+    } else if (!etho_reporter_full(&c->errors) && !etho_advise_draw(c, name) && !etho_advise_library(c, name)) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_members(&search, c->in.scope, STATEMENT_SYMBOLS);
         etho_offer_globals(&search, c->in.home, STATEMENT_SYMBOLS);

@@ -50,6 +50,15 @@ static const struct figure *expect_figure(compiler *c, ast_name name) {
                          "cannot draw '%s'; there are circle, box, line, text, sprite and field", name.text);
 }
 
+bool etho_advise_draw(compiler *c, ast_name name) {
+    for (size_t i = ETHO_DRAW_CIRCLE; c->in.drawing && i < COUNT_OF(figures); i++) {
+        if (!same_text(figures[i].name, name.text)) continue;
+        COMPLAIN(c, name.at, "write this as 'draw %s(...)'", name.text);
+        return true;
+    }
+    return false;
+}
+
 static void add_part(compiler *c, const figure_part *part, const ast_expr *written, node_argument *arguments,
                      node *into) {
     if (part->word == DRAW_TEXT) {

@@ -152,6 +152,11 @@ void etho_resolve_parameters(compiler *c, symbol *callee);
 /* Binds them to stand-ins, for a survey of its body. */
 void etho_bind_parameters(compiler *c, symbol *callee);
 
+/* tags.c */
+bool etho_is_tag(const compiler *c, const ast_type *written);
+/* The zero of the type that tags have in this program. */
+const expr *etho_tag_default(compiler *c, span at);
+
 /* calls.c */
 const expr *etho_call_value(compiler *c, const ast_expr *call);
 /* For a call that a survey does not expand. */

@@ -25,6 +25,13 @@ typedef struct asking {
     const expr *centre;
 } asking;
 
+/* A reference stands for that agent's frozen position. */
+static const expr *centre_of(compiler *c, const ast_expr *written) {
+    const expr *given = etho_expression(c, written);
+    if (!given || !is_sort(given->type, ETHO_AGENT)) return etho_coerce(c, given, plain_type(ETHO_VEC2), written->at);
+    return etho_frozen_position(c, etho_position(c, "within", false, written->at), given);
+}
+
 /* What stands outside the scope of the query's variable. False after an error. */
 static bool read_reach(compiler *c, asking *it) {
     const ast_query *written = it->written;
@@ -35,7 +42,7 @@ static bool read_reach(compiler *c, asking *it) {
     it->operands[QUERY_RANGE] = written->range ? etho_expect_sort(c, written->range, ETHO_FLOAT)
                                                : etho_float_constant(c, INFINITY, INFINITY, TYPE_FIRM);
     if (written->centre) {
-        it->centre = etho_expect_sort(c, written->centre, ETHO_VEC2);
+        it->centre = centre_of(c, written->centre);
         it->held_centre = made->form == QUERY_NEAREST ? etho_held_local(c, it->centre) : NULL;
         it->operands[QUERY_CENTRE] = it->held_centre ? etho_read_local(c, *it->held_centre) : it->centre;
     } else {

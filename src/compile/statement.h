@@ -95,6 +95,8 @@ void etho_fill(compiler *c, const ast_stmt *written, node *into);
 node *etho_starting_fill(compiler *c, const ast_decl *declaration);
 
 /* drawing.c */
+/* Reports it, if a call in `on draw` is a figure that lacks its `draw`. */
+bool etho_advise_draw(compiler *c, ast_name name);
 void etho_draw_statement(compiler *c, const ast_stmt *written, node *into);
 node *etho_draw_handler(compiler *c, const ast_decl *handler, uint64_t key);
 /* Reports a statement that does more than read and draw. */

@@ -53,7 +53,7 @@ static ast_expr *missing_value(parser *p) {
     return &p->spare.expr;
 }
 
-static void parse_query_clauses(parser *p, ast_expr *expr) {
+static void parse_reach(parser *p, ast_expr *expr) {
     ast_query *query = expr->query;
     if (accept_on_line(p, WORD_WITHIN)) {
         query->range = adopt(p, expr, etho_parse_value(p));
@@ -61,7 +61,13 @@ static void parse_query_clauses(parser *p, ast_expr *expr) {
     } else {
         query->touching = accept_on_line(p, WORD_TOUCHING);
     }
+}
+
+static void parse_query_clauses(parser *p, ast_expr *expr) {
+    ast_query *query = expr->query;
+    parse_reach(p, expr);
     if (accept_on_line(p, WORD_WHERE)) query->condition = adopt(p, expr, etho_parse_condition(p));
+    if (!query->range && !query->touching) parse_reach(p, expr);
     expr->at = since(p, expr->at);
 }
 
@@ -113,6 +119,8 @@ static ast_argument *parse_arguments_of(parser *p, ast_expr *call) {
             parse_query(p, call, &opener, argument->value);
             return NULL;
         }
+        if (at_word(p, WORD_S) || at_word(p, WORD_MS))
+            etho_parse_fail(p, p->now.at, "a duration is not a value; pass a plain number, as in 0.5 for seconds");
         if (has_names && !argument->name.text && (at(p, TOKEN_COMMA) || at(p, TOKEN_CLOSE_PAREN)))
             etho_parse_fail(p, argument->value->at, "an argument without a name cannot follow a named one");
         APPEND(tail, argument);

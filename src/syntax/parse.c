@@ -125,7 +125,8 @@ static void parse_size(parser *p, ast_decl *decl) {
     decl->value = etho_parse_value(p);
     if (!accept(p, TOKEN_COMMA)) etho_parse_expected(p, "',' and the height, as in 'size 80, 60'", NULL);
     decl->measure = etho_parse_expression(p);
-    decl->wraps = accept_on_line(p, WORD_WRAP);
+    if (p->second.word == WORD_WRAP && (at(p, TOKEN_COMMA) || at(p, TOKEN_SEMICOLON))) advance(p);
+    decl->wraps = accept_word(p, WORD_WRAP);
 }
 
 static void parse_field(parser *p, ast_decl *decl) {

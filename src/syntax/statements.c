@@ -162,6 +162,7 @@ static void parse_goto(parser *p, ast_stmt *stmt) { stmt->name = parse_name_on_l
 static void parse_send(parser *p, ast_stmt *stmt) {
     stmt->name = parse_name_on_line(p, "the name of an event");
     stmt->arguments = etho_parse_arguments(p);
+    (void)ARENA_PUSH(p->in.memory, p->in.file->sends, stmt);
     etho_parse_word(p, WORD_TO);
     if (continues_with(&p->second, TOKEN_NAME) && accept_word(p, WORD_ALL)) stmt->flags = FLAG_ALL;
     stmt->target = etho_parse_value(p);

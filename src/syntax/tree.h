@@ -297,7 +297,8 @@ struct ast_decl {
 typedef struct ast_file {
     const source_file *source;
     ast_decl *declarations;
-    ARRAY(span) comments; /* In order, each from its `#` to its line end. */
+    ARRAY(const ast_stmt *) sends; /* Every STMT_SEND, in order. */
+    ARRAY(span) comments;          /* In order, each from its `#` to its line end. */
     /* The tree is still well formed, but lacks each statement, member or declaration that had a syntax error. Checking
      * names in it would report errors that only follow from those. */
     bool has_errors;

@@ -25,6 +25,11 @@ def test_a_row_for_each_agent_and_tick(etho):
     ]
 
 
+def test_one_part_of_a_vector(etho):
+    lines = etho.lines(FARM, "--spawn", "Hen=1", "--ticks", "1", "--record", "Hen.pos.y,Hen.pos.x")
+    assert lines == ["tick,id,Hen.pos.y,Hen.pos.x", "0,0,0,0", "1,0,0,0.5"]
+
+
 def test_counts_and_world_variables_take_one_row_a_tick(etho):
     lines = etho.lines(FARM, *HENS, "--ticks", "4", "--every", "2", "--record", "world.day,Hen")
     assert lines == ["tick,world.day,Hen", "0,0,2", "2,2,0", "4,4,0"]
@@ -49,6 +54,7 @@ def test_to_a_file(etho):
     ("options", "status", "message"),
     [
         (["--record", "Hen.egs"], 2, "'eggs'"),
+        (["--record", "Hen.pos.z"], 2, "'pos.z'"),
         (["--record", "Hem"], 2, "'Hen'"),
         (["--record", "Hen.eggs,"], 2, "Kind.variable"),
         (["--record-to", "a.csv"], 2, "needs --record"),
