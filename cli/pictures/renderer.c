@@ -9,6 +9,11 @@
 /* In pixels of a picture of the usual size. */
 #define USUAL_TEXT_HEIGHT 16.0
 #define USUAL_SPRITE_SIDE 24.0
+#define USUAL_DOT_RADIUS 3.0
+
+/* The squares of all dots' radii, against the area of the canvas. */
+#define LEAST_DOTS_COVER 0.01
+#define MOST_DOTS_COVER 16.0
 
 static const colour background = {18, 20, 26, UINT8_MAX}, beyond_the_edge = {0, 0, 0, UINT8_MAX};
 
@@ -17,6 +22,7 @@ typedef struct frame {
     etho_world *world;
     image *canvas;
     double zoom; /* Of this canvas, against one of the usual size. */
+    double least_dot_radius, most_dot_radius;
 } frame;
 
 renderer renderer_make(console *io, const run_options *options) {
@@ -98,7 +104,9 @@ static exit_status paint_drawing(const frame *job, const etho_drawing *drawing) 
     double width = drawing->width * shown->scale, radius = drawing->radius * shown->scale;
     colour ink = colour_of(drawing);
     switch (drawing->figure) {
-    case ETHO_DRAW_DOT: paint_disc(job->canvas, place.centre, radius > 0 ? radius : 0, 0, ink); break;
+    case ETHO_DRAW_DOT:
+        paint_disc(job->canvas, place.centre, fmin(fmax(radius, job->least_dot_radius), job->most_dot_radius), 0, ink);
+        break;
     case ETHO_DRAW_CIRCLE: paint_disc(job->canvas, place.centre, radius > 0 ? radius : NAN, width, ink); break;
     case ETHO_DRAW_BOX:
         if (place.half.x != 0 && place.half.y != 0) paint_box(job->canvas, place, width, ink);
@@ -126,6 +134,19 @@ static void paint_bars(image *canvas, const view *shown) {
     }
 }
 
+/* A few small dots must be easy to see, and a heap of large ones must not take hours to paint. */
+static void size_dots(frame *job, const etho_drawing *drawings, size_t count) {
+    int width = job->canvas->width, height = job->canvas->height;
+    size_t in_view = 1;
+    for (size_t i = 0; i < count; i++) {
+        point at = view_pixel(&job->artist->view, drawings[i].at[0], drawings[i].at[1]);
+        in_view += drawings[i].figure == ETHO_DRAW_DOT && at.x >= 0 && at.x <= width && at.y >= 0 && at.y <= height;
+    }
+    double room = (double)width * height / (double)in_view;
+    job->least_dot_radius = fmin(USUAL_DOT_RADIUS * job->zoom, sqrt(LEAST_DOTS_COVER * room));
+    job->most_dot_radius = sqrt(MOST_DOTS_COVER * room);
+}
+
 exit_status renderer_paint(renderer *artist, etho_world *world, image *canvas) {
     const etho_drawing *drawings = NULL;
     size_t count = 0;
@@ -133,7 +154,11 @@ exit_status renderer_paint(renderer *artist, etho_world *world, image *canvas) {
     if (status != EXIT_FINE) return status;
     view_update(&artist->view, artist->options, world, drawings, count);
     view_fit(&artist->view, canvas);
-    frame job = {artist, world, canvas, fmax(canvas->width, canvas->height) / USUAL_PICTURE_SIDE};
+    frame job = {.artist = artist,
+                 .world = world,
+                 .canvas = canvas,
+                 .zoom = fmax(canvas->width, canvas->height) / USUAL_PICTURE_SIDE};
+    size_dots(&job, drawings, count);
     paint_all(canvas, background);
     for (size_t i = 0; status == EXIT_FINE && i < count; i++) status = paint_drawing(&job, &drawings[i]);
     if (artist->view.has_edges) paint_bars(canvas, &artist->view);

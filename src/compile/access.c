@@ -136,6 +136,11 @@ static const expr *refuse_target(compiler *c, const expr *whole, const ast_expr 
                         "'%s' belongs to another agent, and an agent changes only itself; send an event",
                         whole->variable->name);
     }
+    const symbol *grid = etho_named_field(c, written);
+    if (grid) {
+        return COMPLAIN(c, written->at, "'%s' is a field; change one cell, as in %s[p] = 1, or all, as in fill %s = 1",
+                        grid->name, grid->name, grid->name);
+    }
     if (root->kind != AST_NAME) return COMPLAIN(c, written->at, "only a variable or a local can be changed");
     bool is_const = etho_find_global(c->in.home, root->name.text, SYMBOL_CONST | SYMBOL_ENUM);
     return COMPLAIN(c, written->at, "'%s' cannot be changed, as it is %s", root->name.text,

@@ -61,8 +61,9 @@ static bool read_sources(compiler *c, const ast_expr *call, field *into) {
     bool sound = true;
     into->cell_size = INFINITY;
     for (size_t i = 0; i < COUNT_OF(given) && given[i]; i++) {
-        *sources[i] = given[i]->kind == AST_NAME ? expect_field(c, given[i]->name)
-                                                 : COMPLAIN(c, given[i]->at, "this must be the name of a field");
+        bool is_name = given[i]->kind == AST_NAME || etho_named_field(c, given[i]);
+        *sources[i] =
+            is_name ? expect_field(c, given[i]->name) : COMPLAIN(c, given[i]->at, "this must be the name of a field");
         if (*sources[i] && (*sources[i])->goals)
             *sources[i] = COMPLAIN(c, given[i]->at, "this cannot be a distance field itself");
         if (*sources[i]) into->cell_size = MIN(into->cell_size, (*sources[i])->cell_size);

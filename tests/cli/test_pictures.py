@@ -194,3 +194,15 @@ def test_refusals(etho, options, status, message):
     result = etho.run(scene(SLIDER), "--ticks", "1", *options)
     assert result.returncode == status
     assert message in result.stderr
+
+
+def test_a_lone_point_is_easy_to_see(etho):
+    source = "use space\nworld { size 100, 100 }\nagent A { has Body(pos: vec2(50, 50)) }"
+    left, _, right, _ = inked_box(picture(etho, source, "--spawn", "A=1", "--size", "800"))
+    assert 6 <= right - left <= 8
+
+
+def test_a_heap_of_dots_shrinks(etho):
+    source = "use space\nworld { size 100, 100 }\nagent A { has Body(pos: vec2(50, 50), radius: 40) }"
+    assert inked_box(picture(etho, source, "--spawn", "A=10")) == pytest.approx((10, 10, 90, 90), abs=1)
+    assert inked_box(picture(etho, source, "--spawn", "A=10000")) == pytest.approx((46, 46, 54, 54), abs=1)
