@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from against_btcpp import AGAINST_BTCPP
 from against_mesa import AGAINST_MESA
 from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICAL_CROWD, WAITING, WHOLE_AGENTS
 from crowds import write_program
@@ -159,4 +160,5 @@ TABLES = [
     ),
     *NEIGHBOURS,
     AGAINST_MESA,
+    AGAINST_BTCPP,
 ]
