@@ -12,7 +12,14 @@ static const expr *enum_member(compiler *c, const symbol *of, ast_name name) {
 }
 
 static const expr *world_variable(compiler *c, ast_name name) {
-    if (!etho_table_get(c->symbols->world->members, name.text, SYMBOL_VARIABLE)) {
+    symbol_table *members = c->symbols->world->members;
+    const symbol *declared = etho_table_get(members, name.text, SYMBOL_VARIABLE);
+    /* A library does not see the program's variables. */
+    if (declared && in_library(c) && !is_from_library(declared)) {
+        declared = etho_table_get(members, etho_hidden_name(c, name.text), SYMBOL_VARIABLE);
+        if (declared) name.text = declared->name;
+    }
+    if (!declared) {
         const symbol *grid = etho_find_global(c->in.home, name.text, SYMBOL_FIELD);
         if (grid) return etho_field_value(c, grid);
         if (same_text(name.text, "size") || same_text(name.text, "wraps")) return etho_world_measure(c, name);
@@ -54,6 +61,15 @@ static const expr *vector_part(compiler *c, const expr *vector, ast_name name) {
     return etho_vector_part(c, vector, part);
 }
 
+/* The variable of that name in a library's behaviour, if only kinds have one in the program itself. */
+static symbol *left_to_library(const compiler *c, const symbol *own, const char *name) {
+    const symbols *view = c->in.home->library_view;
+    bool only_kinds =
+        own && own->container->sort == SYMBOL_KIND && (!own->namesake || own->namesake->container->sort == SYMBOL_KIND);
+    symbol *found = only_kinds && view ? etho_map_get(&view->variables, name) : NULL;
+    return found && !found->namesake ? found : NULL;
+}
+
 static const expr *member_of_value(compiler *c, const expr *value, ast_name name) {
     if (!value) return NULL;
     if (is_vector(value->type)) return vector_part(c, value, name);
@@ -67,6 +83,8 @@ static const expr *member_of_value(compiler *c, const expr *value, ast_name name
     if (!is_seen && same_text(name.text, "id")) return etho_make_unary(c, EXPR_ID, plain_type(ETHO_INT), value);
     /* Any behaviour may have been attached since its birth. */
     const symbol *elsewhere = is_seen ? NULL : etho_map_get(&c->in.home->variables, name.text);
+    symbol *standard = known ? left_to_library(c, elsewhere, name.text) : NULL;
+    if (standard) return other_variable(c, value, etho_require(c, standard, name.at) ? standard : NULL);
     if (!known || (elsewhere && elsewhere->container->sort == SYMBOL_BEHAVIOUR))
         return other_variable(c, value, etho_expect_any_variable(c, name));
     return other_variable(c, value, etho_expect_variable(c, container, name));
@@ -88,7 +106,7 @@ const expr *etho_member_access(compiler *c, const ast_expr *written) {
         return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
 
     const symbol *named = left->kind == AST_NAME ? etho_find_global(c->in.home, left->name.text, TYPE_SYMBOLS) : NULL;
-    if (named && etho_is_word(c, left, named->name)) {
+    if (named && etho_is_word(c, left, left->name.text)) {
         return named->sort == SYMBOL_ENUM ? enum_member(c, named, name) : qualified_variable(c, named, left->at, name);
     }
     named = qualifier_of(c, left);
@@ -99,7 +117,8 @@ const expr *etho_member_access(compiler *c, const ast_expr *written) {
 }
 
 const expr *etho_item_access(compiler *c, const ast_expr *written) {
-    const expr *list = etho_expression(c, written->left);
+    const symbol *grid = etho_named_field(c, written->left);
+    const expr *list = grid ? etho_field_value(c, grid) : etho_expression(c, written->left);
     if (list && etho_same_type(list->type, c->symbols->field_type)) {
         const expr *values[] = {list, etho_expect_sort(c, written->right, ETHO_VEC2)};
         return etho_read_field(c, READING_CELL, written->left, values, 2);

@@ -120,6 +120,8 @@ static const expr *wrapped(compiler *c, const builtin_call *call) {
 
 static const expr *read_field(compiler *c, const builtin_call *call) {
     const ast_argument *written = call->written->arguments;
+    const symbol *grid = etho_named_field(c, written->value);
+    if (grid) call->values[0] = etho_field_value(c, grid);
     for (uint32_t i = 0; i < call->count; i++, written = written->next) {
         value_type wanted = i ? plain_type(ETHO_VEC2) : c->symbols->field_type;
         call->values[i] = etho_coerce(c, call->values[i], wanted, written->value->at);

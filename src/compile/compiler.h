@@ -94,6 +94,7 @@ static inline uint64_t hash_name(uint64_t hash, const char *name) { return hash_
 static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
 static inline bool in_base_code(const compiler *c) { return c->symbols->base && c->in.home != c->symbols; }
+static inline bool in_library(const compiler *c) { return c->in.home == c->in.home->library_view; }
 static inline bool is_from_library(const symbol *of) { return of->home == of->home->library_view; }
 /* A base's files are not among an addon's, so its code is shown as the addon's call of it. */
 static inline span shown_span(const compiler *c, span at) { return in_base_code(c) ? c->in.own_call : at; }
@@ -126,6 +127,8 @@ const char *etho_path_beside(compiler *c, span at, const char *path);
 
 /* declare.c */
 void etho_declare(compiler *c);
+/* What a library's declaration is called once the program has taken its name. */
+const char *etho_hidden_name(compiler *c, const char *name);
 void etho_lay_out_variables(compiler *c);
 /* These two give it the next index. */
 bool etho_add_owner(compiler *c, owner *added);

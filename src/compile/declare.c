@@ -40,13 +40,14 @@ static void *report_duplicate(compiler *c, ast_name name, const symbol *first) {
                     line.file->path, (unsigned long)line.number);
 }
 
+const char *etho_hidden_name(compiler *c, const char *name) { return etho_phrase(c, "library_%s", name); }
+
 /* The library goes on using it under the old name; hosts and snapshots know it by a new one. */
-static bool hide(compiler *c, symbol *hidden) {
-    const char *name = etho_phrase(c, "library_%s", hidden->name);
-    hidden->name = program_text(c, name);
+static bool hide(compiler *c, symbol_table *table, symbol *hidden) {
+    hidden->name = program_text(c, etho_hidden_name(c, hidden->name));
     if (!hidden->name) hidden->name = "";
     if (hidden->sort & AGENT_SYMBOLS && hidden->owner) hidden->owner->name = hidden->name;
-    return etho_map_put(c->lasting, etho_table_map(&c->symbols->table, hidden->sort), hidden->name, hidden);
+    return etho_map_put(c->lasting, etho_table_map(table, hidden->sort), hidden->name, hidden);
 }
 
 static symbol *declare_for_library(compiler *c, symbol_sort sort, const ast_decl *declaration, const symbol *first) {
@@ -55,8 +56,8 @@ static symbol *declare_for_library(compiler *c, symbol_sort sort, const ast_decl
     if (etho_map_get(own, name)) return report_duplicate(c, declaration->name, etho_map_get(own, name));
     symbol *made = new_symbol(c, &c->symbols->table, sort, name, declaration);
     if (!made || !etho_map_put(c->lasting, own, name, made)) return NULL;
-    bool entered =
-        first ? hide(c, made) : etho_map_put(c->lasting, etho_table_map(&c->symbols->table, sort), name, made);
+    bool entered = first ? hide(c, &c->symbols->table, made)
+                         : etho_map_put(c->lasting, etho_table_map(&c->symbols->table, sort), name, made);
     return entered ? made : NULL;
 }
 
@@ -65,7 +66,11 @@ static symbol *declare_in(compiler *c, symbol_table *table, symbol_sort sort, co
     symbol *first = etho_map_get(map, declaration->name.text);
     if (table == &c->symbols->table && c->in.home != c->symbols)
         return declare_for_library(c, sort, declaration, first);
-    if (first && !first->container && is_from_library(first) && hide(c, first)) first = NULL;
+    if (first && is_from_library(first) && !in_library(c) && hide(c, table, first)) first = NULL;
+    if (first && in_library(c) && !is_from_library(first)) {
+        symbol *hidden = new_symbol(c, table, sort, declaration->name.text, declaration);
+        return hidden && hide(c, table, hidden) ? hidden : NULL;
+    }
     if (!first && sort & TYPE_SYMBOLS) first = etho_find_global(c->symbols->base, declaration->name.text, TYPE_SYMBOLS);
     if (first) return report_duplicate(c, declaration->name, first);
     symbol *made = new_symbol(c, table, sort, declaration->name.text, declaration);

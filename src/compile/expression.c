@@ -148,7 +148,8 @@ const expr *etho_expression(compiler *c, const ast_expr *written) {
 }
 
 const expr *etho_expect(compiler *c, const ast_expr *written, value_type type) {
-    return etho_coerce(c, etho_open_expression(c, written), type, written->at);
+    const symbol *grid = etho_same_type(type, c->symbols->field_type) ? etho_named_field(c, written) : NULL;
+    return grid ? etho_field_value(c, grid) : etho_coerce(c, etho_open_expression(c, written), type, written->at);
 }
 
 const expr *etho_expect_sort(compiler *c, const ast_expr *written, etho_sort sort) {

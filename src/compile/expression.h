@@ -178,7 +178,7 @@ const expr *etho_offset(compiler *c, const ast_expr *call, const expr **values, 
 const expr *etho_query(compiler *c, const ast_expr *written);
 
 /* fields.c */
-/* The field that the expression names outright, or NULL. */
+/* The field that the expression names outright, where one may stand; or NULL. */
 const symbol *etho_named_field(compiler *c, const ast_expr *written);
 const expr *etho_field_value(compiler *c, const symbol *of);
 const expr *etho_read_field(compiler *c, field_reading reading, const ast_expr *which, const expr **values,

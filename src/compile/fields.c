@@ -28,12 +28,19 @@ void etho_describe_fields(compiler *c) {
     }
 }
 
+static bool has_items(const compiler *c, value_type type) {
+    return type.capacity || etho_same_type(type, c->symbols->field_type);
+}
+
+/* A namesake that has no items does not hide the field, so `food += food[pos]` reads one and changes the other. */
 const symbol *etho_named_field(compiler *c, const ast_expr *written) {
-    bool is_name = written->kind == AST_NAME
-                       ? etho_is_word(c, written, written->name.text)
-                       : written->kind == AST_MEMBER && etho_is_word(c, written->left, "world") &&
-                             !etho_table_get(c->symbols->world->members, written->name.text, SYMBOL_VARIABLE);
-    return is_name ? etho_find_global(c->in.home, written->name.text, SYMBOL_FIELD) : NULL;
+    bool is_bare = written->kind == AST_NAME;
+    if (!is_bare && (written->kind != AST_MEMBER || !etho_is_word(c, written->left, "world"))) return NULL;
+    const char *name = written->name.text;
+    const local_name *bound = is_bare ? etho_find_local(c, name) : NULL;
+    const symbol *held = etho_find_member(c, is_bare ? c->in.scope : c->symbols->world, name, SYMBOL_VARIABLE, NULL);
+    bool is_hidden = bound ? !bound->value || has_items(c, bound->value->type) : held && has_items(c, held->type);
+    return is_hidden ? NULL : etho_find_global(c->in.home, name, SYMBOL_FIELD);
 }
 
 static const field *resolved(compiler *c, const symbol *of, span at) {

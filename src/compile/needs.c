@@ -45,11 +45,13 @@ static void describe_behaviours(compiler *c, const symbol *of) {
 
 static void find_behaviours(compiler *c, symbol *scope) {
     symbol_list seen = {0};
+    c->in.home = scope->home;
     if (scope->sort != SYMBOL_KIND) add_named(c, &seen, scope, scope->declaration->items);
     if (scope->container && seen.count) add_seen_by(c, &seen, scope->container, scope->declaration->name.at);
     for (size_t i = 0; i < scope->parts.count; i++) {
         if (scope->parts.items[i]->kind == DECL_HAS) add_named(c, &seen, scope, scope->parts.items[i]->items);
     }
+    c->in.home = c->symbols;
     if (seen.count) qsort((void *)seen.items, seen.count, ITEM_SIZE(seen), by_program_order);
     uint32_t distinct = 0;
     for (size_t i = 0; i < seen.count; i++) {

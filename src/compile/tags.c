@@ -2,7 +2,7 @@
 #include "compile/expression.h"
 
 bool etho_is_tag(const compiler *c, const ast_type *written) {
-    return written && c->in.home == c->in.home->library_view && same_text(written->name.text, "tag");
+    return written && in_library(c) && same_text(written->name.text, "tag");
 }
 
 /* What a `send` gives for a tag, or NULL. */
