@@ -69,13 +69,21 @@ static const char *normal_path(importer *im, const char *path) {
     return normal;
 }
 
+static bool exists(importer *im, const char *path) {
+    const etho_files *files = &im->def->files;
+    const char *text;
+    size_t length;
+    if (files->read) return files->read(files->context, path, &text, &length);
+    FILE *stream = fopen(path, "rb");
+    return stream && fclose(stream) == 0;
+}
+
 static const char *in_ament_prefix(importer *im, const char *package, const char *path) {
-    const char *prefixes = im->def->files.read ? NULL : getenv("AMENT_PREFIX_PATH");
+    const char *prefixes = getenv("AMENT_PREFIX_PATH");
     for (size_t length; prefixes && *prefixes; prefixes += length + (prefixes[length] != 0)) {
         length = strcspn(prefixes, ":");
         const char *tried = etho_bt_keep(im, "%.*s/share/%s/%s", (int)length, prefixes, package, path);
-        FILE *stream = fopen(tried, "rb");
-        if (stream && fclose(stream) == 0) return tried;
+        if (exists(im, tried)) return tried;
     }
     return NULL;
 }

@@ -84,8 +84,9 @@ const char *etho_bt_writes(importer *im, entry *of) {
 
 /* A host may set the variable and leave the count alone. */
 const char *etho_bt_is_set(importer *im, entry *of) {
-    if (!of || !of->is_written || of->is_shared) return NULL;
-    return etho_bt_say(im, "(%s != 0 or %s != %s)", etho_bt_writes(im, of), of->name, of->is_text ? "\"\"" : "0");
+    if (!of) return NULL;
+    return etho_bt_say(im, of->is_text ? "(%s != 0 or %s != \"\")" : "(%s != 0 or is_set(%s))", etho_bt_writes(im, of),
+                       of->name);
 }
 
 void etho_bt_declare_entry(importer *im, entry *of) {
@@ -95,7 +96,7 @@ void etho_bt_declare_entry(importer *im, entry *of) {
         if (initial.sort == VALUE_TEXT) learn(im, &of->is_text);
         etho_bt_line(im, "var %s: %s = %s", of->name, type, of->is_text ? etho_bt_as_text(im, initial) : initial.code);
     } else {
-        etho_bt_line(im, "var %s: %s", of->name, type);
+        etho_bt_line(im, "var %s: %s%s", of->name, type, of->is_counted && same_text(type, "double") ? " = UNSET" : "");
     }
     if (of->is_counted) etho_bt_line(im, "var %s = %d", etho_bt_writes(im, of), of->initial != NULL);
     if (of->first_read.length && of->host_type)

@@ -192,7 +192,7 @@ value etho_bt_read(entry *from, span at);
 value etho_bt_port_value(importer *im, const node *of, const attribute *port);
 void etho_bt_assign(importer *im, entry *to, value from, const attribute *blamed);
 const char *etho_bt_writes(importer *im, entry *of);
-/* A condition, or NULL if the entry must be taken to be set. */
+/* A condition; NULL for no entry. */
 const char *etho_bt_is_set(importer *im, entry *of);
 void etho_bt_declare_entry(importer *im, entry *of);
 

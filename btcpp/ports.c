@@ -147,7 +147,7 @@ void etho_bt_write_unset(importer *im, const node *of) {
     if (!key) COMPLAIN(im, port->at, "the key must be known when the tree is loaded; write it without braces");
     entry *local = key ? etho_map_get(&of->scope->entries, key) : NULL;
     if (!local) return;
-    etho_bt_line(im, "%s = %s", local->name, local->is_text ? "\"\"" : "0");
+    etho_bt_line(im, "%s = %s", local->name, local->is_text ? "\"\"" : "UNSET");
     etho_bt_line(im, "%s = 0", etho_bt_writes(im, local));
 }
 

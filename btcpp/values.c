@@ -96,11 +96,12 @@ const char *etho_bt_as_text(importer *im, value of) {
     return of.sort == VALUE_TEXT ? of.code : etho_bt_say(im, "\"%s\"", etho_bt_as_piece(im, of));
 }
 
-/* An entry that the tree never writes gets its type from what it is compared with. */
+/* An entry is text if it is compared with words, or with any text while the tree never writes it. */
 static void infer_text(importer *im, value of, value other) {
     double number;
-    if (!of.entry || of.entry->is_written || other.sort != VALUE_TEXT) return;
-    if (!other.literal || !etho_bt_parse_number(im, other.literal, &number)) learn(im, &of.entry->is_text);
+    if (!of.entry || other.sort != VALUE_TEXT) return;
+    if (other.literal ? !etho_bt_parse_number(im, other.literal, &number) : !of.entry->is_written)
+        learn(im, &of.entry->is_text);
 }
 
 value etho_bt_compare(importer *im, value left, const char *relation, value right, const attribute *from) {

@@ -95,7 +95,7 @@ static bool is_reserved(importer *im, const char *name) {
         " spawn clone destroy attach detach take claim push remove agent bool int float double vec2 vec3 list text"
         " handle min max abs round floor text_order text_number Status IDLE RUNNING SUCCESS FAILURE SKIPPED HALTED"
         " ENDLESS TreeError throw ended threshold due_after same high_bits low_bits join_bits bit_and bit_or bit_xor"
-        " number_in ref live root_status node_result woken ";
+        " number_in UNSET is_set ref live root_status node_result woken ";
     return strstr(words, etho_bt_say(im, " %s ", name));
 }
 

@@ -82,6 +82,7 @@ exit_status tree_options_parse(console *io, tree_command command, const word_lis
     exit_status status = options_parse(io, &table, words, options, &options->memory, &options->files);
     etho_btcpp_def *def = &options->def;
     def->purpose = command == TREE_CHECK ? ETHO_BTCPP_CHECK : ETHO_BTCPP_MOCK;
+    def->nodes = command == TREE_MOCK ? NULL : io->nodes;
     def->packages = options->packages.items;
     def->package_count = (uint32_t)options->packages.count;
     def->enums = options->enums.items;

@@ -52,9 +52,11 @@ etho_program *compile_tree_source(console *io, const etho_compile_def *def, cons
 }
 
 etho_program *compile_tree(console *io, const etho_btcpp_def *tree_def, const etho_compile_def *def, const char *path) {
+    etho_compile_def with_leaves = def ? *def : etho_compile_def_default();
+    with_leaves.nodes = tree_def->nodes;
     text source = {0};
     etho_program *program =
-        import_tree(io, tree_def, path, &source) ? compile_tree_source(io, def, path, &source) : NULL;
+        import_tree(io, tree_def, path, &source) ? compile_tree_source(io, &with_leaves, path, &source) : NULL;
     free(source.items);
     return program;
 }

@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -166,6 +168,18 @@ def test_a_switch_matches_numbers(etho, zero):
     assert trace(etho, xml, 1, "--enum=OFF=0") == ["B:S => SUCCESS"]
 
 
+def test_an_entry_that_is_not_set_matches_no_case_and_cannot_be_copied(etho):
+    switch = '<Switch2 variable="{v}" case_1="1" case_2="0"><A/><B/><D/></Switch2>'
+    assert trace(etho, document(sequence(switch, '<SetBlackboard value="{v}" output_key="w"/>'))) == ["D:S => FAILURE"]
+    source = etho("import", "t.xml").stdout
+    etho.write("t.etho", source.replace("    on tick {", "    on spawn { v = 0 }\n    on tick {"))
+    assert etho("mock", "t.etho", "--ticks=1").stdout == "B:S => SUCCESS\n"
+
+
+def test_digits_can_be_compared_with_words(etho):
+    assert succeeds(etho, document(sequence('<SetBlackboard value="2" output_key="m"/>', holds("m != 'a' && m > 1"))))
+
+
 def test_absent_and_empty_ports_differ(etho):
     model = (
         '<TreeNodesModel><Action ID="Say"><input_port name="words" default="x" type="std::string"/>'
@@ -289,6 +303,35 @@ def test_run_takes_xml_and_a_snapshot_keeps_its_timers(etho):
 def test_the_sort_of_a_leaf_can_be_given(etho, options, second):
     xml = document("<PipelineSequence><A/><B/></PipelineSequence>")
     assert trace(etho, xml, 2, *options, B="R")[1] == f"{second} => RUNNING"
+
+
+PLUGIN = """
+#include <etho/plugin.h>
+static const etho_parameter ports[] = {{"spot", "vec2", NULL, ETHO_OUT, NULL}, {"size", "float", NULL, ETHO_OUT, NULL}};
+static etho_outcome grow(etho_call *call) {
+    *etho_call_float(call, 1) = *etho_call_float(call, 0) += 1.5f;
+    return ETHO_SUCCESS;
+}
+static const etho_node_def node = {sizeof node, {"Grow", ETHO_INSTANT_ACTION, NULL, NULL, ports, 2}, .update = grow};
+ETHO_PLUGIN_EXPORT uint32_t etho_plugin_abi(void) { return ETHO_PLUGIN_ABI; }
+ETHO_PLUGIN_EXPORT bool etho_plugin_load(etho_plugin_host *host) { return host->add(host, &node) == ETHO_OK; }
+ETHO_PLUGIN_EXPORT void etho_plugin_unload(void *context) {}
+"""
+
+
+def test_leaves_come_from_a_plugin(etho):
+    include = Path(__file__).resolve().parents[2] / "include"
+    build = ["cc", "-shared", "-fPIC", f"-I{include}", etho.write("grow.c", PLUGIN), "-o", "grow.so"]
+    subprocess.run(build, cwd=etho.folder, check=True)
+    plugin, grow = ("--plugin", "./grow.so"), '<Grow spot="{at}" size="{size}"/>'
+    etho.write("t.xml", document(sequence(grow, holds("size == 3"))))
+    assert etho("check", "t.xml", *plugin).stderr == ""
+    dump = etho("run", "t.xml", *plugin, "--spawn=Main=1", "--ticks=2", "--dump=Main").stdout.splitlines()
+    assert dump[0].startswith("id,root_status,at.x,at.y,size,") and dump[1].startswith("0,success,3,0,3,")
+    etho.write("t.xml", document(sequence(grow, holds("at == 3"))))
+    assert "'at' holds a vec2, which only the host's leaves can use" in etho("check", "t.xml", *plugin).stderr
+    etho.write("t.xml", document("<Grwo/>"))
+    assert "the leaf 'Grwo' is not registered; did you mean 'Grow'?" in etho("run", "t.xml", *plugin).stderr
 
 
 def test_mock_chooses_a_tree_that_no_other_calls(etho):
