@@ -76,6 +76,21 @@ static bool holds_kept_state(const node *of) {
     return false;
 }
 
+/* Leaves `count` as it is if there is no expression. */
+static bool read_count(const expr *of, uint32_t *count) {
+    if (of && (of->form != EXPR_CONSTANT || of->type.sort != ETHO_INT || of->words[0] > INT32_MAX)) return false;
+    if (of) *count = of->words[0];
+    return true;
+}
+
+static entry_timing timing_of(const head *entry) {
+    entry_timing made = {.times = entry->every ? UINT32_MAX : 1};
+    made.is_fixed = read_count(entry->test, &made.at) && read_count(entry->every, &made.every) &&
+                    read_count(entry->times, &made.times);
+    made.every = MAX(made.every, 1);
+    return made;
+}
+
 static void draw(drawing in, node *of, const head *under, uint32_t guards_above, outline *to);
 
 /* Children that are not kept are drawn only for their hashes. */
@@ -89,6 +104,7 @@ static void draw_children(drawing in, node *of, outline *to) {
         outline passing, *child = to->children ? &to->children[i] : &passing;
         draw(in, of->children[i], of->heads ? &of->heads[i] : NULL, of->guards_above + form_guards(of->form), child);
         child->parent = to;
+        if (of->form == NODE_TIMELINE && of->heads) child->timing = timing_of(&of->heads[i]);
         to->content = hash_add(to->content, child->content);
         to->sketch |= child->sketch;
     }

@@ -2,6 +2,7 @@
 #include "lower/lowering.h"
 
 #include "etho/pace.h"
+#include "program/outline.h"
 
 /* An age stops here, so that it never wraps round to an entry that has fired. */
 enum { OLDEST = INT32_MAX - 1 };
@@ -35,15 +36,15 @@ static schedule open_entry(lowering *l, timeline *in, uint32_t index) {
 
     schedule made = {.every = entry->every ? etho_lower_ticks(l, entry->every) : constant(1)};
     made.every = etho_compute(b, OP_MAX_I, made.every, constant(1));
-    if (!is_constant(made.every)) made.every = etho_node_int(l, key, 10, true, made.every);
+    if (!is_constant(made.every)) made.every = etho_node_int(l, key, ENTRY_EVERY, true, made.every);
     /* The tick of entry is age 1. */
     at = etho_compute(b, OP_MAX_I, at, constant((uint32_t)(INT32_MIN / 2)));
-    made.due = etho_node_timer(l, key, 11, etho_compute(b, OP_ADD_I, at, ticks_ago(1)));
+    made.due = etho_node_timer(l, key, ENTRY_DUE, etho_compute(b, OP_ADD_I, at, ticks_ago(1)));
     if (entry->every && !entry->times) return made;
 
     operand times = entry->every ? lower_word(l, entry->times) : constant(1);
     label has_firings = etho_new_label(b);
-    made.left = etho_node_int(l, key, 12, true, times);
+    made.left = etho_node_int(l, key, ENTRY_LEFT, true, times);
     jump_if(b, OP_GREATER_I, times, constant(0), has_firings);
     close_entry(l, in);
     etho_bind_label(b, has_firings);
@@ -86,12 +87,12 @@ void etho_lower_timeline(lowering *l, node *of, exits to) {
     builder *b = &l->b;
     schedule *entries = ARENA_NEW(b->work, schedule, of->child_count);
     if (!entries) return;
-    timeline it = {.of = of, .clock = etho_node_timer(l, of, 2, ticks_ago(1))};
+    timeline it = {.of = of, .clock = etho_node_timer(l, of, TIMELINE_CLOCK, ticks_ago(1))};
     for (uint32_t i = 0; i < of->child_count; i++) it.endless |= of->heads[i].every && !of->heads[i].times;
-    if (!it.endless) it.open = etho_node_int(l, of, 0, true, constant(of->child_count));
+    if (!it.endless) it.open = etho_node_int(l, of, TIMELINE_OPEN, true, constant(of->child_count));
     for (uint32_t i = 0; i < of->child_count; i++) {
         entries[i] = open_entry(l, &it, i);
-        if (entries[i].only_age && !it.age.cell) it.age = etho_node_int(l, of, 1, true, constant(0));
+        if (entries[i].only_age && !it.age.cell) it.age = etho_node_int(l, of, TIMELINE_AGE, true, constant(0));
     }
     etho_describe_position(l, of->first, of->key);
     etho_emit_move(b, l->strand.at, constant(of->first));

@@ -9,6 +9,15 @@ typedef struct outline_local {
     uint64_t key, name;
 } outline_local;
 
+/* The slots of a timeline, and of each of its entries. */
+enum { TIMELINE_OPEN, TIMELINE_AGE, TIMELINE_CLOCK, ENTRY_EVERY = 10, ENTRY_DUE, ENTRY_LEFT };
+
+/* When an entry of a timeline fires, if all of that is constant. */
+typedef struct entry_timing {
+    bool is_fixed;
+    uint32_t at, every, times; /* `times` is UINT32_MAX for ever. */
+} entry_timing;
+
 /* A node. One that neither runs nor keeps anything has no children here. The root stands for the owner. */
 typedef struct outline {
     node_form form;
@@ -20,6 +29,7 @@ typedef struct outline {
     uint64_t head;         /* Of its condition, score or schedule in its parent. */
     uint64_t own, content; /* Of its text, without and with its children. */
     uint64_t sketch;       /* A bit for each piece of its text, so that similar nodes share many. */
+    entry_timing timing;
     source_place source;
     const struct outline *parent;
     struct outline *children;

@@ -3,14 +3,7 @@
 
 #include "program/host.h"
 
-enum {
-    NUMBERS_OF_A_NODE = 3,
-    FIRST_OF_AN_ENTRY = 10,
-    ENTRY_DUE = 11,
-    TIMELINE_CLOCK = 2,
-    STATE_ENDINGS = 2,
-    SHUFFLE_LEFT = 2
-};
+enum { NUMBERS_OF_A_NODE = 3, STATE_ENDINGS = 2, SHUFFLE_LEFT = 2 };
 
 uint64_t etho_meaning_key(const meaning *of) {
     const outline *node = of->node;
@@ -56,7 +49,7 @@ static void add_node(meanings *to, const outline *node) {
     node_form form = node->form, above = node->parent->form;
     add(to, MEANS_LOCAL, node, 0, node->local_count);
     add(to, MEANS_KEPT, node, 0, form == NODE_ONCE || form == NODE_COOLDOWN || form == NODE_TAKE || form == NODE_CLAIM);
-    if (above == NODE_TIMELINE) add(to, MEANS_NUMBER, node, FIRST_OF_AN_ENTRY, NUMBERS_OF_A_NODE);
+    if (above == NODE_TIMELINE) add(to, MEANS_NUMBER, node, ENTRY_EVERY, NUMBERS_OF_A_NODE);
     if (above == NODE_MACHINE) add(to, MEANS_ENDED, node, 0, STATE_ENDINGS);
     for (uint32_t i = 0; i < node->child_count; i++) add_node(to, &node->children[i]);
     if (!node->can_run) return;

@@ -26,6 +26,8 @@ typedef struct word_map {
     conversion how;
     const variable *old_variable;
     const outline *old_node;
+    const meaning *retimed; /* Of an edited timeline: the slot follows from the old age, `from`, and `from_clock`. */
+    uint32_t from_clock;
 } word_map;
 
 typedef struct strand_map {

@@ -1,6 +1,7 @@
 /* Applies the maps of positions, a row at a time. */
 #include "program/pace.h"
 #include "store/migration.h"
+#include "store/timelines.h"
 
 enum { EPOCH_SHIFT = 31, EPOCHS_AHEAD = 2 };
 
@@ -25,6 +26,11 @@ static uint32_t moved_state(const owner_map *in, const outline *machine, uint32_
 static void move_slot(migration *it, const owner_map *in, const word_map *map, const row_pair *row) {
     const uint32_t *from = row->from + map->from * row->from_stride;
     uint32_t *to = row->to + map->to * row->to_stride;
+    if (map->retimed) {
+        uint32_t clock = row->from[map->from_clock * row->from_stride] + (uint32_t)(it->to->tick - it->from->tick);
+        *to = etho_timeline_word(map->retimed, *from, clock);
+        return;
+    }
     if (!map->has_source) {
         *to = map->constant;
         return;

@@ -1,6 +1,7 @@
 /* Where each old position leads. It goes on if every node on the way to it survives and has its values; else the
  * nearest node above that does starts again. */
 #include "store/migration.h"
+#include "store/timelines.h"
 
 static const outline *partner(const owner_map *in, const outline *node) { return partner_of(&in->partners, node); }
 
@@ -36,8 +37,8 @@ static bool survives(const migration *it, const owner_map *in, const outline *ol
     switch (old->form) {
     case NODE_CLAIM: return it->journey != JOURNEY_IN;
     case NODE_PARALLEL: return can_recount(old, fresh) || same_children(in, old, fresh);
+    case NODE_TIMELINE: return etho_has_fixed_schedule(fresh) || same_children(in, old, fresh);
     case NODE_HOST:
-    case NODE_TIMELINE:
     case NODE_SHUFFLE_SEQUENCE:
     case NODE_SHUFFLE_FALLBACK: return same_children(in, old, fresh);
     default: return true;
@@ -71,6 +72,22 @@ static void take_from(migration *it, word_map *map, uint32_t word, value_type fr
     map->has_source = map->how.possible && !map->how.narrows && !map->how.may_miss;
 }
 
+static const slot *slot_for(const position *at, meaning wanted) {
+    uint64_t key = etho_meaning_key(&wanted);
+    const slot *found = at->innermost;
+    while (found && found->key != key) found = found->outer;
+    return found;
+}
+
+/* False if the old timeline did not need to know its age. */
+static bool map_retimed(const position *old, const outline *timeline, const meaning *means, word_map *map) {
+    const slot *age = slot_for(old, (meaning){.sort = MEANS_NUMBER, .which = TIMELINE_AGE, .node = timeline});
+    const slot *clock = slot_for(old, (meaning){.sort = MEANS_NUMBER, .which = TIMELINE_CLOCK, .node = timeline});
+    if (!age || !clock) return false;
+    *map = (word_map){.to = map->to, .retimed = means, .from = age->word, .from_clock = clock->word};
+    return true;
+}
+
 /* False if it needs a value and has none. The strands that go on are written later, over these constants. */
 static bool map_slot(migration *it, const owner_map *in, const position *old, const slot *fresh, word_map *map) {
     const meaning *means = slot_meaning(&in->after, fresh->key);
@@ -81,9 +98,9 @@ static bool map_slot(migration *it, const owner_map *in, const position *old, co
         if (existed && !was.node->can_run && may_end(means->node)) map->constant = STRAND_ENDED;
         return true;
     }
-    uint64_t key = existed ? etho_meaning_key(&was) : 0;
-    const slot *source = existed ? old->innermost : NULL;
-    while (source && source->key != key) source = source->outer;
+    const outline *timeline = etho_timeline_of(means), *earlier = timeline ? partner(in, timeline) : NULL;
+    if (earlier && !same_children(in, earlier, timeline)) return map_retimed(old, earlier, means, map);
+    const slot *source = existed ? slot_for(old, was) : NULL;
     if (source) take_from(it, map, source->word, source->type, fresh->type);
     if (map->use == USE_ROUND_TICK) map->constant = (uint32_t)it->to->tick;
     return map->has_source || map->use == USE_ROUND_TICK || map->use == USE_STATE || map->use == USE_TALLY;

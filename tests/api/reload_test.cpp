@@ -48,6 +48,31 @@ TEST(Reload, ABlockThatGainsALetStartsAgain) {
               Lines{"inner"});
 }
 
+TEST(Reload, AnEditedTimelineGoesOnAsIfItHadAlwaysBeenSo) {
+    auto level = [](const std::string &entries) {
+        return "agent A { tree { wait 1 tick; timeline { " + entries + " }; log \"over {tick}\"; idle } }";
+    };
+    const std::string once = "at 0s { log \"a {tick}\" }; at 11 ticks { log \"b {tick}\" }; ";
+    for (std::string added : {"at 6 ticks", "at 0.5s", "at 0s every 3 ticks times 5", "at 2 ticks every 4 ticks",
+                              "at 0s every 1 tick times 7", "at 5 ticks every 2 ticks times 0"}) {
+        std::string edited = level(added + " { log \"new {tick}\" }; " + once);
+        for (int ticks = 2; ticks < 11; ticks++) {
+            World world(level(once + "at 1 tick every 2 ticks times 9 { log \"gone\" }")), always(edited);
+            for (World *each : {&world, &always}) {
+                each->spawn("A");
+                each->run(ticks);
+            }
+            EXPECT_EQ(reload(world, edited).restarted, 0u);
+            ASSERT_EQ(world.run(20), always.run(20)) << added << " after " << ticks;
+        }
+    }
+}
+
+TEST(Reload, ATimelineThatCannotTellItsAgeStartsAgain) {
+    EXPECT_EQ(after_edit("log \"in\"; timeline { at 1 tick every 5 ticks { log \"{tick}\" } }", "5", "4", 6),
+              (Lines{"3", "7"}));
+}
+
 TEST(Reload, AMachineStaysInItsState) {
     EXPECT_EQ(after_edit("machine { state One { when true -> Two } state Two { log \"two\"; idle } }",
                          "state Two { log \"two\"; idle }", "state New { } state Two { log \"new\"; wait 9 ticks }", 2),
