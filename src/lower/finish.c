@@ -158,6 +158,7 @@ static bool copy_sites(const builder *b, etho_program *program, routine *into) {
     site *sites = etho_arena_copy(&program->memory, b->sites.items, b->sites.count * sizeof *sites);
     into->sites = ARENA_NEW(&program->memory, const site *, b->sites.count);
     if (!sites || !into->sites) return false;
+    into->site_count = (uint32_t)b->sites.count;
     for (size_t i = 0; i < b->sites.count; i++) {
         into->sites[i] = &sites[i];
         into->calls_host |= sites[i].service == SERVE_HOST;

@@ -44,7 +44,7 @@ typedef struct routine {
     const place *cells;          /* The first `local_count` hold nothing outside a run. */
     const struct owner **owners; /* Whose segments it uses. An agent must have them all before it runs this. */
     const site **sites;
-    uint32_t length, entry_count, cell_count, local_count, owner_count;
+    uint32_t length, entry_count, cell_count, local_count, owner_count, site_count;
     bool calls_host;
 } routine;
 

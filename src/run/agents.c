@@ -48,8 +48,7 @@ size_t etho_agent_behaviours(const etho_world *world, etho_agent agent, etho_beh
 /* The payload has been written where the message's will be. */
 void etho_act_now(etho_world *world, const site_link *link, uint64_t other) {
     box *messages = &world->settling.messages;
-    /* A world that has been restored lists its crowds only once they are needed. */
-    if (!world->searching_order) etho_freeze_crowds(world);
+    etho_recall_crowds(world);
     if (!granted(world, box_reserve(&world->allocator, messages, 1, link->words))) return;
     box_add(messages, 0, other, link, link->words);
     etho_run_round(world);

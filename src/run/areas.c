@@ -34,7 +34,7 @@ static searcher *open_search(etho_world *world) {
     etho_loans_read(world);
     const variable *pos = world->base->program->space.body[BODY_POS];
     crowd_plan everyone = {.population = pos ? pos->owner : NULL, .reach = REACH_TOUCHING};
-    return !pos || etho_list_crowd(world, world->base, &everyone, &it->bodies)
+    return !pos || etho_list_crowd(world, world->base, &everyone, false, &it->bodies)
                ? etho_searcher(world->workers, world->base)
                : NULL;
 }

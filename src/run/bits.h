@@ -27,6 +27,12 @@ static inline uint32_t bit_count(uint64_t word) {
     return (uint32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
+static inline uint32_t bits_count(const uint64_t *bits, size_t rows) {
+    uint32_t count = 0;
+    for (size_t word = 0; word < bit_words(rows); word++) count += bit_count(bits[word]);
+    return count;
+}
+
 /* The word must not be 0. */
 static inline uint32_t lowest_bit(uint64_t word) {
 #ifdef __GNUC__

@@ -80,6 +80,7 @@ static void compact(etho_world *world, table *it) {
         compact_bits(it->members.items[i]->rows, keep, words);
         compact_bits(it->members.items[i]->frozen_rows, keep, words);
     }
+    compact_bits(it->ids.frozen_rows, keep, words);
     compact_bits(it->ids.rows, keep, words);
     it->count = kept;
 }
@@ -113,7 +114,7 @@ static bool is_packed(const table *it) {
     for (size_t word = 0; living < it->count && word < bit_words(living); word++) {
         if (it->own->rows[word] != range_bits(word, 0, living)) return false;
     }
-    return true;
+    return segment_row_count(&it->ids) == it->count;
 }
 
 static void move_to_end(etho_world *world, table *in, uint32_t row) {
@@ -121,16 +122,18 @@ static void move_to_end(etho_world *world, table *in, uint32_t row) {
     move_rows(world, in, &(row_list){.first = row, .count = 1}, to);
     bit_clear(in->ids.rows, row);
     bit_set(in->ids.rows, to);
+    if (bit_at(in->ids.frozen_rows, row)) bit_set(in->ids.frozen_rows, to);
     for (size_t i = 0; i < in->members.count; i++) {
         if (bit_at(in->members.items[i]->frozen_rows, row)) bit_set(in->members.items[i]->frozen_rows, to);
     }
 }
 
-/* The destroyed must stay readable until the next tick, but their order means nothing. */
+/* The destroyed must stay readable until the next tick, but their order means nothing. The room that is left
+ * must not depend on which rows are free, since a file does not tell that. */
 bool etho_table_pack(etho_world *world, table *it) {
-    if (is_packed(it)) return true;
     uint32_t end = it->count, destroyed = segment_row_count(&it->ids) - segment_row_count(it->own);
     if (!etho_table_resize(world, it, end + destroyed)) return false;
+    if (is_packed(it)) return true;
     for (uint32_t row = 0; destroyed && row < end; row++) {
         if (bit_at(it->ids.rows, row) && !is_alive(it, row)) move_to_end(world, it, row);
     }

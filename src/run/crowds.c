@@ -1,12 +1,13 @@
-/* At each freeze, copies the populations that queries look at into their crowds. */
+/* At each freeze, copies the populations that queries look at into their crowds. No snapshot holds those, so a world
+ * that was loaded lists them again, from its frozen columns. */
 #include "run/searches.h"
 
 #include <stdlib.h>
 
-static uint32_t frozen_word_of(const owner_link *link, const variable *read) {
-    for (size_t i = 0; i < link->watches.count; i++)
-        if (link->watches.items[i].variable == read) return link->watches.items[i].frozen_word;
-    return 0;
+/* What has no frozen copy is never asked for as frozen, so any words will do. */
+static const uint32_t *column_of(const segment *in, const variable *read, bool frozen) {
+    const watch *copy = frozen ? watch_of(in->link, read) : NULL;
+    return segment_column(in, copy ? copy->frozen_word : read->word);
 }
 
 body_columns etho_body_columns(const etho_world *world, const table *in, bool frozen) {
@@ -15,9 +16,7 @@ body_columns etho_body_columns(const etho_world *world, const table *in, bool fr
     if (plan->body[BODY_POS]) made.segment = find_segment(in, link_of_owner(world->base, plan->body[BODY_POS]->owner));
     for (body_part part = BODY_POS; made.segment && part < BODY_PARTS; part++) {
         const variable *read = plan->body[part];
-        if (read)
-            made.parts[part] =
-                segment_column(made.segment, frozen ? frozen_word_of(made.segment->link, read) : read->word);
+        if (read) made.parts[part] = column_of(made.segment, read, frozen);
     }
     return made;
 }
@@ -71,11 +70,14 @@ bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, ui
 }
 
 /* The living rows that belong to the population, and have a Body if one is needed. */
-static uint32_t list_rows(const segment *population, const segment *body, uint32_t *rows) {
+static uint32_t list_rows(const segment *population, const segment *body, bool frozen, uint32_t *rows) {
     const table *in = population->table;
+    const uint64_t *living = frozen ? in->ids.frozen_rows : in->own->rows;
+    const uint64_t *members = frozen ? population->frozen_rows : population->rows;
+    const uint64_t *bodies = !body ? living : frozen ? body->frozen_rows : body->rows;
     uint32_t count = 0;
     for (size_t word = 0; word < bit_words(in->count); word++) {
-        uint64_t bits = population->rows[word] & in->own->rows[word] & (body ? body->rows[word] : UINT64_MAX);
+        uint64_t bits = living[word] & members[word] & bodies[word];
         if (bits == UINT64_MAX) {
             for (uint32_t i = 0; i < 64; i++) rows[count + i] = (uint32_t)word * 64 + i;
             count += 64;
@@ -84,6 +86,13 @@ static uint32_t list_rows(const segment *population, const segment *body, uint32
         for (; bits; bits &= bits - 1) rows[count++] = (uint32_t)word * 64 + lowest_bit(bits);
     }
     return count;
+}
+
+/* Between ticks the destroyed may lie after the living, and a sum of floats depends on the order. */
+static void sort_rows(const etho_world *world, const table *in, uint32_t *rows, uint32_t count, uint64_t *agents) {
+    for (uint32_t i = 0; i < count; i++) agents[i] = agent_at(in, rows[i]);
+    etho_sort_agents(agents, count);
+    for (uint32_t i = 0; i < count; i++) rows[i] = locate(world, agents[i]).row;
 }
 
 /* Drops the rows that are nowhere, or are not solid where that matters. */
@@ -119,34 +128,36 @@ static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_c
 }
 
 static void list_words(uint32_t *restrict to, const uint32_t *restrict from, const uint32_t *restrict rows,
-                       uint32_t count) {
-    if (count && rows[count - 1] == count - 1)
+                       uint32_t count, bool ascend) {
+    if (ascend && count && rows[count - 1] == count - 1)
         memcpy(to, from, count * sizeof *to);
     else
         for (uint32_t i = 0; i < count; i++) to[i] = from[rows[i]];
 }
 
-static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan, census *into, crowd_part *part) {
+static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into,
+                      crowd_part *part) {
     crowd *to = &into->crowd;
     const table *from = part->table;
-    body_columns body = plan->reach == REACH_ALL ? (body_columns){0} : etho_body_columns(world, from, false);
+    body_columns body = plan->reach == REACH_ALL ? (body_columns){0} : etho_body_columns(world, from, frozen);
     uint32_t first = to->count, *rows = into->rows.items + first;
     part->ranks = (stretch){first, first};
     if (plan->reach != REACH_ALL && !body.segment) return true;
-    uint32_t count = list_rows(find_segment(from, link_of_owner(in, plan->population)), body.segment, rows);
+    uint32_t count = list_rows(find_segment(from, link_of_owner(in, plan->population)), body.segment, frozen, rows);
+    if (frozen) sort_rows(world, from, rows, count, to->agents.items + first);
     if (body.segment) count = list_places(to, &body, rows, count);
     for (uint32_t column = CROWD_X; !body.segment && column <= CROWD_Y; column++)
         spread_word(listed_column(to, column) + first, 0, count);
     if (to->has_shapes && !list_shapes(&world->allocator, to, &body, rows, count)) return false;
-    list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, rows, count);
+    list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, rows, count, !frozen);
     uint32_t *ranks = listed_column(to, CROWD_RANK) + first;
     for (uint32_t i = 0; i < count; i++) ranks[i] = first + i;
     for (uint32_t i = 0; i < count; i++) to->agents.items[first + i] = agent_at(from, rows[i]);
     for (uint32_t i = 0; count && i < plan->words.count; i++) {
         variable_word read = plan->words.items[i];
         const segment *home = find_segment(from, link_of_owner(in, read.variable->owner));
-        list_words(listed_column(to, CROWD_WORDS + i) + first, segment_column(home, read.variable->word + read.word),
-                   rows, count);
+        list_words(listed_column(to, CROWD_WORDS + i) + first,
+                   column_of(home, read.variable, frozen) + read.word * home->stride, rows, count, !frozen);
     }
     part->ranks.end = to->count += count;
     return true;
@@ -158,15 +169,16 @@ static int by_kind(const void *left, const void *right) {
     return (one > other) - (one < other);
 }
 
-bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, census *into) {
+bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into) {
     const etho_allocator *allocator = &world->allocator;
     uint32_t most = 0;
     into->parts.count = 0;
     into->crowd.count = into->crowd.level_count = 0;
     for (const segment *each = link_of_owner(in, plan->population)->segments; each; each = each->next) {
-        if (!each->table->slot || !segment_row_count(each)) continue;
+        uint32_t count = frozen ? each->table->frozen_count : segment_row_count(each);
+        if (!each->table->slot || !count) continue;
         if (!PUSH(allocator, into->parts, (crowd_part){.table = each->table})) return false;
-        most += segment_row_count(each);
+        most += count;
     }
     if (!most) return true;
     qsort(into->parts.items, into->parts.count, sizeof(crowd_part), by_kind);
@@ -175,7 +187,7 @@ bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, 
     uint32_t columns = into->crowd.has_shapes ? CROWD_SHAPE_COLUMNS : CROWD_WORDS + (uint32_t)plan->words.count;
     bool sound = etho_crowd_open(&into->crowd, allocator, most, columns) && RESERVE(allocator, into->rows, most);
     for (size_t i = 0; sound && i < into->parts.count; i++)
-        sound = list_part(world, in, plan, into, &into->parts.items[i]);
+        sound = list_part(world, in, plan, frozen, into, &into->parts.items[i]);
     return sound && etho_crowd_sort(&into->crowd, allocator, plan->reach == REACH_ALL ? 1 : plan->range);
 }
 
@@ -222,10 +234,10 @@ static bool add_unit_space(etho_world *world, const unit *of) {
     return true;
 }
 
-static void freeze_unit(etho_world *world, const unit *in, unit_space *it) {
+static void list_unit(etho_world *world, const unit *in, bool frozen, unit_space *it) {
     for (size_t i = 0; i < it->search_count; i++) it->ahead[i].fresh = false;
     for (size_t i = 0; i < it->crowd_count; i++)
-        granted(world, etho_list_crowd(world, in, in->program->crowds.items[i], &it->crowds[i]));
+        granted(world, etho_list_crowd(world, in, in->program->crowds.items[i], frozen, &it->crowds[i]));
 }
 
 void etho_freeze_crowds(etho_world *world) {
@@ -237,15 +249,67 @@ void etho_freeze_crowds(etho_world *world) {
     world->searching_order = world->next_order;
     for (size_t slot = 0; world->searching.count && slot < world->tables.count; slot++) {
         table *each = world->tables.items[slot];
-        if (each) each->frozen_count = each->own ? segment_row_count(each->own) : 0;
+        if (!each) continue;
+        each->frozen_count = each->own ? segment_row_count(each->own) : 0;
+        if (each->count) memcpy(each->ids.frozen_rows, each->own->rows, bit_words(each->count) * sizeof(uint64_t));
     }
     for (size_t slot = 0; slot < world->searching.count; slot++) {
         const unit *in = world->units.items[slot].unit;
         if (in && etho_unit_space(world, in)) {
-            freeze_unit(world, in, world->searching.items[slot]);
+            list_unit(world, in, false, world->searching.items[slot]);
         } else {
             free_unit_space(&world->allocator, world->searching.items[slot]);
             world->searching.items[slot] = NULL;
         }
     }
+}
+
+void etho_recall_crowds(etho_world *world) {
+    if (world->searching_order == world->next_order) return;
+    bool was_loaded = !world->searching_order;
+    world->searching_order = world->next_order;
+    for (size_t slot = 0; slot < world->tables.count; slot++) {
+        table *each = world->tables.items[slot];
+        if (each) each->frozen_count = bits_count(each->ids.frozen_rows, each->count);
+    }
+    for (const unit *each = world->base; each; each = each->newer) {
+        bool is_listed = etho_unit_space(world, each) != NULL;
+        if (!each->program->searches.count || (is_listed && !was_loaded)) continue;
+        if (!is_listed && !granted(world, add_unit_space(world, each))) return;
+        list_unit(world, each, true, etho_unit_space(world, each));
+    }
+}
+
+static bool watch_variable(etho_world *world, const unit *in, const variable *read) {
+    uint32_t word;
+    return !read || etho_watch(world, link_of_owner(in, read->owner), read, &word);
+}
+
+static bool watch_crowd(etho_world *world, const unit *in, const crowd_plan *plan) {
+    bool sound = etho_watch(world, link_of_owner(in, plan->population), NULL, NULL);
+    body_part last = plan->reach == REACH_TOUCHING ? BODY_SOLID : BODY_POS;
+    for (body_part part = BODY_POS; sound && plan->reach != REACH_ALL && part <= last; part++)
+        sound = watch_variable(world, in, in->program->space.body[part]);
+    for (size_t i = 0; sound && i < plan->words.count; i++)
+        sound = watch_variable(world, in, plan->words.items[i].variable);
+    return sound;
+}
+
+static bool watch_routine(etho_world *world, const unit *in, const routine *code) {
+    for (uint32_t i = 0; code && i < code->site_count; i++) {
+        const search_plan *search = code->sites[i]->search;
+        if (search && !watch_crowd(world, in, in->program->crowds.items[search->crowd])) return false;
+    }
+    return true;
+}
+
+bool etho_watch_crowds(etho_world *world, const unit *in) {
+    bool sound = true;
+    for (size_t i = 0; in->program->searches.count && i < in->program->owners.count; i++) {
+        const owner *of = in->program->owners.items[i];
+        for (int at = AT_ABORT; sound && at < MOMENT_COUNT; at++) sound = watch_routine(world, in, of->routines[at]);
+        for (uint32_t k = 0; sound && k < of->handler_count; k++)
+            sound = watch_routine(world, in, of->handlers[k].routine);
+    }
+    return sound;
 }

@@ -183,6 +183,7 @@ static bool draw_all(etho_world *world, canvas *to) {
     memcpy(to->uniforms.items, world->uniforms, uniforms * sizeof(uint32_t));
     etho_freeze_uniforms(world);
     float_mode host_mode = float_mode_enter();
+    etho_recall_crowds(world);
     for (size_t slot = 0; slot < world->tables.count; slot++)
         if (world->tables.items[slot]) draw_table(world, world->tables.items[slot]);
     float_mode_leave(host_mode);

@@ -35,10 +35,14 @@ typedef struct unit_space {
 
 /* crowds.c */
 
-/* Lists a population as it is now. `in` owns the plan. False when memory is refused. */
-bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, census *into);
+/* Lists a population as it is now, or as it was frozen. `in` owns the plan. False when memory is refused. */
+bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into);
 void etho_census_free(census *it, const etho_allocator *allocator);
 void etho_freeze_crowds(etho_world *world);
+/* Before code runs between ticks: lists, as of the last freeze, the crowds that a load or a new addon has left out. */
+void etho_recall_crowds(etho_world *world);
+/* Has all frozen that is needed to recall the crowds which that program can search between ticks. */
+bool etho_watch_crowds(etho_world *world, const unit *in);
 void etho_crowds_free(etho_world *world);
 /* NULL for an addon that no freeze has seen yet. */
 unit_space *etho_unit_space(const etho_world *world, const unit *of);

@@ -107,6 +107,12 @@ etho_status etho_table_reserve(etho_world *world, table *in, uint32_t more_rows)
     return etho_table_resize(world, in, needed + spare) ? ETHO_OK : ETHO_ERR_MEMORY;
 }
 
+etho_status etho_table_match(etho_world *world, table *in, uint32_t capacity) {
+    if (capacity <= in->capacity) return ETHO_OK;
+    if (capacity > MAX_ROWS + 1u || !has_memory(in->kind->unit, growth_bytes(in, capacity))) return ETHO_ERR_LIMIT;
+    return etho_table_resize(world, in, capacity) ? ETHO_OK : ETHO_ERR_MEMORY;
+}
+
 void etho_segment_clear(segment *it, uint32_t first, uint32_t end) {
     for (uint32_t word = 0; word < it->columns; word++) {
         memset(segment_column(it, word) + first, 0, (end - first) * sizeof(uint32_t));

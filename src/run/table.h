@@ -13,8 +13,8 @@ struct segment {
      * listed in the directory, as the destroyed are until the next tick. */
     uint64_t *rows;
     shared_counter row_count;
-    uint64_t *frozen_rows;
-    owner_link *link; /* NULL for the ids. */
+    uint64_t *frozen_rows; /* For the ids: that were alive at the last freeze, if anything searches. */
+    owner_link *link;      /* NULL for the ids. */
     table *table;
     unit *payer;
     uint32_t columns, capacity;
@@ -53,6 +53,14 @@ static inline bool is_alive(const table *in, uint32_t row) { return bit_at(in->o
 static inline const char *kind_name_of(const table *it) { return it->slot ? it->kind->owner->name : "world"; }
 static inline bool has_variables(const segment *of, uint32_t row) { return of->in_kind || bit_at(of->rows, row); }
 
+/* NULL if the variable has no frozen copy. */
+static inline const watch *watch_of(const owner_link *in, const variable *read) {
+    for (size_t i = 0; i < in->watches.count; i++) {
+        if (in->watches.items[i].variable == read) return &in->watches.items[i];
+    }
+    return NULL;
+}
+
 /* The agent's id plus one; 0 for the world, which so sorts first and is `none` as a sender. */
 static inline uint64_t agent_at(const table *in, uint32_t row) {
     uint64_t high = in->ids.columns > 1 ? segment_column(&in->ids, 1)[row] : 0;
@@ -84,6 +92,8 @@ etho_status etho_table_segment(etho_world *world, table *in, owner_link *link, s
 /* Makes the segments that agents need in order to run an owner, and what it has or needs. */
 etho_status etho_table_prepare(etho_world *world, table *in, owner_link *link);
 etho_status etho_table_reserve(etho_world *world, table *in, uint32_t more_rows);
+/* Grows to just that capacity. */
+etho_status etho_table_match(etho_world *world, table *in, uint32_t capacity);
 
 /* These know no limits, and give false when memory is refused. */
 bool etho_table_resize(etho_world *world, table *it, uint32_t rows);

@@ -1,6 +1,6 @@
 /* Linking a program into a world, and out again. */
 #include "base/hash.h"
-#include "run/world.h"
+#include "run/searches.h"
 
 static bool take_unit_slot(etho_world *world, unit *it) {
     if (world->free_units.count) {
@@ -131,7 +131,7 @@ static etho_status link_all(etho_world *world, unit *in) {
         etho_status status = in->owners[i] ? ETHO_OK : link_owner(world, in, i);
         if (status) return status;
     }
-    if (!link_sites(world, in)) return etho_fail_memory(world);
+    if (!link_sites(world, in) || !etho_watch_crowds(world, in)) return etho_fail_memory(world);
     raise_needs(world, in);
     return ETHO_OK;
 }

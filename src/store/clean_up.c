@@ -108,7 +108,7 @@ static etho_status clean_up(migration *it) {
     cleaner with = {.migration = it};
     if (it->memory.failed || !etho_workers_fit(world)) return ETHO_ERR_MEMORY;
     float_mode host_mode = etho_enter(world);
-    etho_freeze_crowds(world);
+    etho_recall_crowds(world);
     for (size_t i = 0; i < it->selections.count; i++) {
         const table *each = it->selections.items[i].table;
         for (size_t k = each->members.count; k-- && !it->memory.failed;) {

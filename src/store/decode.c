@@ -182,12 +182,12 @@ static bool decode_world(decoder *with) {
     return is_group;
 }
 
-static void decode_each(decoder *with, const char tag[4], void (*decode_one)(decoder *with)) {
+static void decode_units(decoder *with) {
     do {
-        const unsigned char *outer = etho_enter_section(with->in, tag);
-        if (!with->in->status) decode_one(with);
+        const unsigned char *outer = etho_enter_section(with->in, "PROG");
+        if (!with->in->status) decode_unit(with);
         etho_leave_section(with->in, outer);
-    } while (etho_at_section(with->in, tag));
+    } while (etho_at_section(with->in, "PROG"));
 }
 
 /* The saved world may have been at its limit on memory, and this one lays its tables out afresh. */
@@ -199,7 +199,9 @@ static void decode_tables(decoder *with) {
         limits[each->slot] = each->limits.memory_bytes;
         each->limits.memory_bytes = UINT64_MAX;
     }
-    decode_each(with, "KIND", etho_decode_table);
+    do {
+        etho_decode_table(with);
+    } while (etho_at_section(with->in, "KIND"));
     for (unit *each = world->base; each; each = each->newer) each->limits.memory_bytes = limits[each->slot];
     if (!world->tables.items[0]->count) etho_refuse_data(with->in, "the world itself is missing");
     if (!with->in->status) reader_granted(with->in, etho_shell_recount(world));
@@ -221,7 +223,7 @@ etho_snapshot *etho_decode(reader *in, const etho_allocator *allocator) {
     decoder with = {.in = in, .scratch.allocator = *allocator};
     etho_snapshot *made = NULL;
     uint32_t version = etho_enter_file(in, &etho_snapshot_file);
-    decode_each(&with, "PROG", decode_unit);
+    decode_units(&with);
     bool is_group = !in->status && decode_state(&with);
     etho_catalogue_close(&with.titles);
     ARRAY_FREE(allocator, with.texts);

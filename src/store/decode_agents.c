@@ -227,15 +227,15 @@ static void decode_ids(decoder *with, table *in, uint32_t living, uint32_t count
     }
 }
 
-void etho_decode_table(decoder *with) {
+static table *decode_kind(decoder *with) {
     const title *kind = etho_decode_title(with, ROLE_WORLD, ROLE_KIND);
     uint32_t living = etho_get_count(with->in, "the count of agents");
     uint32_t count = living + etho_get_count(with->in, "the count of agents");
     table *in = kind ? kind->link->table : NULL;
     if (!in || in->own || (!in->slot && (living != 1 || count != 1)))
         etho_refuse_data(with->in, "a kind is saved wrongly");
-    if (!in || with->in->status) return;
-    if (!etho_reader_accepts(with->in, etho_shell_reserve(with->world, in, count, with->world->next_id))) return;
+    if (!in || with->in->status) return NULL;
+    if (!etho_reader_accepts(with->in, etho_shell_reserve(with->world, in, count, with->world->next_id))) return NULL;
     decode_ids(with, in, living, count);
     key_map seen = {0};
     for (const title *each; (each = etho_decode_title(with, ROLE_WORLD, ROLE_SPONSORS)) != NULL;) {
@@ -244,4 +244,23 @@ void etho_decode_table(decoder *with) {
             decode_segment(with, in, each, living);
     }
     etho_key_map_free(&with->world->allocator, &seen);
+    return in;
+}
+
+/* The holes go last, as only their number matters. */
+static void decode_room(decoder *with, table *in) {
+    if (etho_get_number(with->in, 1, "a flag")) decode_bits(with->in, in->ids.frozen_rows, in->count);
+    uint32_t capacity = (uint32_t)etho_get_number(with->in, in->slot ? INT32_MAX : 1, "the count of rows");
+    if (with->in->status || !etho_reader_accepts(with->in, etho_table_match(with->world, in, capacity))) return;
+    in->count += (uint32_t)etho_get_number(with->in, in->capacity - in->count, "the count of holes");
+}
+
+void etho_decode_table(decoder *with) {
+    const unsigned char *outer = etho_enter_section(with->in, "KIND");
+    table *in = with->in->status ? NULL : decode_kind(with);
+    etho_leave_section(with->in, outer);
+    if (!in || !etho_at_section(with->in, "ROOM")) return;
+    outer = etho_enter_section(with->in, "ROOM");
+    decode_room(with, in);
+    etho_leave_section(with->in, outer);
 }

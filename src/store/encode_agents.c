@@ -118,6 +118,17 @@ static void encode_segment(const listing *all, const segment *in) {
         encode_column(all, in, word, plain_type(ETHO_INT), in->table->own->rows);
 }
 
+static void encode_room(const listing *all, const table *of) {
+    writer *to = all->with->to;
+    bool any_frozen = bits_count(of->ids.frozen_rows, of->count) != 0;
+    size_t section = etho_open_section(to, "ROOM");
+    etho_put_number(to, any_frozen);
+    if (any_frozen) encode_bits(all, of->ids.frozen_rows, all->count);
+    etho_put_number(to, of->capacity);
+    etho_put_number(to, of->count - all->count);
+    etho_close_section(to, section);
+}
+
 void etho_encode_table(encoder *with, const table *of) {
     writer *to = with->to;
     size_t bytes = (of->count + 1) * sizeof(uint32_t);
@@ -137,5 +148,6 @@ void etho_encode_table(encoder *with, const table *of) {
     for (size_t i = 0; i < of->segments.count; i++) encode_segment(&all, of->segments.items[i]);
     etho_put_title(to, NULL);
     etho_close_section(to, section);
+    encode_room(&all, of);
     etho_release(&to->allocator, all.rows, bytes);
 }

@@ -36,13 +36,23 @@ static etho_status make_way_for(migration *it, const selection *rows, table *to)
     return status;
 }
 
+/* Spare rows count against the limit on memory, so a reload keeps them where they still fit. */
+static bool keep_spare_rows(migration *it) {
+    for (size_t i = 0; it->journey == JOURNEY_RELOAD && i < it->selections.count; i++) {
+        const selection *rows = &it->selections.items[i];
+        table *to = destination(it, rows);
+        if (to && etho_table_match(it->to, to, rows->table->capacity) == ETHO_ERR_MEMORY) return false;
+    }
+    return true;
+}
+
 etho_status etho_make_way(migration *it) {
     etho_status status = ETHO_OK;
     for (size_t i = 0; !status && i < it->selections.count; i++) {
         table *to = destination(it, &it->selections.items[i]);
         if (to) status = make_way_for(it, &it->selections.items[i], to);
     }
-    return status || (!it->memory.failed && etho_workers_fit(it->to)) ? status : ETHO_ERR_MEMORY;
+    return status || (!it->memory.failed && keep_spare_rows(it) && etho_workers_fit(it->to)) ? status : ETHO_ERR_MEMORY;
 }
 
 static bool add_rows(const table_move *move) {
@@ -132,6 +142,14 @@ static void move_frozen(const table_move *move, const segment *from, segment *to
     }
 }
 
+/* A program without queries has not noted who was there at the last freeze. */
+static void move_crowd_bits(const table_move *move) {
+    const migration *it = move->migration;
+    const table *from = move->rows->table;
+    bool starts_searching = it->to->base->program->searches.count && !it->from->base->program->searches.count;
+    move_bits(move, move->to->ids.frozen_rows, starts_searching ? from->own->rows : from->ids.frozen_rows);
+}
+
 static void start_rows(const table_move *move) {
     etho_world *world = move->migration->to;
     table *to = move->to;
@@ -166,7 +184,9 @@ static void move_table(const table_move *move) {
         if (heir) (old->is_member ? move_member : move_shared)(move, old, find_segment(move->to, heir));
     }
     freeze_rows(move);
-    for (size_t i = 0; it->journey == JOURNEY_RELOAD && i < from->members.count; i++) {
+    if (it->journey != JOURNEY_RELOAD) return;
+    move_crowd_bits(move);
+    for (size_t i = 0; i < from->members.count; i++) {
         owner_link *heir = heir_of(it, from->members.items[i]);
         if (heir) move_frozen(move, from->members.items[i], find_segment(move->to, heir));
     }
@@ -203,7 +223,7 @@ static void attach_arrivals(const table_move *move) {
             arrivals |= wanted[word];
         }
         if (!arrivals) continue;
-        if (!move->migration->to->searching_order) etho_freeze_crowds(move->migration->to);
+        etho_recall_crowds(move->migration->to);
         etho_run_moment(move->migration->to, member, AT_ATTACH, wanted, move->first);
     }
 }
@@ -219,6 +239,11 @@ static void move_uniforms(migration *it) {
     }
 }
 
+static void keep_holes(migration *it, const selection *rows) {
+    table *to = destination(it, rows);
+    if (to) to->count = MIN(rows->table->count, to->capacity);
+}
+
 static void move_all(migration *it) {
     ARRAY(table_move) moves = {0};
     for (size_t i = 0; i < it->selections.count && !it->memory.failed; i++) {
@@ -231,6 +256,7 @@ static void move_all(migration *it) {
     if (it->journey == JOURNEY_RELOAD) {
         move_uniforms(it);
         etho_move_fields(it);
+        for (size_t i = 0; i < it->selections.count; i++) keep_holes(it, it->selections.items + i);
     }
     if (it->journey == JOURNEY_IN) it->to->next_id += it->group_count;
     etho_move_messages(it);

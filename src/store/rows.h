@@ -13,14 +13,6 @@ static inline const uint64_t *rows_frozen(const segment *of) {
     return of->in_kind ? of->table->ids.rows : of->frozen_rows;
 }
 
-/* NULL if nobody reads the variable through a reference. */
-static inline const watch *watch_of(const owner_link *in, const variable *read) {
-    for (size_t i = 0; i < in->watches.count; i++) {
-        if (in->watches.items[i].variable == read) return &in->watches.items[i];
-    }
-    return NULL;
-}
-
 /* The first row from `row` on whose bit is set, or the table's count. */
 static inline uint32_t next_row(const table *in, const uint64_t *bits, uint32_t row) {
     while (row < in->count && !bit_at(bits, row)) row++;

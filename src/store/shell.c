@@ -102,8 +102,7 @@ uint32_t *etho_extend_record(const etho_allocator *allocator, box *in, uint32_t 
 }
 
 static int64_t recount_segment(segment *it) {
-    int64_t count = 0;
-    for (size_t word = 0; word < bit_words(it->table->count); word++) count += bit_count(it->rows[word]);
+    int64_t count = bits_count(it->rows, it->table->count);
     counter_set(&it->row_count, count);
     return count;
 }
@@ -144,9 +143,9 @@ bool etho_shell_recount(etho_world *world) {
 }
 
 bool etho_shell_ready(etho_world *world) {
-    if (!world->searching_order && world->workers->queued.records.count) {
+    if (world->workers->queued.records.count) {
         float_mode host_mode = float_mode_enter();
-        etho_freeze_crowds(world);
+        etho_recall_crowds(world);
         float_mode_leave(host_mode);
     }
     return etho_workers_fit(world) && !is_broken(world);
