@@ -53,6 +53,25 @@ def test_random_programs(seed, tmp_path):
     check_agreement(tmp_path, "case.etho", case.options)
 
 
+def test_snapshots_have_the_same_bytes_and_load_everywhere(tmp_path):
+    if not PLATFORMS:
+        pytest.skip("ETHO_PLATFORMS is not set")
+    case = case_for(0, uncertain=True)
+    (tmp_path / "case.etho").write_text(case.source, encoding="utf-8")
+
+    def save(command, *arguments):
+        (tmp_path / "out.snap").unlink(missing_ok=True)
+        run([*command, "run", *arguments, "--save", "out.snap"], tmp_path)
+        return (tmp_path / "out.snap").read_bytes()
+
+    start, rest = ["case.etho", *case.options], ["--load", "first.snap", "--ticks", "5"]
+    first = save(main_build(), *start)
+    (tmp_path / "first.snap").write_bytes(first)
+    second = save(main_build(), *rest)
+    for name, command in PLATFORMS.items():
+        assert (save(command, *start), save(command, *rest)) == (first, second), name
+
+
 class Windows:
     """Builds programs and DLLs against the Windows build's DLL, and runs them beside it."""
 
