@@ -159,6 +159,7 @@ void etho_block_save(host_batch *in, uint32_t row) {
 
 static etho_status save_in_place(etho_world *world, const host_block *it) {
     location at = locate(world, it->agent);
+    if (!at.table) return ETHO_OK; /* A replay calls no node, so it can leave a block behind. */
     const segment *words = find_segment(at.table, link_of_owner(it->unit, it->use->owner));
     etho_status status = save_block(world, it, segment_column(words, it->use->words.word + HOST_SAVED) + at.row);
     if (status != ETHO_ERR_LIMIT) return status ? etho_fail_memory(world) : ETHO_OK;

@@ -3,6 +3,13 @@
 #include "run/posts.h"
 #include "run/values.h"
 
+/* Keeps the general way, and its use of the stack, out of the short one. */
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 typedef struct cell {
     const variable *variable;
     const segment *segment;
@@ -41,7 +48,7 @@ static inline uint32_t *plain_word(const etho_world *world, etho_agent agent, et
                                                                             : NULL;
 }
 
-static etho_status get_any(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
+OUT_OF_LINE static etho_status get_any(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
     cell it = {0};
     etho_status status = check_usable(world);
     if (!status) status = value ? find_cell(world, agent, variable, &it) : etho_fail_null(world);
@@ -70,7 +77,8 @@ etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variab
     return status;
 }
 
-static etho_status set_any(etho_world *world, etho_agent agent, etho_variable variable, const etho_value *value) {
+OUT_OF_LINE static etho_status set_any(etho_world *world, etho_agent agent, etho_variable variable,
+                                       const etho_value *value) {
     etho_status status = check_usable(world);
     if (status) return status;
     status = etho_store_variable(world, agent, variable, *value);
