@@ -23,6 +23,7 @@ static etho_status load_addon(etho_world *world, const unit *old, etho_world *in
 
 static etho_status make_shell(etho_world *world, etho_program *program, etho_world **made) {
     etho_world_def def = etho_def_like(world);
+    def.limits = world->base->limits;
     uint64_t handle = world->base->handle + ((uint64_t)1 << HANDLE_GENERATION_SHIFT);
     etho_status status = etho_world_begin(program, &def, false, made);
     if (!status) status = etho_shell_load(*made, program, world->base->limits, handle);

@@ -5,6 +5,7 @@
 etho_world_def etho_quiet_def(const etho_allocator *allocator) {
     etho_world_def def = etho_world_def_default();
     def.allocator = *allocator;
+    def.limits.memory_bytes = UINT64_MAX; /* The real limits come with each program. */
     return def;
 }
 

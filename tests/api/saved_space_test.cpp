@@ -70,6 +70,15 @@ TEST(SavedSpace, TheLimitOnMemoryIsReachedAtTheSameBirth) {
     EXPECT_TRUE(holds(world.fault_messages(), "memory_bytes"));
 }
 
+TEST(SavedSpace, AnEditCannotAddFieldsBeyondTheLimitOnMemory) {
+    etho_world_def def = etho_world_def_default();
+    def.limits.memory_bytes = 100000;
+    World world("world { size 200, 200 }", def);
+    Program larger = compile("world { size 200, 200; field grass = 1.0 }");
+    EXPECT_EQ(etho_world_reload(world, larger.get(), nullptr), ETHO_ERR_LIMIT);
+    EXPECT_EQ(etho_field_count(world), 0u);
+}
+
 std::vector<float> cells_of(const World &world) {
     etho_field field;
     world.require(etho_get_field(world, 0, &field));
