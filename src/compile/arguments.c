@@ -1,20 +1,24 @@
 /* Parameters, and the arguments that go to them. */
 #include "compile/expression.h"
 
+static void set_default(compiler *c, parameter *of, const expr *initial) {
+    of->optional = true;
+    of->initial = etho_keep_constant(c, etho_firm(c, initial));
+    if (of->initial) of->type = of->initial->type;
+}
+
 static void resolve_parameter(compiler *c, const ast_parameter *written, parameter *into) {
-    bool is_tag = etho_is_tag(c, written->type);
-    *into =
-        (parameter){.name = written->name.text, .passing = written->passing, .optional = written->initial || is_tag};
-    if (written->type && !is_tag) into->type = etho_type(c, written->type);
-    if (!into->optional) return;
-    if (written->passing == PASS_REF) {
-        COMPLAIN(c, written->initial->at, "a 'ref' parameter cannot have a default");
+    *into = (parameter){.name = written->name.text, .passing = written->passing, .optional = written->initial};
+    if (etho_is_tag(c, written->type)) {
+        set_default(c, into, etho_tag_default(c, written->name.at));
         return;
     }
-    const expr *initial = is_tag ? etho_tag_default(c, written->name.at)
-                                 : etho_constant(c, written->initial, written->type ? &into->type : NULL, "a default");
-    into->initial = etho_keep_constant(c, etho_firm(c, initial));
-    if (into->initial) into->type = into->initial->type;
+    if (written->type) into->type = etho_type(c, written->type);
+    if (!written->initial) return;
+    if (written->passing == PASS_REF)
+        COMPLAIN(c, written->initial->at, "a 'ref' parameter cannot have a default");
+    else
+        set_default(c, into, etho_constant(c, written->initial, written->type ? &into->type : NULL, "a default"));
 }
 
 void etho_resolve_parameters(compiler *c, symbol *callee) {
