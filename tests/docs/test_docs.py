@@ -126,5 +126,5 @@ def test_links_lead_somewhere(page):
 
 def test_every_option_is_documented(tmp_path):
     manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
-    options = set(re.findall(r"^  (--\w+)", shell("etho help run", tmp_path).stdout, re.MULTILINE))
+    options = set(re.findall(r"^  (--\w+)", shell("etho help run; etho help replay", tmp_path).stdout, re.MULTILINE))
     assert options == set(re.findall(r"^\| `(--\w+)", manual, re.MULTILINE))
