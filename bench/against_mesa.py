@@ -42,7 +42,7 @@ class Match:
             steps = []
             for _ in range(self.steps):
                 agents = driver.number("population")
-                steps.append(Step(driver.number("step", 1), agents, driver.number(*self.summary)))
+                steps.append(Step(driver.number("step-busily", 1), agents, driver.number(*self.summary)))
             return steps
 
     def run_mesa(self) -> list[Step]:

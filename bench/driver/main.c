@@ -28,6 +28,7 @@ static void on_plugin(session *s) { load_plugin(s, next_word()); }
 static void on_compile(session *s) { answer_seconds(compile_program(s, next_word())); }
 static void on_world(session *s) { create_world(s, next_number()); }
 static void on_step(session *s) { answer_seconds(step_world(s, next_number())); }
+static void on_step_busily(session *s) { answer_seconds(step_world_busily(s, next_number())); }
 static void on_get(session *s) { answer_seconds(get_each(s, next_word())); }
 static void on_set(session *s) { answer_seconds(set_each(s, next_word())); }
 static void on_bytes(session *s) { printf("%zu", atomic_load(&s->bytes)); }
@@ -91,6 +92,7 @@ static const struct {
     {"add", on_add},                         /* PATH KIND */
     {"befriend", on_befriend},               /* VARIABLE random|funnel */
     {"step", on_step},                       /* TICKS */
+    {"step-busily", on_step_busily},         /* TICKS */
     {"get", on_get},                         /* VARIABLE */
     {"set", on_set},                         /* VARIABLE */
     {"baseline", on_baseline},               /* PATH AGENTS */

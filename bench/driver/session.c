@@ -160,6 +160,12 @@ double step_world(session *s, uint32_t ticks) {
     return seconds;
 }
 
+double step_world_busily(session *s, uint32_t ticks) {
+    clock_t start = clock();
+    step_world(s, ticks);
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
 double get_each(session *s, const char *name) {
     etho_variable variable = variable_named(s, name);
     uint64_t agents = etho_world_population(s->world);

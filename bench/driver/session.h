@@ -38,6 +38,8 @@ double spawn_agents(session *s, const char *kind, uint32_t count);
 double add_programs(session *s, const char *path, const char *kind);
 void befriend_agents(session *s, const char *list, bool funnel);
 double step_world(session *s, uint32_t ticks);
+/* Gives processor time, which leaves out what other programs took. */
+double step_world_busily(session *s, uint32_t ticks);
 /* Reads or writes a float variable of every agent, in id order. */
 double get_each(session *s, const char *name);
 double set_each(session *s, const char *name);
