@@ -1,8 +1,9 @@
 /* Points, fields and figures. */
 #include "etho/draw.h"
 #include "lower/bulk.h"
+#include "program/budget.h"
 
-enum { CELLS_FOR_A_UNIT = 1024, SIGHT_COST = 16 };
+enum { CELLS_FOR_A_UNIT = 1024, SIGHT_COST = 16, SIGHT_CELLS_FOR_A_UNIT = 4 };
 
 static float side_of(const lowering *l, uint32_t axis) {
     return axis ? l->program->space.extent.height : l->program->space.extent.width;
@@ -43,13 +44,56 @@ value etho_lower_offset(lowering *l, const expr *of) {
     return way;
 }
 
+/* The field that a value names; or, if only the run can tell, the finest. NULL if there is none. */
+static const field *finest_field(const space_plan *in, operand named) {
+    if (is_constant(named)) return named.bits - 1 < in->field_count ? &in->fields[named.bits - 1] : NULL;
+    const field *finest = NULL;
+    for (uint32_t i = 0; i < in->field_count; i++)
+        if (!finest || in->fields[i].cell_size < finest->cell_size) finest = &in->fields[i];
+    return finest;
+}
+
+/* About how many of the field's cells the shortest way crosses on one axis. */
+static operand cells_crossed(lowering *l, const field *in, uint32_t axis, operand from, operand to) {
+    builder *b = &l->b;
+    float side = side_of(l, axis);
+    operand way =
+        l->program->space.extent.wraps
+            ? wrap_way(b, etho_compute(b, OP_SUBTRACT_F, wrap_place(b, to, side), wrap_place(b, from, side)), side)
+            : etho_compute(b, OP_SUBTRACT_F, to, from);
+    operand cells =
+        etho_compute(b, OP_DIVIDE_F, etho_compute(b, OP_AND, way, constant(INT32_MAX)), float_constant(in->cell_size));
+    return etho_compute(b, OP_MIN_I, etho_compute(b, OP_F_TO_I, cells, cells), constant(axis ? in->rows : in->columns));
+}
+
+/* The length is paid for afterwards, so one line may overdraw the budget; the next thing that costs then faults. */
+static void pay_for_sight(lowering *l, source_place source, const value *given) {
+    builder *b = &l->b;
+    const field *in = finest_field(&l->program->space, given[0].parts[0]);
+    if (l->bulk) {
+        if (in) l->bulk->code->sight_cells += in->columns + in->rows;
+        return;
+    }
+    etho_spend(l, source, SIGHT_COST);
+    if (!in) return;
+    operand across = cells_crossed(l, in, 0, given[1].parts[0], given[2].parts[0]);
+    operand cells = etho_compute(b, OP_ADD_I, across, cells_crossed(l, in, 1, given[1].parts[1], given[2].parts[1]));
+    operand cost = etho_compute(b, OP_MULTIPLY_F, etho_compute(b, OP_I_TO_F, cells, cells),
+                                float_constant(1.0f / SIGHT_CELLS_FOR_A_UNIT));
+    update(b, column(b, (home){l->program->budget, BUDGET_WORK}, 0), OP_SUBTRACT_I,
+           etho_compute(b, OP_F_TO_I, cost, cost));
+}
+
 value etho_lower_field(lowering *l, const expr *of) {
     const lowering *asker = l->bulk ? l->bulk->outer : l;
     site_argument *arguments = etho_new_arguments(l, of->count);
+    value given[3] = {0};
     if (!arguments) return (value){.type = of->type};
-    for (uint32_t i = 0; i < of->count; i++)
-        arguments[i] = etho_argument_of(l, etho_lower_value(l, of->operands[i]), of->operands[i]->type);
-    if (of->number == READING_CLEAR && !l->bulk) etho_spend(l, of->source, SIGHT_COST);
+    for (uint32_t i = 0; i < of->count; i++) {
+        given[i] = etho_lower_value(l, of->operands[i]);
+        arguments[i] = etho_argument_of(l, given[i], of->operands[i]->type);
+    }
+    if (of->number == READING_CLEAR) pay_for_sight(l, of->source, given);
     site request = {.service = of->form == EXPR_CELL ? SERVE_CELL : SERVE_FIELD,
                     .aim = asker->drawing || asker->owner->sort == OWNER_WORLD ? AIM_WORLD : AIM_SELF,
                     .arguments = arguments,

@@ -6,6 +6,7 @@
 enum {
     BASE_GRIDS = 4, /* For one population; searches of further ranges share a grid that suits its density. */
     ADDON_GRIDS = 1,
+    WIDE_RANGES_A_WORLD = 8,
     FINALLY_SEARCH = 1 << 12 /* What a search may cost in a `finally` block, whatever is left of the budget. */
 };
 
@@ -33,12 +34,19 @@ static void freeze_own_body(lowering *l, const query *of) {
     }
 }
 
+/* `nearest` need not look at all of a range that is a large part of the world. */
+static bool looks_outwards(const lowering *l, const query *of, float range) {
+    etho_extent extent = l->program->space.extent;
+    float wide = extent.width > 0 ? MAX(extent.width, extent.height) / WIDE_RANGES_A_WORLD : INFINITY;
+    return of->form == QUERY_NEAREST && range >= wide;
+}
+
 bool etho_open_search(lowering *l, const expr *query_expr, operand range, site *request) {
     etho_program *program = l->program;
     search_plan *made = ARENA_NEW(&program->memory, search_plan, 1);
     float known = is_constant(range) ? float_from_bits(range.bits) : 0;
-    if (!made || !find_crowd(l, query_expr->query, known > 0 && known < INFINITY ? known : 0, &made->crowd))
-        return false;
+    bool suits_cells = known > 0 && known < INFINITY && !looks_outwards(l, query_expr->query, known);
+    if (!made || !find_crowd(l, query_expr->query, suits_cells ? known : 0, &made->crowd)) return false;
     made->index = (uint32_t)program->searches.count;
     made->from_point = query_expr->query->from_point;
     made->range = known;
@@ -132,7 +140,7 @@ static value read_result(builder *b, const expr *of, home results, const result_
     return made;
 }
 
-/* `nearest` without a range looks close by first, and then further and further. */
+/* `nearest` with a wide range, or none, looks close by first, and then further and further. */
 static home search_outwards(lowering *l, site *request, site_argument *arguments, value centre) {
     builder *b = &l->b;
     operand cells = etho_new_temp(b);
@@ -169,7 +177,7 @@ void etho_tally_queries(lowering *l, answer *queries, uint32_t count) {
     site_argument *arguments = etho_close_bulk(code, 2, &request);
     made->tallies = etho_arena_copy(&l->program->memory, tallies, made->tally_count * sizeof *tallies);
     if (!arguments) return;
-    made->in_cells = count == 1 && first->query->form == QUERY_NEAREST && made->range == INFINITY;
+    made->in_cells = count == 1 && looks_outwards(l, first->query, made->range);
     made->is_fixed = first->query->reach == REACH_WITHIN && is_constant(range) && !made->from_point &&
                      !made->in_cells && !code->asks_agent;
     home results = made->in_cells ? search_outwards(l, &request, arguments, centre)

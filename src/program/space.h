@@ -61,6 +61,7 @@ typedef struct bulk_code {
     const routine *routine; /* NULL if there is nothing to compute. */
     bulk_input inputs[MAX_BULK_INPUTS];
     uint32_t input_count;
+    uint64_t sight_cells; /* The most that its calls of `clear` can look at for a row. */
 } bulk_code;
 
 typedef struct fill {
@@ -107,7 +108,7 @@ typedef struct tally_plan {
 typedef struct search_plan {
     uint32_t index, crowd; /* Among the program's. */
     bool from_point;
-    bool in_cells; /* The range is counted in the grid's cells. */
+    bool in_cells; /* The range is counted in the grid's cells, and reaches no further than `range`. */
     bool is_fixed; /* Its result depends on the asker's position alone, and `range` is constant. */
     float range;
     bulk_code code;

@@ -1,5 +1,4 @@
 /* The part of a round that goes in order: limits, addresses, and every change to the shape of a table. */
-#include "base/hash.h"
 #include "run/admission.h"
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
@@ -144,10 +143,7 @@ static void admit_broadcast(admission *it) {
 
 static void admit_request(admission *it) {
     etho_world *world = it->world;
-    box *requests = &world->settling.requests;
-    if (!etho_admit_deliveries(it, 1) || !granted(world, box_reserve(&world->allocator, requests, 1, 0))) return;
-    uint64_t drawn = hash_add(hash_add(world->seed, world->tick), it->message->agent - 1);
-    box_add(requests, drawn >> 32, it->index, it->message->link, 0);
+    if (etho_admit_deliveries(it, 1)) granted(world, PUSH(&world->allocator, world->settling.requests, it->index));
 }
 
 static void admit_one(admission *it) {
@@ -202,7 +198,8 @@ static void admit_stretch(admission *it, uint32_t end, tray *out) {
     it->index += (uint32_t)count;
 }
 
-/* Admits messages of one payer for as long as each joins the litter or takes a known route, and no limit is near. */
+/* Admits messages of one payer for as long as each is a request, joins the litter or has a known route, within limits.
+ */
 static void admit_usual(admission *it, uint32_t end, tray *out) {
     const etho_world *world = it->world;
     const directory listed = world->directory;
@@ -211,6 +208,7 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     const uint32_t shift = world->settling.window_shift;
     uint64_t allowed = deliveries_left(world, payer), left = allowed;
     litter open = it->litter;
+    index_list requests = world->settling.requests;
     size_t index = it->index, count = out->count;
     for (; index < end; index++) {
         const record *message = &messages[index];
@@ -218,6 +216,12 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
         if (link->payer != payer) break;
         if (link == open.link) {
             if (!left || !join_litter(&open, (uint32_t)index, (uint32_t)message->other)) break;
+            left--;
+            continue;
+        }
+        if (link->service == SERVE_TAKE || link->service == SERVE_CLAIM) {
+            if (!left || requests.count == requests.capacity) break;
+            requests.items[requests.count++] = (uint32_t)index;
             left--;
             continue;
         }
@@ -230,6 +234,7 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     out->count = count;
     spend_deliveries(payer, allowed - left);
     it->litter = open;
+    it->world->settling.requests.count = requests.count;
     it->index = (uint32_t)index;
 }
 

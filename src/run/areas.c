@@ -1,16 +1,15 @@
 /* The host's hit tests. They have a crowd of their own, of all bodies as they are now. */
 #include "run/searches.h"
+#include "space/pairs.h"
 
 enum { WORK_A_CANDIDATE = 256 };
 
 typedef struct host_search {
     etho_world *world;
     census bodies;
-    uint64_t asker, looked_at;
     ARRAY(uint64_t) found;
     ARRAY(etho_agent) agents;
-    ARRAY(etho_pair) pairs;
-    etho_status status;
+    pair_list pairs;
 } host_search;
 
 void etho_host_search_free(etho_world *world) {
@@ -29,7 +28,6 @@ static searcher *open_search(etho_world *world) {
     host_search *it = world->host_search;
     if (!it) return NULL;
     it->world = world;
-    it->status = ETHO_OK;
     it->found.count = it->agents.count = it->pairs.count = 0;
     etho_loans_read(world);
     const variable *pos = world->base->program->space.body[BODY_POS];
@@ -39,13 +37,9 @@ static searcher *open_search(etho_world *world) {
                : NULL;
 }
 
-static uint64_t agent_in(const host_search *it, uint32_t index) {
-    return it->bodies.crowd.agents.items[sorted_column(&it->bodies.crowd, CROWD_RANK)[index]];
-}
-
 static bool add_agent(void *context, uint32_t index) {
     host_search *it = context;
-    return PUSH(&it->world->allocator, it->found, agent_in(it, index));
+    return PUSH(&it->world->allocator, it->found, crowd_agent(&it->bodies.crowd, index));
 }
 
 static bool search_area(host_search *it, searcher *with, etho_area area) {
@@ -78,59 +72,11 @@ etho_status etho_touching_area(etho_world *world, etho_area area, const etho_age
     return sound ? ETHO_OK : etho_fail_memory(world);
 }
 
-static bool add_pair(void *context, uint32_t index) {
-    host_search *it = context;
-    /* For now a pair holds places in the crowd; looking all the ids up together overlaps their cache misses. */
-    if (it->pairs.count * sizeof(etho_pair) >= it->world->base->limits.queue_bytes)
-        it->status = ETHO_ERR_LIMIT;
-    else if (!PUSH(&it->world->allocator, it->pairs, (etho_pair){{it->asker}, {index}}))
-        it->status = ETHO_ERR_MEMORY;
-    return !it->status;
-}
-
-static void keep_later(candidates *it, uint32_t index) {
-    uint32_t count = 0;
-    for (stretch *each = it->stretches, *end = each + it->stretch_count; each < end; each++) {
-        each->first = MIN(MAX(each->first, index + 1), each->end);
-        count += each->end - each->first;
-    }
-    it->count = count;
-}
-
-/* Pairs a batch of shapes with those after them in one level. */
-static void pair_batch(host_search *it, searcher *with, uint32_t level, uint32_t first, uint32_t count) {
-    const crowd *all = &it->bodies.crowd;
-    const grid *cells = &all->levels[level];
-    windows seen;
-    with->sift->frame(all, level, first, count, 0, &seen);
-    for (uint32_t i = 0, index = first; i < count && !it->status; i++, index++) {
-        shape own = crowd_shape(all, index);
-        /* The rows above its own hold only earlier shapes. */
-        if (index >= cells->points.first) seen.top[i] = cell_along(own.outline.y, cells->y_scale);
-        if (!find_in_frame(cells, &seen, i, &with->candidates)) find_near_shape(with, all, level, &own.outline);
-        keep_later(&with->candidates, index);
-        it->asker = index;
-        it->looked_at += with->candidates.count;
-        each_touching(with, all, &own, sorted_column(all, CROWD_TAG)[index], add_pair, it);
-    }
-}
-
-static etho_status search_pairs(host_search *it, searcher *with) {
-    const crowd *all = &it->bodies.crowd;
-    it->looked_at = 0;
-    for (uint32_t level = 0; level < all->level_count; level++) {
-        for (uint32_t first = 0, end = all->levels[level].points.end; first < end; first += MAX_ASKERS) {
-            pair_batch(it, with, level, first, MIN(end - first, MAX_ASKERS));
-            if (it->looked_at > it->world->base->limits.total_work / WORK_A_CANDIDATE) return ETHO_ERR_LIMIT;
-            if (it->status) return it->status;
-        }
-    }
-    for (size_t i = 0; i < it->pairs.count; i++) {
-        etho_pair *pair = &it->pairs.items[i];
-        uint64_t one = agent_in(it, (uint32_t)pair->first.bits), other = agent_in(it, (uint32_t)pair->second.bits);
-        *pair = (etho_pair){{MIN(one, other)}, {MAX(one, other)}};
-    }
-    return ETHO_OK;
+static etho_status search_pairs(host_search *it, const searcher *with) {
+    const etho_limits *limits = &it->world->base->limits;
+    pair_search search = {&it->bodies.crowd, with->sift, &it->world->allocator, limits->queue_bytes / sizeof(etho_pair),
+                          limits->total_work / WORK_A_CANDIDATE};
+    return etho_crowd_pairs(&search, &it->pairs);
 }
 
 etho_status etho_touching_pairs(etho_world *world, const etho_pair **pairs, size_t *count) {

@@ -21,9 +21,12 @@ body_columns etho_body_columns(const etho_world *world, const table *in, bool fr
     return made;
 }
 
-static figure box_of_size(const uint32_t *size, size_t stride) {
-    return (figure){0, 0, sane_length(fabsf(float_from_bits(size[0])) / 2),
-                    sane_length(fabsf(float_from_bits(size[stride])) / 2), 0};
+/* The centred box of that size, or else the circle. All three are floats. */
+static inline figure outline_of(uint32_t width, uint32_t height, uint32_t radius) {
+    float half_x = sane_length(fabsf(float_from_bits(width)) / 2),
+          half_y = sane_length(fabsf(float_from_bits(height)) / 2);
+    float round = sane_length(float_from_bits(radius));
+    return (figure){0, 0, half_x, half_y, half_x + half_y == 0 ? round : 0};
 }
 
 /* The outline is a little too large, so that rounding cannot make it miss what a box touches. */
@@ -39,18 +42,11 @@ static inline uint32_t listed_boxes(const body_columns *in, uint32_t row) {
     return in->parts[BODY_BOXES] ? in->parts[BODY_BOXES][row] / 2 : 0;
 }
 
-/* The centred box, or else the circle. */
-static inline figure plain_outline(const body_columns *in, size_t stride, uint32_t row) {
-    figure made = in->parts[BODY_BOX] ? box_of_size(in->parts[BODY_BOX] + row, stride) : (figure){0};
-    if (made.half_x + made.half_y == 0 && in->parts[BODY_RADIUS])
-        made.radius = sane_length(float_from_bits(in->parts[BODY_RADIUS][row]));
-    return made;
-}
-
 bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, uint32_t row, figure_list *boxes,
                      shape *into) {
     size_t stride = in->segment->stride;
-    figure centred = plain_outline(in, stride, row);
+    const uint32_t *size = in->parts[BODY_BOX], *radius = in->parts[BODY_RADIUS];
+    figure centred = outline_of(size ? size[row] : 0, size ? size[stride + row] : 0, radius ? radius[row] : 0);
     uint32_t listed = listed_boxes(in, row);
     bool has_box = centred.half_x + centred.half_y > 0;
     into->outline.half_x = centred.half_x;
@@ -60,7 +56,7 @@ bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, ui
     if (has_box && !add_box(allocator, boxes, centred, into)) return false;
     for (uint32_t i = 0; i < listed; i++) {
         const uint32_t *centre = in->parts[BODY_BOXES] + row + (1 + 4 * (size_t)i) * stride;
-        figure box = box_of_size(centre + 2 * stride, stride);
+        figure box = outline_of(centre[2 * stride], centre[3 * stride], 0);
         box.x = float_from_bits(centre[0]);
         box.y = float_from_bits(centre[stride]);
         if (!add_box(allocator, boxes, box, into)) return false;
@@ -95,44 +91,89 @@ static void sort_rows(const etho_world *world, const table *in, uint32_t *rows, 
     for (uint32_t i = 0; i < count; i++) rows[i] = locate(world, agents[i]).row;
 }
 
+typedef struct row_list {
+    uint32_t *rows, count;
+    bool is_straight; /* They are the table's first rows, in order. */
+} row_list;
+
+static void list_words(uint32_t *restrict to, const uint32_t *restrict from, row_list of) {
+    if (of.is_straight)
+        memcpy(to, from, of.count * sizeof *to);
+    else
+        for (uint32_t i = 0; i < of.count; i++) to[i] = from[of.rows[i]];
+}
+
+/* Whether the places are finite, and need no wrapping. As bits, lengths are in order, and negative ones come last. */
+static bool are_in_place(const uint32_t *places, uint32_t count, bool wraps, float side) {
+    const uint32_t mask = wraps ? UINT32_MAX : INT32_MAX, bound = float_bits(wraps ? side : INFINITY);
+    uint32_t strays = 0;
+    for (uint32_t i = 0; i < count; i++) strays |= (places[i] & mask) >= bound;
+    return !strays;
+}
+
+/* Whether any of the rows has that truth in the column, which may be NULL. */
+static bool any_row_is(bool truth, const uint32_t *column, row_list of) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; column && i < of.count; i++) found |= (column[of.is_straight ? i : of.rows[i]] != 0) == truth;
+    return found;
+}
+
 /* Drops the rows that are nowhere, or are not solid where that matters. */
-static uint32_t list_places(crowd *to, const body_columns *body, uint32_t *rows, uint32_t count) {
+static row_list list_places(crowd *to, const body_columns *body, row_list of) {
     uint32_t *x = listed_column(to, CROWD_X) + to->count, *y = listed_column(to, CROWD_Y) + to->count, kept = 0;
     const uint32_t *pos = body->parts[BODY_POS], *solid = to->has_shapes ? body->parts[BODY_SOLID] : NULL;
-    const size_t stride = body->segment->stride;
     const etho_extent extent = body->extent;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = rows[i];
+    list_words(x, pos, of);
+    list_words(y, pos + body->segment->stride, of);
+    if (are_in_place(x, of.count, extent.wraps, extent.width) &&
+        are_in_place(y, of.count, extent.wraps, extent.height) && !any_row_is(false, solid, of))
+        return of;
+    for (uint32_t i = 0; i < of.count; i++) {
         figure at;
-        if (!read_place(pos + row, stride, extent, &at) || (solid && !solid[row])) continue;
+        if (!read_place(x + i, to->stride, extent, &at) || (solid && !solid[of.rows[i]])) continue;
         x[kept] = float_bits(at.x);
         y[kept] = float_bits(at.y);
-        rows[kept++] = row;
+        of.rows[kept++] = of.rows[i];
     }
-    return kept;
+    return (row_list){of.rows, kept, of.is_straight && kept == of.count};
 }
 
-static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_columns *body, const uint32_t *rows,
-                        uint32_t count) {
-    uint32_t *half_x = listed_column(to, CROWD_HALF_X), *half_y = listed_column(to, CROWD_HALF_Y),
-             *radius = listed_column(to, CROWD_RADIUS);
-    for (uint32_t i = 0, rank = to->count; i < count; i++, rank++) {
-        shape read = {.outline = plain_outline(body, body->segment->stride, rows[i])};
-        if (listed_boxes(body, rows[i]) && !etho_read_shape(allocator, body, rows[i], &to->boxes, &read)) return false;
-        half_x[rank] = float_bits(read.outline.half_x);
-        half_y[rank] = float_bits(read.outline.half_y);
-        radius[rank] = float_bits(read.outline.radius);
-        to->box_ends.items[rank] = (uint32_t)to->boxes.count;
+static void list_part_of_body(crowd *to, uint32_t column, const uint32_t *from, row_list of) {
+    if (from)
+        list_words(listed_column(to, column) + to->count, from, of);
+    else
+        spread_word(listed_column(to, column) + to->count, 0, of.count);
+}
+
+static inline void put_outline(uint32_t *half_x, uint32_t *half_y, uint32_t *radius, figure outline) {
+    *half_x = float_bits(outline.half_x);
+    *half_y = float_bits(outline.half_y);
+    *radius = float_bits(outline.radius);
+}
+
+static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_columns *body, row_list of) {
+    const uint32_t *box = body->parts[BODY_BOX];
+    uint32_t *half_x = listed_column(to, CROWD_HALF_X) + to->count,
+             *half_y = listed_column(to, CROWD_HALF_Y) + to->count,
+             *radius = listed_column(to, CROWD_RADIUS) + to->count, *box_ends = to->box_ends.items + to->count;
+    list_part_of_body(to, CROWD_HALF_X, box, of);
+    list_part_of_body(to, CROWD_HALF_Y, box ? box + body->segment->stride : NULL, of);
+    list_part_of_body(to, CROWD_RADIUS, body->parts[BODY_RADIUS], of);
+    for (size_t i = 0; i < of.count; i++)
+        put_outline(half_x + i, half_y + i, radius + i, outline_of(half_x[i], half_y[i], radius[i]));
+    if (!any_row_is(true, body->parts[BODY_BOXES], of)) {
+        spread_word(box_ends, (uint32_t)to->boxes.count, of.count);
+        return true;
+    }
+    for (uint32_t i = 0; i < of.count; i++) {
+        if (listed_boxes(body, of.rows[i])) {
+            shape read = {0};
+            if (!etho_read_shape(allocator, body, of.rows[i], &to->boxes, &read)) return false;
+            put_outline(half_x + i, half_y + i, radius + i, read.outline);
+        }
+        box_ends[i] = (uint32_t)to->boxes.count;
     }
     return true;
-}
-
-static void list_words(uint32_t *restrict to, const uint32_t *restrict from, const uint32_t *restrict rows,
-                       uint32_t count, bool ascend) {
-    if (ascend && count && rows[count - 1] == count - 1)
-        memcpy(to, from, count * sizeof *to);
-    else
-        for (uint32_t i = 0; i < count; i++) to[i] = from[rows[i]];
 }
 
 static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into,
@@ -145,11 +186,13 @@ static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan,
     if (plan->reach != REACH_ALL && !body.segment) return true;
     uint32_t count = list_rows(find_segment(from, link_of_owner(in, plan->population)), body.segment, frozen, rows);
     if (frozen) sort_rows(world, from, rows, count, to->agents.items + first);
-    if (body.segment) count = list_places(to, &body, rows, count);
+    row_list listed = {rows, count, !frozen && count && rows[count - 1] == count - 1};
+    if (body.segment) listed = list_places(to, &body, listed);
+    count = listed.count;
     for (uint32_t column = CROWD_X; !body.segment && column <= CROWD_Y; column++)
         spread_word(listed_column(to, column) + first, 0, count);
-    if (to->has_shapes && !list_shapes(&world->allocator, to, &body, rows, count)) return false;
-    list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, rows, count, !frozen);
+    if (to->has_shapes && !list_shapes(&world->allocator, to, &body, listed)) return false;
+    list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, listed);
     uint32_t *ranks = listed_column(to, CROWD_RANK) + first;
     for (uint32_t i = 0; i < count; i++) ranks[i] = first + i;
     for (uint32_t i = 0; i < count; i++) to->agents.items[first + i] = agent_at(from, rows[i]);
@@ -157,8 +200,9 @@ static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan,
         variable_word read = plan->words.items[i];
         const segment *home = find_segment(from, link_of_owner(in, read.variable->owner));
         list_words(listed_column(to, CROWD_WORDS + i) + first,
-                   column_of(home, read.variable, frozen) + read.word * home->stride, rows, count, !frozen);
+                   column_of(home, read.variable, frozen) + read.word * home->stride, listed);
     }
+    to->has_long_ids |= from->ids.columns > 1;
     part->ranks.end = to->count += count;
     return true;
 }

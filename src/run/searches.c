@@ -64,7 +64,7 @@ bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range)
     if (!it->census) return false;
     *asker = (probe){.tag = with->table->ids.words[with->first + row]};
     *range = float_from_bits(space_at(with, it->site->arguments[0].at).words[row]);
-    if (search->in_cells) *range *= (float)it->census->crowd.levels[0].row_height;
+    if (search->in_cells) *range = MIN(*range * (float)it->census->crowd.levels[0].row_height, search->range);
     if (it->plan->reach == REACH_ALL) return true;
     if (!(*range >= 0)) return false;
     if (search->from_point) {

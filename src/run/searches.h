@@ -169,8 +169,7 @@ static inline bool each_touching(searcher *with, const crowd *in, const shape *o
 }
 
 static inline void find_near_shape(searcher *with, const crowd *in, uint32_t level, const figure *own) {
-    find_candidates(&in->levels[level], in->extent, own->x, own->y, (double)own->half_x + own->radius,
-                    (double)own->half_y + own->radius, &with->candidates);
+    find_near_figure(&in->levels[level], in->extent, own, &with->candidates);
 }
 
 void etho_sort_agents(uint64_t *agents, size_t count);

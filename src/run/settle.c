@@ -37,7 +37,7 @@ void etho_run_round(etho_world *world) {
         etho_run_jobs(world, etho_deliver, deliveries >= LETTERS_FOR_THREADS);
         note_destroyed(world);
     }
-    if (!is_broken(world) && it->requests.records.count) etho_grant_requests(world);
+    if (!is_broken(world) && it->requests.count) etho_grant_requests(world);
     box_clear(&it->messages);
 }
 
@@ -69,7 +69,8 @@ void etho_settle(etho_world *world, box *opening, uint32_t rounds) {
 void etho_settling_free(etho_world *world) {
     settling *it = &world->settling;
     etho_box_free(&world->allocator, &it->messages);
-    etho_box_free(&world->allocator, &it->requests);
+    ARRAY_FREE(&world->allocator, it->requests);
+    etho_auction_free(&world->allocator, &it->auction);
     ARRAY_FREE(&world->allocator, it->touched);
     etho_key_map_free(&world->allocator, &it->actions);
     etho_mail_free(&world->allocator, &it->mail);

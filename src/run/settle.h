@@ -13,11 +13,29 @@ typedef struct running_sum {
     uint64_t round;
 } running_sum;
 
+typedef ARRAY(uint32_t) index_list;
+
+/* A request to take or claim, with its places looked up. */
+typedef struct bid {
+    uint32_t *words, *ticket;
+    uint32_t message, payload, stride;
+    etho_sort sort;
+} bid;
+
+/* Room for granting requests. */
+typedef struct auction {
+    ARRAY(bid) bids;
+    ARRAY(uint8_t) rivals;
+    ARRAY(uint64_t) turns;
+    index_list starts;
+} auction;
+
 typedef struct settling {
     uint64_t round; /* Counts all that have been run. */
     unsigned window_shift;
     box messages;
-    box requests; /* To take or claim: `agent` is the drawn order, and `other` the index of the message. */
+    index_list requests; /* The messages that take or claim. */
+    auction auction;
     ARRAY(table *) touched;
     mail mail;
     key_map actions;            /* For each action, 1 + the first message of the round that had it. */
@@ -49,6 +67,7 @@ void etho_bear_world(etho_world *world);
 /* A job_function for a bucket of letters. */
 void etho_deliver(worker *with, const job *bucket);
 void etho_grant_requests(etho_world *world);
+void etho_auction_free(const etho_allocator *allocator, auction *it);
 
 /* Delivers letters for distinct living rows, which `rows` lists in the same order. It may change both. */
 void etho_carry_out_event(worker *with, event_link *sent, letter *letters, uint16_t *rows, uint32_t count);

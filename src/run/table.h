@@ -2,8 +2,8 @@
 #ifndef ETHO_RUN_TABLE_H
 #define ETHO_RUN_TABLE_H
 
+#include "base/bits.h"
 #include "kernels/runner.h"
-#include "run/bits.h"
 #include "run/links.h"
 
 struct segment {

@@ -1,12 +1,14 @@
 /* Searches that give tallies. The neighbours of many askers are laid end to end, each asker's from the start of a
  * block; bulk code runs over them all; and the blocks are added to their askers' partial sums. So a sum's order follows
  * from the cells alone, and not from who else is in the batch. */
+#include "run/prefetch.h"
 #include "run/searches.h"
 
 enum {
     PIECE = BULK_ROWS / 2,
     MOST_AHEAD = 4096, /* Candidates. A larger search waits until someone has the budget for it. */
     ASKERS_A_TASK = 2048,
+    CACHED_CROWD = 16384,
     INSTRUCTIONS_A_WEIGHT = 16
 };
 
@@ -269,15 +271,54 @@ static uint32_t hand_out(inquiry *it, const uint16_t *rows, uint32_t count, uint
     return left;
 }
 
+/* Where a batch of askers looks. */
+typedef struct outlook {
+    probe probes[MAX_ASKERS];
+    float ranges[MAX_ASKERS];
+    bool can_find[MAX_ASKERS];
+    windows seen;
+} outlook;
+
+/* Askers come in no order of place. Asking for all their memory first lets the cache misses overlap. */
+static void prefetch_windows(const sieve *through, const windows *seen, uint32_t count) {
+    const crowd *among = through->crowd;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t row = seen->top[i]; seen->is_plain[i] && row <= seen->bottom[i]; row++) {
+            uint32_t first = among->levels->starts.items[place_of_cell(among->levels, row, seen->left[i])];
+            for (uint32_t column = CROWD_X; column <= CROWD_TAG; column++)
+                prefetch_bytes(sorted_column(among, column) + first, 1);
+            for (uint32_t column = 0; column < through->column_count; column++)
+                prefetch_bytes(through->from[column] + first, 1);
+        }
+    }
+}
+
+static void aim_batch(const inquiry *asked, const tallying *it, const uint16_t *rows, uint32_t count, outlook *to) {
+    uint32_t x[MAX_ASKERS], y[MAX_ASKERS];
+    double reach[MAX_ASKERS];
+    for (uint32_t i = 0; i < count; i++) {
+        bool can_find = to->can_find[i] = etho_aim_probe(asked, rows[i], &to->probes[i], &to->ranges[i]);
+        x[i] = can_find ? float_bits(to->probes[i].figure.x) : 0;
+        y[i] = can_find ? float_bits(to->probes[i].figure.y) : 0;
+        reach[i] = can_find ? to->ranges[i] : 0;
+    }
+    it->with->sift->frame_points(it->sieve.crowd, 0, x, y, reach, reach, count, &to->seen);
+    if (it->sieve.crowd->count > CACHED_CROWD) prefetch_windows(&it->sieve, &to->seen, count);
+}
+
 static void tally_rows(inquiry *asked, tallying *it, const uint16_t *rows, uint32_t count) {
     const worker *with = asked->worker;
+    candidates *found = &it->with->candidates;
+    outlook all;
+    aim_batch(asked, it, rows, count, &all);
     for (begin_batch(it, count); it->askers < count; it->askers++) {
         uint32_t row = rows[it->askers];
-        probe asker;
-        float range;
         asked->ok[row] = true;
-        if (!etho_aim_probe(asked, row, &asker, &range) || !pay_for(asked, row, look_around(it, &asker, range)))
-            continue;
+        if (!all.can_find[it->askers]) continue;
+        probe asker = all.probes[it->askers];
+        float range = all.ranges[it->askers];
+        if (!find_in_frame(it->sieve.crowd->levels, &all.seen, it->askers, found)) look_around(it, &asker, range);
+        if (!pay_for(asked, row, found->count)) continue;
         asker.figure.radius = squared_range(range);
         for (uint32_t i = 0; i < it->argument_count; i++)
             it->arguments[i] = space_at(with, asked->site->arguments[2 + i].at).words[row];
@@ -321,9 +362,10 @@ static bool answer_at_once(const inquiry *it, const uint16_t *rows, uint32_t cou
 
 void etho_serve_tally(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     const routine *code = at->search->code.routine;
-    /* An addon pays for the size of its code too. */
-    inquiry asked =
-        etho_open_inquiry(with, at, with->unit->base ? INSTRUCTIONS_A_WEIGHT + (code ? code->length : 0) : 1);
+    /* An addon pays for the size of its code too, and for the longest that its sight lines can be. */
+    inquiry asked = etho_open_inquiry(
+        with, at,
+        with->unit->base ? INSTRUCTIONS_A_WEIGHT + (code ? code->length : 0) + at->search->code.sight_cells : 1);
     searcher *helper = etho_searcher(with, with->unit);
     if (!helper) asked.census = NULL;
     if (answer_at_once(&asked, rows, count) || !helper) return;

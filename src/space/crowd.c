@@ -7,6 +7,7 @@ enum { OCTAVES = 256, OCTAVES_A_LEVEL = 3, LINE_WORDS = 16 };
 bool etho_crowd_open(crowd *it, const etho_allocator *allocator, uint32_t most, uint32_t column_count) {
     it->count = it->level_count = 0;
     it->boxes.count = 0;
+    it->has_long_ids = false;
     it->column_count = column_count;
     /* An odd number of cache lines keeps the columns out of each other's sets. */
     it->stride = (((size_t)most / LINE_WORDS + 2) | 1) * LINE_WORDS;
@@ -31,10 +32,18 @@ static void gather(uint32_t *restrict to, const uint32_t *restrict from, const u
     for (uint32_t i = 0; i < count; i++) to[i] = from[order[i]];
 }
 
-static void sort_columns(crowd *it, const uint32_t *order) {
+/* Two sorts of column need no gathering: those that hold one value, and the ranks while they are as listed. */
+static void sort_columns(crowd *it, const uint32_t *order, bool as_listed) {
     for (uint32_t column = 0; column < it->column_count; column++) {
-        gather(sorted_column(it, column), listed_column(it, column), order, it->count);
-        memset(sorted_column(it, column) + it->count, 0, LINE_WORDS * sizeof(uint32_t));
+        const uint32_t *from = listed_column(it, column);
+        uint32_t *to = sorted_column(it, column);
+        if (column == CROWD_RANK && as_listed)
+            memcpy(to, order, it->count * sizeof *to);
+        else if (!memcmp(from, from + 1, (it->count - 1) * sizeof *from))
+            memcpy(to, from, it->count * sizeof *to);
+        else
+            gather(to, from, order, it->count);
+        memset(to + it->count, 0, LINE_WORDS * sizeof *to);
     }
 }
 
@@ -67,16 +76,21 @@ static void split_by_size(crowd *it, uint32_t *octaves, uint32_t *order) {
     uint8_t level_of[OCTAVES];
     const uint32_t *half_x = listed_column(it, CROWD_HALF_X), *half_y = listed_column(it, CROWD_HALF_Y),
                    *radius = listed_column(it, CROWD_RADIUS);
+    int16_t lowest = OCTAVES, highest = 0;
     for (size_t i = 0; i < count; i++) {
         int32_t across = reach_of(half_x[i], radius[i]), down = reach_of(half_y[i], radius[i]);
         octaves[i] = (uint32_t)MAX(across, down) >> (FLT_MANT_DIG - 1);
+        int16_t octave = (int16_t)octaves[i];
+        lowest = (int16_t)MIN(lowest, octave);
+        highest = (int16_t)MAX(highest, octave);
     }
+    if (highest <= lowest + OCTAVES_A_LEVEL) return;
     for (uint32_t i = 0; i < count; i++) counts[octaves[i]]++;
     plan_levels(it, counts, level_of);
     if (it->level_count == 1) return;
     for (uint32_t level = 0; level < it->level_count; level++) next[level] = it->levels[level].points.first;
     for (uint32_t i = 0; i < count; i++) order[next[level_of[octaves[i]]]++] = i;
-    sort_columns(it, order);
+    sort_columns(it, order, true);
     memcpy(it->listed.items, it->sorted.items, it->stride * it->column_count * sizeof(uint32_t));
 }
 
@@ -108,6 +122,6 @@ bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range) {
         it->count = it->level_count = 0;
         return false;
     }
-    sort_columns(it, order);
+    sort_columns(it, order, it->level_count == 1);
     return true;
 }

@@ -24,6 +24,7 @@ typedef ARRAY(figure) figure_list;
 typedef struct crowd {
     etho_extent extent;
     bool has_shapes;
+    bool has_long_ids; /* Some id does not fit in its tag. */
     uint32_t count, column_count, level_count;
     size_t stride; /* Leaves room to read a whole vector past the end. */
     ARRAY(uint32_t) listed, sorted, work;
@@ -52,12 +53,20 @@ bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range);
 void etho_crowd_free(crowd *it, const etho_allocator *allocator);
 
 /* Of the agent at that place in the sorted columns. */
+static inline figure crowd_outline(const crowd *of, uint32_t index) {
+    return (figure){sorted_float(of, CROWD_X, index), sorted_float(of, CROWD_Y, index),
+                    sorted_float(of, CROWD_HALF_X, index), sorted_float(of, CROWD_HALF_Y, index),
+                    sorted_float(of, CROWD_RADIUS, index)};
+}
+
+/* A reference is the id plus one. The tag spares a cache miss. */
+static inline uint64_t crowd_agent(const crowd *of, uint32_t index) {
+    return of->has_long_ids ? of->agents.items[sorted_column(of, CROWD_RANK)[index]]
+                            : (uint64_t)sorted_column(of, CROWD_TAG)[index] + 1;
+}
+
 static inline shape crowd_shape(const crowd *of, uint32_t index) {
-    shape made = {{sorted_float(of, CROWD_X, index), sorted_float(of, CROWD_Y, index),
-                   sorted_float(of, CROWD_HALF_X, index), sorted_float(of, CROWD_HALF_Y, index),
-                   sorted_float(of, CROWD_RADIUS, index)},
-                  NULL,
-                  0};
+    shape made = {crowd_outline(of, index), NULL, 0};
     if (!of->boxes.count) return made;
     uint32_t rank = sorted_column(of, CROWD_RANK)[index], first = rank ? of->box_ends.items[rank - 1] : 0;
     made.boxes = of->boxes.items + first;

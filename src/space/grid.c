@@ -6,6 +6,7 @@ enum {
     SAMPLE_SIZE = 64,
     POINTS_A_CELL = 4, /* Where the range is not known. */
     CROWDED_CELL = 16,
+    MOST_WIDENING = 64,
     MAX_REFINEMENTS = 4
 };
 
@@ -84,11 +85,6 @@ static size_t lay_out(const sorting *it, double size) {
     return (size_t)1 << bits;
 }
 
-/* Steps of the golden ratio keep neighbouring rows far apart. */
-static uint32_t hashed_place(uint32_t bits, uint32_t row, uint32_t column) {
-    return ((row * 0x9E3779B9u >> (32 - bits)) + column) & ((1u << bits) - 1);
-}
-
 /* Leaves the count of each place in the next one's start. */
 static bool count_points(const sorting *it, double size) {
     grid *of = it->grid;
@@ -96,13 +92,10 @@ static bool count_points(const sorting *it, double size) {
     if (!RESERVE(it->allocator, of->starts, places + 1)) return false;
     of->starts.count = places + 1;
     const grid fixed = *of;
-    const uint32_t count = it->count, width = fixed.columns.high - fixed.columns.low + 1,
-                   bits = MAX(fixed.hash_bits, 1);
+    const uint32_t count = it->count;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t column = cell_along(float_from_bits(it->x[i]), fixed.x_scale),
-                 row = cell_along(float_from_bits(it->y[i]), fixed.y_scale);
-        it->keys[i] = fixed.hash_bits ? hashed_place(bits, row, column)
-                                      : (row - fixed.rows.low) * width + column - fixed.columns.low;
+        it->keys[i] = place_of_cell(&fixed, cell_along(float_from_bits(it->y[i]), fixed.y_scale),
+                                    cell_along(float_from_bits(it->x[i]), fixed.x_scale));
     }
     memset(fixed.starts.items, 0, (places + 1) * sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) fixed.starts.items[it->keys[i] + 1]++;
@@ -115,6 +108,18 @@ static double crowding(const sorting *it) {
     uint64_t pairs = 0;
     for (size_t i = 1; i < of->starts.count; i++) pairs += (uint64_t)of->starts.items[i] * of->starts.items[i];
     return (double)pairs / it->count * of->x_scale / of->y_scale;
+}
+
+/* Points that are thinly but evenly spread are found faster in larger cells than in rows laid over each other. */
+static bool count_for_range(const sorting *it, double range) {
+    lay_out(it, range);
+    if (!it->grid->hash_bits) return count_points(it, range);
+    double area = (it->box.right - it->box.left) * (it->box.bottom - it->box.top), size = sqrt(area / it->count);
+    if (size > range && size < MOST_WIDENING * range) {
+        if (!count_points(it, size)) return false;
+        if (crowding(it) < CROWDED_CELL) return true;
+    }
+    return count_points(it, range);
 }
 
 /* Clusters need smaller cells than their spread suggests; points that lie on each other do not. */
@@ -142,14 +147,16 @@ bool etho_grid_sort(grid *it, const etho_allocator *allocator, const uint32_t *x
     /* Cells that are finer than the floats round a typical point would only run out of numbers. */
     float finest =
         MAX(fabsf(float_from_bits(work.x[work.count / 2])), fabsf(float_from_bits(work.y[work.count / 2]))) * 0x1p-24f;
-    if (!(range > finest ? count_points(&work, range) : count_by_density(&work))) return false;
+    if (!(range > finest ? count_for_range(&work, range) : count_by_density(&work))) return false;
     uint32_t *starts = it->starts.items, total = starts[0] = first;
     for (size_t i = 1; i < it->starts.count; i++) {
         uint32_t count = starts[i];
         starts[i] = total;
         total += count;
     }
-    for (uint32_t i = 0; i < work.count; i++) order[starts[keys[i] + 1]++] = first + i;
+    /* In one loop, each load could have to wait for the cache miss that gives the address of the store before it. */
+    for (uint32_t i = 0; i < work.count; i++) keys[i] = starts[keys[i] + 1]++;
+    for (uint32_t i = 0; i < work.count; i++) order[keys[i]] = first + i;
     return true;
 }
 

@@ -56,9 +56,21 @@ static inline cell_range cells_between(double low, double high, double scale, ce
     return (cell_range){MAX(first, held.low), MIN(last, held.high)};
 }
 
+static inline uint32_t plain_place(const grid *in, uint32_t row, uint32_t column) {
+    return (row - in->rows.low) * (in->columns.high - in->columns.low + 1) + (column - in->columns.low);
+}
+
+/* Steps of the golden ratio keep neighbouring rows far apart. */
+static inline uint32_t hashed_place(uint32_t bits, uint32_t row, uint32_t column) {
+    return ((row * 0x9E3779B9u >> (32 - bits)) + column) & ((1u << bits) - 1);
+}
+
+static inline uint32_t place_of_cell(const grid *in, uint32_t row, uint32_t column) {
+    return in->hash_bits ? hashed_place(in->hash_bits, row, column) : plain_place(in, row, column);
+}
+
 static inline const uint32_t *row_starts(const grid *in, uint32_t row, uint32_t column) {
-    return in->starts.items + (size_t)(row - in->rows.low) * (in->columns.high - in->columns.low + 1) +
-           (column - in->columns.low);
+    return in->starts.items + plain_place(in, row, column);
 }
 
 static inline void add_stretch(candidates *to, uint32_t first, uint32_t end) {
@@ -79,7 +91,7 @@ static inline void add_plain_rows(const grid *in, cell_range columns, cell_range
     to->count += count;
 }
 
-/* The cells that a search looks at. It is plain if each of their rows is one stretch, and in order. */
+/* The cells that a search looks at. It is plain if it holds some, in few rows, and crosses no joined edge. */
 typedef struct cell_window {
     cell_range columns, rows;
     uint32_t is_plain;
@@ -102,7 +114,7 @@ static inline uint32_t crosses_edge(etho_extent extent, bounds box) {
 static inline cell_window window_of(const grid *in, etho_extent extent, bounds box) {
     cell_range columns = cells_between(box.left, box.right, in->x_scale, in->columns);
     cell_range rows = cells_between(box.top, box.bottom, in->y_scale, in->rows);
-    int fits = (in->hash_bits == 0) & (columns.low <= columns.high) & (rows.high - rows.low < MAX_STRETCH_ROWS);
+    int fits = (columns.low <= columns.high) & (rows.high - rows.low < MAX_STRETCH_ROWS);
     return (cell_window){columns, rows, (uint32_t)fits & (crosses_edge(extent, box) ^ 1)};
 }
 
@@ -116,10 +128,15 @@ static inline void find_candidates(const grid *in, etho_extent extent, float x, 
                                    candidates *found) {
     bounds box = widened(in, extent, x, y, reach_x, reach_y);
     cell_window window = window_of(in, extent, box);
-    if (window.is_plain)
+    if (window.is_plain && !in->hash_bits)
         find_in_window(in, window.columns, window.rows, found);
     else
         etho_grid_search(in, extent, &box, found);
+}
+
+static inline void find_near_figure(const grid *in, etho_extent extent, const figure *own, candidates *found) {
+    find_candidates(in, extent, own->x, own->y, (double)own->half_x + own->radius, (double)own->half_y + own->radius,
+                    found);
 }
 
 #endif

@@ -36,12 +36,19 @@ ALWAYS_INLINE __m256 wrapped(__m256 way, float side) {
     return _mm256_sub_ps(way, _mm256_or_ps(over, under));
 }
 
-/* The lanes that are close enough, are not the asker, and lie before the end of the stretch. */
-ALWAYS_INLINE uint32_t kept_lanes(__m256 x, __m256 y, __m256 limit, const uint32_t *tags, __m256i own, uint32_t left) {
-    __m256 close = _mm256_cmp_ps(_mm256_add_ps(_mm256_mul_ps(x, x), _mm256_mul_ps(y, y)), limit, _CMP_LE_OQ);
+ALWAYS_INLINE __m256 is_close(__m256 x, __m256 y, __m256 limit) {
+    return _mm256_cmp_ps(_mm256_add_ps(_mm256_mul_ps(x, x), _mm256_mul_ps(y, y)), limit, _CMP_LE_OQ);
+}
+
+/* Of the lanes that lie before the end of the stretch. */
+ALWAYS_INLINE uint32_t true_lanes(__m256 truths, uint32_t left) {
+    return _bzhi_u32((uint32_t)_mm256_movemask_ps(truths), MIN(left, SIFT_LANES));
+}
+
+/* The lanes that are close enough, and are not the asker. */
+ALWAYS_INLINE uint32_t kept_lanes(__m256 close, const uint32_t *tags, __m256i own, uint32_t left) {
     __m256i is_own = _mm256_cmpeq_epi32(_mm256_castps_si256(load(tags)), own);
-    return _bzhi_u32((uint32_t)_mm256_movemask_ps(_mm256_andnot_ps(_mm256_castsi256_ps(is_own), close)),
-                     MIN(left, SIFT_LANES));
+    return true_lanes(_mm256_andnot_ps(_mm256_castsi256_ps(is_own), close), left);
 }
 
 ALWAYS_INLINE uint32_t within_columns(const sieve *restrict through, const probe *asker, const stretch *stretches,
@@ -59,7 +66,7 @@ ALWAYS_INLINE uint32_t within_columns(const sieve *restrict through, const probe
                 x = wrapped(x, in->extent.width);
                 y = wrapped(y, in->extent.height);
             }
-            uint32_t lanes = kept_lanes(x, y, limit, tags + i, own, (uint32_t)(end - i));
+            uint32_t lanes = kept_lanes(is_close(x, y, limit), tags + i, own, (uint32_t)(end - i));
             __m256i order = packing(lanes);
             store_packed(through->way_x + kept, x, order);
             store_packed(through->way_y + kept, y, order);
@@ -89,32 +96,70 @@ ALWAYS_INLINE __m256 gap(__m256 way, const uint32_t *halves, float own_half) {
                          _mm256_setzero_ps());
 }
 
-static uint32_t touching(const crowd *in, const probe *asker, const stretch *stretches, uint32_t count,
+ALWAYS_INLINE __m256 outlines_touch(const crowd *in, const probe *own, uint32_t first) {
+    __m256 x = _mm256_sub_ps(load(sorted_column(in, CROWD_X) + first), _mm256_set1_ps(own->figure.x));
+    __m256 y = _mm256_sub_ps(load(sorted_column(in, CROWD_Y) + first), _mm256_set1_ps(own->figure.y));
+    if (own->cross_edge) {
+        x = wrapped(x, in->extent.width);
+        y = wrapped(y, in->extent.height);
+    }
+    __m256 radius = _mm256_add_ps(_mm256_set1_ps(own->figure.radius), load(sorted_column(in, CROWD_RADIUS) + first));
+    return is_close(gap(x, sorted_column(in, CROWD_HALF_X) + first, own->figure.half_x),
+                    gap(y, sorted_column(in, CROWD_HALF_Y) + first, own->figure.half_y), _mm256_mul_ps(radius, radius));
+}
+
+/* Returns how many lanes there are. */
+ALWAYS_INLINE uint32_t store_places(uint32_t *to, uint32_t first, uint32_t lanes) {
+    __m256i offsets = _mm256_and_si256(packing(lanes), _mm256_set1_epi32(SIFT_LANES - 1));
+    _mm256_storeu_si256((__m256i *)to, _mm256_add_epi32(offsets, _mm256_set1_epi32((int)first)));
+    return (uint32_t)__builtin_popcount(lanes);
+}
+
+static uint32_t touching(const crowd *restrict in, const probe *asker, const stretch *stretches, uint32_t count,
                          uint32_t *found) {
     const probe own = *asker;
-    const uint32_t *columns = in->sorted.items;
-    const size_t stride = in->stride;
+    const uint32_t *tags = sorted_column(in, CROWD_TAG);
     uint32_t kept = 0;
     for (const stretch *each = stretches; each < stretches + count; each++) {
         for (uint32_t i = each->first, end = each->end; i < end; i += SIFT_LANES) {
-            const uint32_t *at = columns + i;
-            __m256 x = _mm256_sub_ps(load(at + CROWD_X * stride), _mm256_set1_ps(own.figure.x));
-            __m256 y = _mm256_sub_ps(load(at + CROWD_Y * stride), _mm256_set1_ps(own.figure.y));
-            if (own.cross_edge) {
-                x = wrapped(x, in->extent.width);
-                y = wrapped(y, in->extent.height);
-            }
-            x = gap(x, at + CROWD_HALF_X * stride, own.figure.half_x);
-            y = gap(y, at + CROWD_HALF_Y * stride, own.figure.half_y);
-            __m256 radius = _mm256_add_ps(_mm256_set1_ps(own.figure.radius), load(at + CROWD_RADIUS * stride));
-            uint32_t lanes = kept_lanes(x, y, _mm256_mul_ps(radius, radius), at + CROWD_TAG * stride,
-                                        _mm256_set1_epi32((int)own.tag), end - i);
-            __m256i offsets = _mm256_and_si256(packing(lanes), _mm256_set1_epi32(SIFT_LANES - 1));
-            _mm256_storeu_si256((__m256i *)(found + kept), _mm256_add_epi32(offsets, _mm256_set1_epi32((int)i)));
-            kept += (uint32_t)__builtin_popcount(lanes);
+            uint32_t lanes =
+                kept_lanes(outlines_touch(in, &own, i), tags + i, _mm256_set1_epi32((int)own.tag), end - i);
+            kept += store_places(found + kept, i, lanes);
         }
     }
     return kept;
+}
+
+/* A processor may hold back loads until it knows where all earlier stores go. So all tests are made before any of their
+ * results is packed. */
+ALWAYS_INLINE uint32_t meet_in(const crowd *restrict in, meeting *all, uint32_t count, touches *found, bool wraps) {
+    struct {
+        uint32_t asker, first, lanes;
+    } blocks[MAX_TOUCHES / SIFT_LANES];
+    meeting *next = all;
+    size_t tested = 0;
+    for (; next < all + count && tested < COUNT_OF(blocks); tested++) {
+        const probe own = {.figure = crowd_outline(in, next->asker), .cross_edge = wraps};
+        const uint32_t first = next->others.first, left = next->others.end - first;
+        blocks[tested].asker = next->asker;
+        blocks[tested].first = first;
+        blocks[tested].lanes = true_lanes(outlines_touch(in, &own, first), left);
+        if (left <= SIFT_LANES)
+            next++;
+        else
+            next->others.first = first + SIFT_LANES;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < tested; i++) {
+        _mm256_storeu_si256((__m256i *)(found->askers + kept), _mm256_set1_epi32((int)blocks[i].asker));
+        kept += store_places(found->others + kept, blocks[i].first, blocks[i].lanes);
+    }
+    found->count = (uint32_t)kept;
+    return (uint32_t)(next - all);
+}
+
+static uint32_t meet(const crowd *in, meeting *all, uint32_t count, touches *found) {
+    return in->extent.wraps ? meet_in(in, all, count, found, true) : meet_in(in, all, count, found, false);
 }
 
 #define SIFT_KERNELS etho_sift_avx2

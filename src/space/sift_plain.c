@@ -33,22 +33,40 @@ static uint32_t within(const sieve *through, const probe *asker, const stretch *
     return kept;
 }
 
+static inline bool outline_touches(const crowd *in, const probe *asker, uint32_t index) {
+    const figure *own = &asker->figure;
+    return spans_gap(way_along(in, CROWD_X, index, asker), way_along(in, CROWD_Y, index, asker),
+                     own->half_x + sorted_float(in, CROWD_HALF_X, index),
+                     own->half_y + sorted_float(in, CROWD_HALF_Y, index),
+                     own->radius + sorted_float(in, CROWD_RADIUS, index));
+}
+
 static uint32_t touching(const crowd *in, const probe *asker, const stretch *stretches, uint32_t count,
                          uint32_t *found) {
     const uint32_t *tags = sorted_column(in, CROWD_TAG);
-    figure own = asker->figure;
+    const probe own = *asker;
     uint32_t kept = 0;
     for (const stretch *each = stretches; each < stretches + count; each++) {
         for (uint32_t i = each->first; i < each->end; i++) {
-            bool touches = spans_gap(way_along(in, CROWD_X, i, asker), way_along(in, CROWD_Y, i, asker),
-                                     own.half_x + sorted_float(in, CROWD_HALF_X, i),
-                                     own.half_y + sorted_float(in, CROWD_HALF_Y, i),
-                                     own.radius + sorted_float(in, CROWD_RADIUS, i));
             found[kept] = i;
-            kept += (uint32_t)touches & (uint32_t)(tags[i] != asker->tag);
+            kept += (uint32_t)outline_touches(in, &own, i) & (uint32_t)(tags[i] != own.tag);
         }
     }
     return kept;
+}
+
+static uint32_t meet(const crowd *in, meeting *all, uint32_t count, touches *found) {
+    uint32_t done = 0, kept = 0;
+    while (done < count && kept < MAX_TOUCHES) {
+        meeting *next = &all[done];
+        const probe own = {.figure = crowd_outline(in, next->asker), .cross_edge = in->extent.wraps};
+        found->askers[kept] = next->asker;
+        found->others[kept] = next->others.first;
+        kept += outline_touches(in, &own, next->others.first);
+        done += ++next->others.first == next->others.end;
+    }
+    found->count = kept;
+    return done;
 }
 
 #define SIFT_KERNELS etho_sift_plain

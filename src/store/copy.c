@@ -190,7 +190,7 @@ static void forget_work(etho_world *world) {
     }
     box_clear(&world->earlier_lines);
     box_clear(&world->settling.messages);
-    box_clear(&world->settling.requests);
+    world->settling.requests.count = 0;
     etho_free_retired(world);
 }
 

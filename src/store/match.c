@@ -2,7 +2,7 @@
  * wherever they have moved, and the rest by the best alignment that keeps their order. */
 #include "store/match.h"
 
-#include "run/bits.h"
+#include "base/bits.h"
 
 enum { MAX_TABLE_CELLS = 1 << 22, UNCHANGED_SCORE = 100, SHARED_TEXT_SCORE = 30, SAME_LINE_SCORE = 8, RUNS_SCORE = 4 };
 

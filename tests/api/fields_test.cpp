@@ -106,6 +106,25 @@ TEST(Fields, SightLinesAgreeWithSmallSteps) {
     }
 }
 
+TEST(Fields, ASightLineCostsByItsLength) {
+    etho_world_def def = etho_world_def_default();
+    def.limits.agent_work = 1000;
+    for (const char *edges : {"", "wrap"}) {
+        World world(std::string("use space\nworld { size 4000, 4 ") + edges + "; field walls }\n" +
+                        "agent A { var to = 0.0; var seen = 0\n"
+                        "on tick { for i in 0..10 { if clear(walls, vec2(1), vec2(to, 1)) { seen += 1 } } } }",
+                    def);
+        etho_agent near = world.spawn("A"), far = world.spawn("A"), across = world.spawn("A");
+        world.set(far, "to", etho_float(1801));
+        world.set(across, "to", etho_float(3999));
+        world.step();
+        EXPECT_EQ(world.show(near, "seen"), "10");
+        EXPECT_EQ(world.show(far, "seen"), "3");
+        EXPECT_EQ(world.show(across, "seen"), *edges ? "10" : "1");
+        EXPECT_TRUE(holds(world.fault_messages(), "agent_work"));
+    }
+}
+
 TEST(Fields, AnAddonReadsFreelyAndChangesByGrant) {
     Program base = compile("use space\nworld { size 4, 4; field food = 3 }\nagent A { has Body }");
     etho_compile_def def = etho_compile_def_default();

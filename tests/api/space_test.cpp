@@ -30,6 +30,7 @@ struct Scene {
     float spread, side; // A side of 0 does not wrap.
     float range;
     int clusters;
+    bool regular = false; // All are finite and solid, and have one small box or circle.
 };
 
 void PrintTo(const Scene &scene, std::ostream *to) { *to << scene.name; }
@@ -45,6 +46,10 @@ const Scene scenes[] = {
     {"packed", 1300, 2, 0, 1.5, 1},
     {"no_range", 300, 3, 3, 0, 1},
     {"tall_search", 900, 600, 600, 0.25, 1},
+    {"regular", 700, 40, 0, 2, 1, true},
+    {"regular_wrapped", 500, 30, 30.25, 2, 1, true},
+    {"regular_thin", 700, 150, 0, 0.5, 1, true},
+    {"regular_sparse", 600, 8, 0, 1, 12, true},
     {"alone", 1, 5, 5, 1, 1},
 };
 
@@ -58,17 +63,18 @@ class Space : public testing::TestWithParam<Scene> {
     float quarters(float most) { return float(draws() % unsigned(most * 4 + 1)) / 4; }
 
     Thing random_thing(int index) {
-        float corner = float(index % scene.clusters) * 2048 - (scene.spread == scene.side ? 0 : scene.spread / 2);
+        float corner =
+            float(index % scene.clusters) * 2048 - (scene.spread == std::floor(scene.side) ? 0 : scene.spread / 2);
         Thing made;
         made.pos = {corner + quarters(scene.spread), corner + quarters(scene.spread)};
-        if (index % 47 == 11) made.pos.x = NAN;
-        if (index % 53 == 17) made.pos.y = -INFINITY;
+        if (!scene.regular && index % 47 == 11) made.pos.x = NAN;
+        if (!scene.regular && index % 53 == 17) made.pos.y = -INFINITY;
         made.sight = index % 29 == 3 ? 400 : index % 31 == 5 ? -1 : quarters(2 * scene.range);
         made.worth = int(draws() % 9) - 4;
-        made.solid = index % 13 != 6;
-        float size = index % 61 == 9 ? 70 : index % 7 == 2 ? 5 : 1;
+        made.solid = scene.regular || index % 13 != 6;
+        float size = scene.regular ? 1 : index % 61 == 9 ? 70 : index % 7 == 2 ? 5 : 1;
         made.radius = quarters(size);
-        for (int i = 0; i < index % 4; i++) {
+        for (int i = 0; i < index % (scene.regular ? 2 : 4); i++) {
             Point centre = i ? Point{quarters(4) - 2, quarters(4) - 2} : Point{0, 0};
             made.boxes.push_back({centre, {quarters(size) + 0.25f, quarters(size)}});
         }
@@ -313,6 +319,19 @@ TEST(SpaceLimits, ACrowdOnOneSpotMeetsTheBudget) {
     ASSERT_EQ(world.faults().size(), 2u);
     EXPECT_EQ(world.faults()[0].count, 120000u);
     EXPECT_TRUE(holds(world.fault_messages(), "agent_work"));
+}
+
+TEST(SpaceLimits, NearestLooksCloseByFirstInAWideRange) {
+    World world("use space\nworld { size 400, 400 }\nagent A { has Body; var gap = 0.0; var close = true\n"
+                "on spawn { pos = if id == 0 then vec2(-100, 0) else vec2(id % 400, id // 400) }\n"
+                "on tick { if let o = nearest(o in A within 5000) { gap = length(offset(o)) }\n"
+                "close = nearest(o in A within 99) != none } }");
+    etho_agent stray = world.spawn("A"), other = world.spawn("A", 120000);
+    world.step();
+    EXPECT_EQ(world.fault_messages(), "");
+    EXPECT_EQ(world.show(other, "gap") + " " + world.show(other, "close"), "1 true");
+    EXPECT_NEAR(world.get(stray, "gap").as.real, 100.005, 0.001);
+    EXPECT_EQ(world.show(stray, "close"), "false");
 }
 
 TEST(SpaceLimits, TooManyPairsAreRefused) {

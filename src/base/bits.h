@@ -1,6 +1,6 @@
 /* Sets of rows, one bit each. */
-#ifndef ETHO_RUN_BITS_H
-#define ETHO_RUN_BITS_H
+#ifndef ETHO_BASE_BITS_H
+#define ETHO_BASE_BITS_H
 
 #include <stdbool.h>
 #include <stddef.h>
