@@ -26,7 +26,18 @@ static bool replace(char *aside, const char *path) {
     return false;
 }
 #else
+#ifdef __wasi__ /* It has neither processes nor permissions. */
+static unsigned long process_number(void) { return 0; }
+static void copy_permissions(const char *from, const char *to) { (void)from, (void)to; }
+#else
 static unsigned long process_number(void) { return (unsigned long)getpid(); }
+
+static void copy_permissions(const char *from, const char *to) {
+    struct stat old;
+    if (stat(from, &old) == 0) chmod(to, old.st_mode & 0777);
+}
+#endif
+
 static bool reach_disk(FILE *stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
 
 /* Renaming over a device or a pipe would destroy it. */
@@ -37,8 +48,7 @@ static bool is_special(const char *path) {
 
 /* Overwrites `aside` with the name of its folder, which holds the renaming and so is flushed too, if it can be. */
 static bool replace(char *aside, const char *path) {
-    struct stat old;
-    if (stat(path, &old) == 0) chmod(aside, old.st_mode & 0777);
+    copy_permissions(path, aside);
     if (rename(aside, path) != 0) return false;
     char *slash = strrchr(aside, '/');
     if (slash) slash[1] = 0;
