@@ -309,6 +309,7 @@ static void aim_batch(const inquiry *asked, const tallying *it, const uint16_t *
 static void tally_rows(inquiry *asked, tallying *it, const uint16_t *rows, uint32_t count) {
     const worker *with = asked->worker;
     candidates *found = &it->with->candidates;
+    float last_range = NAN, last_squared = 0; /* Most askers have the same. */
     outlook all;
     aim_batch(asked, it, rows, count, &all);
     for (begin_batch(it, count); it->askers < count; it->askers++) {
@@ -319,7 +320,8 @@ static void tally_rows(inquiry *asked, tallying *it, const uint16_t *rows, uint3
         float range = all.ranges[it->askers];
         if (!find_in_frame(it->sieve.crowd->levels, &all.seen, it->askers, found)) look_around(it, &asker, range);
         if (!pay_for(asked, row, found->count)) continue;
-        asker.figure.radius = squared_range(range);
+        if (range != last_range) last_squared = squared_range(last_range = range);
+        asker.figure.radius = last_squared;
         for (uint32_t i = 0; i < it->argument_count; i++)
             it->arguments[i] = space_at(with, asked->site->arguments[2 + i].at).words[row];
         add_neighbours(it, &asker);
