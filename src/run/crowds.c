@@ -295,7 +295,8 @@ void etho_freeze_crowds(etho_world *world) {
         table *each = world->tables.items[slot];
         if (!each) continue;
         each->frozen_count = each->own ? segment_row_count(each->own) : 0;
-        if (each->count) memcpy(each->ids.frozen_rows, each->own->rows, bit_words(each->count) * sizeof(uint64_t));
+        if (each->own && each->count)
+            memcpy(each->ids.frozen_rows, each->own->rows, bit_words(each->count) * sizeof(uint64_t));
     }
     for (size_t slot = 0; slot < world->searching.count; slot++) {
         const unit *in = world->units.items[slot].unit;
