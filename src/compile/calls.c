@@ -201,16 +201,47 @@ static void add_host_children(compiler *c, const ast_stmt *written, node *into) 
     }
 }
 
-static void call_host(compiler *c, const symbol *callee, const ast_stmt *written, node *into) {
+static void fill_host_node(compiler *c, const symbol *callee, const ast_stmt *written, const actual *arguments,
+                           node *into) {
     into->form = NODE_HOST;
     into->number = host_sort_of(callee->declaration);
     into->name = etho_arena_text(&c->program->memory, callee->name, strlen(callee->name));
     into->signature = callee->signature;
     into->ignores_aborts = etho_ignores_aborts(c, callee->name);
     etho_may_call_host(c, callee->name, written->name.at);
-    etho_pass_arguments(c, callee, etho_arguments(c, callee, written->arguments, written->at), into);
+    etho_pass_arguments(c, callee, arguments, into);
     if (into->number != HOST_INSTANT) etho_note_waiting(c, callee->name, NULL, written->at);
     add_host_children(c, written, into);
+}
+
+static bool refers_to_item(const actual *argument) {
+    const expr *target = argument->parameter->passing == PASS_REF ? argument->value : NULL;
+    if (target && target->form == EXPR_PART) target = target->operands[0];
+    return target && target->form == EXPR_ITEM;
+}
+
+/* As for a tree, a ref to an item keeps its index. Such a call is a sequence: those indices, and then the node. */
+static void call_host(compiler *c, const symbol *callee, const ast_stmt *written, node *into) {
+    const actual *arguments = etho_arguments(c, callee, written->arguments, written->at);
+    uint32_t count = arguments && !c->in.drawing ? callee->parameter_count : 0, items = 0;
+    for (uint32_t i = 0; i < count; i++) items += refers_to_item(&arguments[i]);
+    c->has_stand_ins |= items != 0;
+    if (!items || !c->expanding) {
+        fill_host_node(c, callee, written, arguments, into);
+        return;
+    }
+    actual *pinned = ARENA_NEW(c->nodes, actual, count);
+    node *call = etho_new_node(c, NODE_HOST, hash_name(into->key, callee->name));
+    if (!pinned || !call || !etho_reserve_children(c, into, items + 1)) return;
+    for (uint32_t i = 0; i < count; i++) {
+        pinned[i] = arguments[i];
+        if (refers_to_item(&arguments[i]))
+            pinned[i].value = pin_index(c, arguments[i].value, arguments[i].parameter->name, into);
+    }
+    c->depth++;
+    fill_host_node(c, callee, written, pinned, call);
+    c->depth--;
+    etho_add_child(into, etho_finish_node(c, call));
 }
 
 static void report_unknown_statement(compiler *c, ast_name name) {

@@ -5,7 +5,10 @@
 #include "etho/host_node.h"
 #include "program/host.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { MOST_PATH_STEPS = 4 };
 
 typedef struct host_call {
     node *of;
@@ -63,6 +66,21 @@ static void pass_argument(lowering *l, const host_call *call, const node_argumen
     port->at = etho_place_of(&l->b, at);
 }
 
+/* The owner, and the innermost steps from it to the host node that is being lowered. */
+static const char *path_to_call(lowering *l) {
+    const node *steps[MOST_PATH_STEPS];
+    size_t count = 0;
+    const named_step *next = l->inside->outer;
+    for (; next && count < MOST_PATH_STEPS; next = next->outer) steps[count++] = next->of;
+    char path[96 * (MOST_PATH_STEPS + 1)];
+    size_t length = (size_t)snprintf(path, sizeof path, "%.64s%s", l->owner->name, next ? " > ..." : "");
+    while (count--) {
+        length += (size_t)snprintf(path + length, sizeof path - length, " > %.64s (line %lu)", steps[count]->name,
+                                   (unsigned long)steps[count]->source.line);
+    }
+    return etho_arena_text(&l->program->memory, path, length);
+}
+
 static bool enter_call(lowering *l, node *of, host_call *call) {
     builder *b = &l->b;
     host_port *ports = ARENA_NEW(&l->program->memory, host_port, of->argument_count);
@@ -77,6 +95,7 @@ static bool enter_call(lowering *l, node *of, host_call *call) {
     call->outcome = column(b, call->words, HOST_OUTCOME);
     *call->use = (host_use){.name = of->name,
                             .signature = of->signature,
+                            .path = path_to_call(l),
                             .name_hash = hash_text(0, of->name, strlen(of->name)),
                             .source = of->source,
                             .ports = ports,
@@ -86,6 +105,8 @@ static bool enter_call(lowering *l, node *of, host_call *call) {
                             .ignores_aborts = of->ignores_aborts,
                             .words = etho_place_of(b, call->words),
                             .owner = l->owner};
+    if (!call->use->path) return false;
+    for (uint32_t i = 0; i < of->argument_count; i++) call->use->checks_ports |= needs_checking(&ports[i]);
     if (!of->can_run) return true;
     declare_word(l, call, HOST_OUTCOME, ETHO_INT);
     declare_word(l, call, HOST_STATE, ETHO_HANDLE);
@@ -104,15 +125,48 @@ static void copy_in_again(lowering *l, const host_call *call, bool live_too, lab
     }
 }
 
-static void ask_host(lowering *l, const host_call *call, host_moment when, label on_fault) {
-    etho_emit_site(&l->b,
-                   &(site){.service = SERVE_HOST, .source = call->of->source, .number = when, .host = call->use});
-    l->fault = on_fault;
-    for (uint32_t i = 0; i < call->of->argument_count; i++) {
-        const node_argument *given = &call->of->arguments[i];
-        const value *copy = &call->copies[given->field];
-        if (copy->type.sort && given->written) etho_assign(l, given->value, *copy);
+static uint32_t count_refs(const node *of) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < of->argument_count; i++) count += of->arguments[i].written;
+    return count;
+}
+
+/* Two refs may be the same thing, so a copy that the node has left alone must not undo what it wrote to the other. */
+static void write_back(lowering *l, const expr *target, const value *copy, const value *before) {
+    builder *b = &l->b;
+    if (!before->type.sort) {
+        etho_assign(l, target, *copy);
+        return;
     }
+    label changed = etho_new_label(b), done = etho_new_label(b);
+    for (uint32_t i = 0; i < sort_words(copy->type.sort); i++)
+        jump_unless(b, OP_EQUAL_I, copy->parts[i], before->parts[i], changed);
+    etho_emit_jump(b, done);
+    etho_bind_label(b, changed);
+    etho_assign(l, target, *copy);
+    etho_bind_label(b, done);
+}
+
+static void ask_host(lowering *l, const host_call *call, host_moment when, label on_fault) {
+    const node *of = call->of;
+    uint32_t scratch_top = l->b.scratch_top;
+    bool may_alias = count_refs(of) > 1;
+    value *before = ARENA_NEW(l->b.work, value, of->argument_count);
+    if (!before) return;
+    for (uint32_t i = 0; may_alias && i < of->argument_count; i++) {
+        const value *copy = &call->copies[of->arguments[i].field];
+        if (!copy->type.sort || copy->type.capacity || !of->arguments[i].written) continue;
+        before[i] = etho_value_at(l, copy->type, etho_take_scratch(&l->b, type_words(copy->type)));
+        etho_store(l, &before[i], *copy);
+    }
+    etho_emit_site(&l->b, &(site){.service = SERVE_HOST, .source = of->source, .number = when, .host = call->use});
+    l->fault = on_fault;
+    for (uint32_t i = 0; i < of->argument_count; i++) {
+        const node_argument *given = &of->arguments[i];
+        const value *copy = &call->copies[given->field];
+        if (copy->type.sort && given->written) write_back(l, given->value, copy, &before[i]);
+    }
+    l->b.scratch_top = scratch_top;
 }
 
 static void update_again(lowering *l, const host_call *call, host_moment when) {

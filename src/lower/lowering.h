@@ -53,6 +53,12 @@ typedef struct answer {
     value result;
 } answer;
 
+/* A call, a state or a host node that the code being written is inside. */
+typedef struct named_step {
+    const node *of;
+    const struct named_step *outer;
+} named_step;
+
 struct lowering {
     builder b;
     etho_program *program;
@@ -69,6 +75,7 @@ struct lowering {
 
     open_strand strand;
     open_machine *machine;
+    const named_step *inside;
     uint32_t slot_top, slot_reach;
     home alarm;      /* The timer of the waits that sleep. */
     label fault;     /* Where the statement goes on a fault. */

@@ -141,7 +141,10 @@ static node_lowerer *const lowerers[] = {
 static void lower_step(lowering *l, node *of, exits to) {
     if (l->b.work->failed) return;
     l->fault = to.failure;
+    named_step step = {of, l->inside};
+    if (of->name) l->inside = &step;
     lowerers[of->form](l, of, to);
+    l->inside = step.outer;
 }
 
 void etho_lower_node(lowering *l, node *of, exits to) {

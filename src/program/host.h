@@ -32,14 +32,23 @@ typedef struct host_port {
     uint32_t constant[MAX_ITEM_WORDS];
 } host_port;
 
+/* Whether a node could leave bits in it that are no value of its type. */
+static inline bool needs_checking(const host_port *of) {
+    etho_sort sort = of->type.sort;
+    return of->is_out &&
+           (of->type.capacity || sort == ETHO_BOOL || sort == ETHO_ENUM || sort == ETHO_TEXT || sort == ETHO_AGENT);
+}
+
 typedef struct host_use {
     const char *name;
     const char *signature; /* As in "action Walk(live goal: vec2, pace: float)". */
+    const char *path;      /* What it is called from, as in "Guard > Patrol (line 7)". */
     uint64_t name_hash;
     source_place source;
     const host_port *ports;
     uint32_t port_count, child_count;
     bool may_run, ignores_aborts;
+    bool checks_ports; /* Some port needs_checking. */
     place words;
     const struct owner *owner; /* Whose code it is in. */
 } host_use;

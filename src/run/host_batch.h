@@ -46,6 +46,9 @@ void etho_block_save(host_batch *in, uint32_t row);
 etho_status etho_blocks_save_all(etho_world *world);
 void etho_blocks_release_all(etho_world *world);
 
+/* host_ports.c: clears what a node has written to the row's refs that is no value of their type, with a fault. */
+void etho_check_ports(host_batch *in, uint32_t row);
+
 /* host_answers.c: for the rows of the batch, while the world has a journal. */
 void etho_answers_note(host_batch *in, host_moment when);
 void etho_answers_recall(host_batch *in, host_moment when);

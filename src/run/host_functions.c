@@ -12,7 +12,7 @@ void etho_host_fault(host_batch *in, uint32_t row, const char *what, const char 
     if (bit_at(in->faulted, row)) return;
     bit_set(in->faulted, row);
     char message[512];
-    snprintf(message, sizeof message, "the host node '%s' %s%s", in->use->name, what, cause);
+    snprintf(message, sizeof message, "the host node '%s' %s%s, in %s", in->use->name, what, cause, in->use->path);
     etho_fault_report(in->worker->world, in->use->source, worker_agent(in->worker, row), 1, message);
 }
 

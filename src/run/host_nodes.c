@@ -66,6 +66,7 @@ static const char *check_outcome(const host_batch *in, uint32_t row) {
 
 static inline void check_outcomes(host_batch *in) {
     const etho_batch *shown = &in->shown;
+    for (uint32_t i = 0; in->use->checks_ports && i < shown->count; i++) etho_check_ports(in, shown->rows[i]);
     uint32_t all = 0;
     for (uint32_t i = 0; i < shown->count; i++) all |= shown->outcomes[shown->rows[i]];
     if (all <= (in->use->may_run ? ETHO_SUSPENDED : ETHO_FAILURE) && !in->has_faults) return;
@@ -111,6 +112,7 @@ static void tell_row(host_batch *in, uint32_t row, host_moment when) {
     if (when < HOST_PAUSED && def->terminate)
         def->terminate(&it.call, when == HOST_ABORTED ? ETHO_ABORTED : (etho_outcome)in->shown.outcomes[row]);
     close_row(&it, &in->shown, row);
+    if (in->use->checks_ports) etho_check_ports(in, row);
     if (when < HOST_PAUSED && in->node->has_block) etho_block_release(in, row);
 }
 

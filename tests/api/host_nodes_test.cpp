@@ -248,7 +248,7 @@ TEST_F(HostNodes, AnErrorNamesItsAgentAndPlaceAndSparesTheOthers) {
     EXPECT_EQ(world.run(), Lines{"1 climbs"});
     ASSERT_EQ(world.faults().size(), 1u);
     etho_fault fault = world.faults()[0];
-    EXPECT_STREQ(fault.message, "the host node 'Open' reported an error: the door is jammed");
+    EXPECT_STREQ(fault.message, "the host node 'Open' reported an error: the door is jammed, in A");
     EXPECT_EQ(etho_agent_id(fault.agent), 1u);
     EXPECT_STREQ(fault.file, "main.etho");
     EXPECT_EQ(std::make_pair(fault.line, fault.column), std::make_pair(2u, 12u));
