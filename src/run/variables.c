@@ -31,17 +31,23 @@ static inline etho_status find_cell(etho_world *world, etho_agent agent, etho_va
 
 static uint32_t *words_of(cell it) { return segment_column(it.segment, it.variable->word) + it.row; }
 
-/* The word of a variable that needs no conversion, check or note; NULL leaves all else to the general way. */
-static inline uint32_t *plain_word(const etho_world *world, etho_agent agent, etho_variable handle, etho_sort *sort) {
+/* The word of a variable that needs no conversion, check or note; NULL leaves all else to the general way. Without
+ * `of_behaviours` it searches for no segment, and so needs few registers. */
+static inline uint32_t *plain_word(const etho_world *world, etho_agent agent, etho_variable handle, bool of_behaviours,
+                                   etho_sort *sort) {
     if (!world || world->busy || is_broken(world) || world->loans.count) return NULL;
     const directory_entry *entry = directory_find(&world->directory, agent.bits);
     if (!entry) return NULL;
     const table *in = world->tables.items[entry->table];
-    const owner_link *home = handle.owner == in->kind->handle ? in->kind : owner_by_handle(world, handle.owner);
-    const segment *words = home == in->kind ? in->own : home ? find_segment(in, home) : NULL;
+    const owner_link *home = in->kind;
+    const segment *words = in->own;
     uint32_t row = entry_row(entry);
-    if (!words || handle.index >= home->owner->variable_count || !is_alive(in, row) || !has_variables(words, row))
-        return NULL;
+    if (handle.owner != home->handle) {
+        home = of_behaviours ? owner_by_handle(world, handle.owner) : NULL;
+        words = home ? find_segment(in, home) : NULL;
+        if (!words || !has_variables(words, row)) return NULL;
+    }
+    if (handle.index >= home->owner->variable_count || !is_alive(in, row)) return NULL;
     const variable *it = &home->owner->variables[handle.index];
     *sort = it->type.sort;
     return !it->type.capacity && (*sort == ETHO_INT || *sort == ETHO_FLOAT) ? segment_column(words, it->word) + row
@@ -62,7 +68,7 @@ OUT_OF_LINE static etho_status get_any(etho_world *world, etho_agent agent, etho
 
 etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable, etho_value *value) {
     etho_sort sort;
-    const uint32_t *word = value ? plain_word(world, agent, variable, &sort) : NULL;
+    const uint32_t *word = value ? plain_word(world, agent, variable, true, &sort) : NULL;
     if (!word) return get_any(world, agent, variable, value);
     *value = (etho_value){sort, {.integer = (int32_t)*word}};
     return ETHO_OK;
@@ -77,8 +83,18 @@ etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variab
     return status;
 }
 
+static inline bool set_plain(etho_world *world, etho_agent agent, etho_variable variable, bool of_behaviours,
+                             const etho_value *value) {
+    etho_sort sort;
+    uint32_t *word = plain_word(world, agent, variable, of_behaviours, &sort);
+    if (!word || sort != value->sort || world->journal) return false;
+    *word = (uint32_t)value->as.integer;
+    return true;
+}
+
 OUT_OF_LINE static etho_status set_any(etho_world *world, etho_agent agent, etho_variable variable,
                                        const etho_value *value) {
+    if (set_plain(world, agent, variable, true, value)) return ETHO_OK;
     etho_status status = check_usable(world);
     if (status) return status;
     status = etho_store_variable(world, agent, variable, *value);
@@ -88,9 +104,5 @@ OUT_OF_LINE static etho_status set_any(etho_world *world, etho_agent agent, etho
 }
 
 etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
-    etho_sort sort;
-    uint32_t *word = plain_word(world, agent, variable, &sort);
-    if (!word || sort != value.sort || world->journal) return set_any(world, agent, variable, &value);
-    *word = (uint32_t)value.as.integer;
-    return ETHO_OK;
+    return set_plain(world, agent, variable, false, &value) ? ETHO_OK : set_any(world, agent, variable, &value);
 }
