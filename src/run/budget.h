@@ -3,7 +3,7 @@
 #define ETHO_RUN_BUDGET_H
 
 #include "program/budget.h"
-#include "run/table.h"
+#include "run/storage/table.h"
 
 static inline bool is_budget(const owner_link *link) {
     return link->unit && link->owner == link->unit->program->budget;

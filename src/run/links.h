@@ -4,7 +4,7 @@
 
 #include "etho/world.h"
 #include "program/program.h"
-#include "run/key_map.h"
+#include "run/storage/key_map.h"
 
 typedef struct unit unit;
 typedef struct table table;

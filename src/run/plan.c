@@ -1,7 +1,7 @@
 #include "run/plan.h"
 
+#include "run/api/pace.h"
 #include "run/budget.h"
-#include "run/pace.h"
 
 enum {
     LONG_ROUTINE = 256, /* Agents seldom run more of one in a tick. */

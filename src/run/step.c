@@ -1,8 +1,8 @@
 /* A tick, step by step. */
 #include "base/float_bits.h"
 #include "base/hash.h"
-#include "run/journal.h"
-#include "run/services.h"
+#include "run/api/journal.h"
+#include "run/services/services.h"
 
 float_mode etho_enter(etho_world *world) {
     if (world->loans.count) etho_loans_end(world);

@@ -1,6 +1,6 @@
 /* Steps 2 and 3 of a tick: each window runs all its members while it is in cache. */
+#include "run/api/pace.h"
 #include "run/budget.h"
-#include "run/pace.h"
 #include "run/plan.h"
 
 enum {

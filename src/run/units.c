@@ -1,6 +1,6 @@
 /* Linking a program into a world, and out again. */
 #include "base/hash.h"
-#include "run/searches.h"
+#include "run/space/searches.h"
 
 static bool take_unit_slot(etho_world *world, unit *it) {
     if (world->free_units.count) {

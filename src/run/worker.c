@@ -1,4 +1,4 @@
-#include "run/searches.h"
+#include "run/space/searches.h"
 
 /* Many small jobs are claimed several at a time, which still leaves each thread this many turns. */
 enum { TURNS_EACH = 32 };

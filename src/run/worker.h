@@ -2,8 +2,8 @@
 #ifndef ETHO_RUN_WORKER_H
 #define ETHO_RUN_WORKER_H
 
-#include "run/box.h"
-#include "run/table.h"
+#include "run/settle/box.h"
+#include "run/storage/table.h"
 
 /* A message on its way to a row of a window. */
 typedef struct letter {

@@ -1,7 +1,7 @@
 /* Creating and destroying a world. */
-#include "run/fields.h"
-#include "run/journal.h"
-#include "run/searches.h"
+#include "run/api/journal.h"
+#include "run/space/fields.h"
+#include "run/space/searches.h"
 
 #include <stdlib.h>
 

@@ -7,11 +7,11 @@
 #include "base/nearest.h"
 #include "base/tasks.h"
 #include "etho/agent.h"
-#include "run/directory.h"
 #include "run/faults.h"
-#include "run/hosts.h"
-#include "run/settle.h"
-#include "run/texts.h"
+#include "run/hosts/hosts.h"
+#include "run/settle/settle.h"
+#include "run/storage/directory.h"
+#include "run/storage/texts.h"
 #include "run/worker.h"
 
 /* The world as the target of a message. */

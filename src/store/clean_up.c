@@ -1,6 +1,6 @@
 /* Aborting what an edit takes away. The routine that aborts an agent's whole member does it: the strands that go on
  * are hidden from it, and UNIFORM_SPARED keeps it from the clean-up of the nodes above. */
-#include "run/searches.h"
+#include "run/space/searches.h"
 #include "store/migration.h"
 #include "store/rows.h"
 

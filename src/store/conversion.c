@@ -1,6 +1,6 @@
 /* Values on their way to another type, and to another world's texts and ids. */
 #include "base/float_bits.h"
-#include "run/values.h"
+#include "run/api/values.h"
 #include "store/migration.h"
 
 static bool is_number(etho_sort sort) { return sort == ETHO_INT || sort == ETHO_FLOAT || sort == ETHO_DOUBLE; }

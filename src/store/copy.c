@@ -1,6 +1,6 @@
 /* Copying the state of a world, as it lies, into another of the same programs. Its twin is what stands for something in
  * the other world. */
-#include "run/posts.h"
+#include "run/api/posts.h"
 #include "store/shell.h"
 
 static bool same_unit(const unit *one, const unit *other) {

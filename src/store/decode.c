@@ -3,7 +3,7 @@
 
 #include "base/source.h"
 #include "compile/origin.h"
-#include "run/values.h"
+#include "run/api/values.h"
 
 /* Far beyond any real run, and short of where counts could overflow. */
 #define MAX_COUNTED ((uint64_t)1 << 62)

@@ -1,8 +1,8 @@
 /* Where two worlds, or two recordings, part. Hashes find the agent, and then its state is compared piece by piece. */
-#include "run/fields.h"
-#include "run/hash.h"
-#include "run/values.h"
-#include "run/walk.h"
+#include "run/api/values.h"
+#include "run/space/fields.h"
+#include "run/storage/hash.h"
+#include "run/storage/walk.h"
 #include "store/meanings.h"
 #include "store/recording.h"
 

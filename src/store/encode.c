@@ -2,9 +2,9 @@
  * or the machine is written: no stale word, no number of a text, no NaN but one. */
 #include "store/encode.h"
 
-#include "run/hash.h"
-#include "run/posts.h"
-#include "run/values.h"
+#include "run/api/posts.h"
+#include "run/api/values.h"
+#include "run/storage/hash.h"
 
 void etho_encode_type(encoder *with, value_type type) {
     etho_put_number(with->to, type.sort);

@@ -1,5 +1,5 @@
 /* The cells of a world's fields, as they are copied, written, read and migrated. */
-#include "run/fields.h"
+#include "run/space/fields.h"
 #include "store/decode.h"
 #include "store/encode.h"
 #include "store/migration.h"

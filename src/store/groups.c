@@ -1,5 +1,5 @@
 /* Taking some agents out of a world, and putting them into another. */
-#include "run/journal.h"
+#include "run/api/journal.h"
 #include "store/migration.h"
 #include "store/rows.h"
 #include "store/snapshot.h"

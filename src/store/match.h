@@ -3,7 +3,7 @@
 #define ETHO_STORE_MATCH_H
 
 #include "program/outline.h"
-#include "run/key_map.h"
+#include "run/storage/key_map.h"
 
 /* Enters each pair in `partners`, in both directions. Partners have the same form, and their parents are partners. */
 bool etho_match(const etho_allocator *allocator, key_map *partners, const outline *before, const outline *after);

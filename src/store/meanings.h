@@ -3,7 +3,7 @@
 #define ETHO_STORE_MEANINGS_H
 
 #include "program/outline.h"
-#include "run/key_map.h"
+#include "run/storage/key_map.h"
 
 typedef enum meaning_sort {
     MEANS_RUNNING,  /* The position of the node. */

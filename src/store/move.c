@@ -1,5 +1,5 @@
 /* Moves the selected agents, a column at a time. */
-#include "run/searches.h"
+#include "run/space/searches.h"
 #include "store/migration.h"
 #include "store/rows.h"
 

@@ -1,6 +1,6 @@
 /* Writing the journal of a running world. An entry comes after the answers that its host nodes gave. */
-#include "run/fields.h"
-#include "run/handles.h"
+#include "run/api/handles.h"
+#include "run/space/fields.h"
 #include "store/recording.h"
 
 static const etho_allocator *allocator_of(const etho_recording *it) { return &it->entries.allocator; }

@@ -3,7 +3,7 @@
 #define ETHO_STORE_RECORDING_H
 
 #include "etho/recording.h"
-#include "run/journal.h"
+#include "run/api/journal.h"
 #include "store/snapshot.h"
 
 typedef struct keyframe {

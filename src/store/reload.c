@@ -1,8 +1,8 @@
 /* Changing the program of a running world. The new world is built aside, and swapped in only once it is whole. */
 #include "compile/origin.h"
-#include "run/posts.h"
-#include "run/values.h"
-#include "run/walk.h"
+#include "run/api/posts.h"
+#include "run/api/values.h"
+#include "run/storage/walk.h"
 #include "store/migration.h"
 
 static etho_status load_addon(etho_world *world, const unit *old, etho_world *into) {

@@ -1,8 +1,8 @@
 /* Playing a journal back. It goes through the public calls, which check an entry as they would check the host. */
 #include "etho/pace.h"
-#include "run/fields.h"
-#include "run/handles.h"
-#include "run/posts.h"
+#include "run/api/handles.h"
+#include "run/api/posts.h"
+#include "run/space/fields.h"
 #include "store/recording.h"
 
 typedef struct answer {

@@ -2,7 +2,7 @@
 #ifndef ETHO_STORE_ROWS_H
 #define ETHO_STORE_ROWS_H
 
-#include "run/table.h"
+#include "run/storage/table.h"
 
 static inline const uint64_t *rows_with_variables(const segment *of) {
     return of->in_kind ? of->table->own->rows : of->rows;

@@ -1,6 +1,6 @@
 #include "store/shell.h"
 
-#include "run/searches.h"
+#include "run/space/searches.h"
 
 etho_world_def etho_quiet_def(const etho_allocator *allocator) {
     etho_world_def def = etho_world_def_default();

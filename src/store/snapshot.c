@@ -1,8 +1,8 @@
 /* The public calls that save, restore and load. */
 #include "store/snapshot.h"
 
-#include "run/fields.h"
-#include "run/journal.h"
+#include "run/api/journal.h"
+#include "run/space/fields.h"
 #include "store/cap.h"
 
 const file_sort etho_snapshot_file = {"ETHOSNAP", "snapshot", ETHO_SNAPSHOT_VERSION};

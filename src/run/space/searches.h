@@ -1,0 +1,180 @@
+/* Queries at run time: the crowds that each freeze sorts, and what a thread needs to search them. */
+#ifndef ETHO_RUN_SEARCHES_H
+#define ETHO_RUN_SEARCHES_H
+
+#include "run/services/services.h"
+#include "space/sift.h"
+
+/* The agents of one table in a crowd. */
+typedef struct crowd_part {
+    const table *table;
+    stretch ranks;
+} crowd_part;
+
+typedef struct census {
+    crowd crowd;
+    ARRAY(crowd_part) parts;
+    ARRAY(uint32_t) rows; /* By rank. Like the parts, they hold only until the tick ends. */
+} census;
+
+/* A search that most of its crowd asks is answered for all of them at once, in the order of the cells. That is faster,
+ * and gives the same. */
+typedef struct answers {
+    shared_counter asked; /* Since they were last made. */
+    bool fresh;
+    ARRAY(uint32_t) words; /* By rank: the count of candidates, then the results. */
+} answers;
+
+typedef struct unit_space {
+    uint64_t handle;
+    arena storage; /* Holds this too. */
+    census *crowds;
+    answers *ahead;
+    size_t crowd_count, search_count;
+} unit_space;
+
+/* crowds.c */
+
+/* Lists a population as it is now, or as it was frozen. `in` owns the plan. False when memory is refused. */
+bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into);
+void etho_census_free(census *it, const etho_allocator *allocator);
+void etho_freeze_crowds(etho_world *world);
+/* Before code runs between ticks: lists, as of the last freeze, the crowds that a load or a new addon has left out. */
+void etho_recall_crowds(etho_world *world);
+/* Has all frozen that is needed to recall the crowds which that program can search between ticks. */
+bool etho_watch_crowds(etho_world *world, const unit *in);
+void etho_crowds_free(etho_world *world);
+/* NULL for an addon that no freeze has seen yet. */
+unit_space *etho_unit_space(const etho_world *world, const unit *of);
+
+/* Where Body's variables are in a table; NULL for those that it lacks. */
+typedef struct body_columns {
+    const segment *segment;
+    const uint32_t *parts[BODY_PARTS];
+    etho_extent extent;
+} body_columns;
+
+body_columns etho_body_columns(const etho_world *world, const table *in, bool frozen);
+/* Appends the shape's boxes to the list, where they lie until it grows. False when memory is refused. */
+bool etho_read_shape(const etho_allocator *allocator, const body_columns *in, uint32_t row, figure_list *boxes,
+                     shape *into);
+
+/* False unless it is finite. */
+static inline bool read_place(const uint32_t *x, size_t stride, etho_extent in, figure *into) {
+    into->x = float_from_bits(x[0]);
+    into->y = float_from_bits(x[stride]);
+    bool is_finite = is_finite_point(into->x, into->y);
+    if (in.wraps) {
+        into->x = wrap_place(into->x, in.width);
+        into->y = wrap_place(into->y, in.height);
+    }
+    return is_finite;
+}
+
+/* searches.c */
+
+enum { BULK_ROWS = 1024, BULK_ROOM = BULK_ROWS + 2 * SIFT_LANES };
+
+typedef struct searcher {
+    runner runner; /* For bulk code; first, so that a service can get from it to the rest. */
+    etho_world *world;
+    const sift_kernels *sift;
+    candidates candidates;
+    figure_list boxes;
+    uint32_t ranks[BULK_ROOM]; /* They also stand as the ids of bulk code. */
+    uint32_t mask[BULK_ROOM], ones[BULK_ROOM];
+    uint32_t sums[MAX_TALLIES][MAX_ASKERS * SIFT_LANES];
+    uint32_t results[2 * MAX_TALLIES][MAX_ASKERS];
+    double extremes[MAX_TALLIES][MAX_ASKERS];
+} searcher;
+
+/* With room for that program's bulk code. NULL, with the world broken, when memory is refused. */
+searcher *etho_searcher(worker *of, const unit *in);
+void etho_searcher_free(worker *of);
+
+static inline uint32_t *bulk_column(const searcher *in, uint32_t word) {
+    return column_at(&in->runner, (place){SPACE_SCRATCH, 0}, word);
+}
+
+static inline void run_bulk(searcher *with, const bulk_code *code, uint32_t rows) {
+    if (code->routine && rows) etho_run_mask(&with->runner, code->routine, rows, NULL);
+}
+
+static inline void spread_word(uint32_t *to, uint32_t word, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) to[i] = word;
+}
+
+/* A site's search, as one window asks it. */
+typedef struct inquiry {
+    worker *worker;
+    const site *site;
+    const crowd_plan *plan;
+    const census *census; /* NULL if there is nobody to find. */
+    body_columns body;
+    uint64_t weight; /* Sixteen candidates cost this much of the budget. */
+    uint32_t *budget, *ok;
+    uint32_t refused, first_refused;
+} inquiry;
+
+inquiry etho_open_inquiry(worker *with, const site *at, uint64_t weight);
+/* Sets where the row looks from and its `range`, or tells that it can find nobody. */
+bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range);
+/* Reports the rows whose budget was too small. */
+void etho_close_inquiry(const inquiry *it);
+
+/* Sets the row's `ok` to whether its budget allows that many candidates. */
+static inline bool pay_for(inquiry *it, uint32_t row, uint64_t count) {
+    uint64_t cost = count * it->weight / 16;
+    int32_t left = (int32_t)it->budget[row];
+    bool allowed = cost <= (uint64_t)MAX(left, (int32_t)it->site->number);
+    it->ok[row] = allowed;
+    if (allowed) {
+        it->budget[row] -= (uint32_t)cost;
+    } else {
+        it->refused++;
+        it->first_refused = MIN(it->first_refused, row);
+    }
+    return allowed;
+}
+
+/* Takes at most `most` candidates off the front of a stretch. */
+static inline stretch take_piece(stretch *from, uint32_t most) {
+    stretch piece = {from->first, from->first + MIN(from->end - from->first, most)};
+    from->first = piece.end;
+    return piece;
+}
+
+/* Calls `found` with each place in the crowd whose shape touches, among the searcher's candidates. It may stop that. */
+typedef bool touch_handler(void *context, uint32_t index);
+
+static inline bool each_touching(searcher *with, const crowd *in, const shape *own, uint32_t tag, touch_handler *found,
+                                 void *context) {
+    candidates *all = &with->candidates;
+    probe asker = {own->outline, tag, all->cross_edge};
+    bool fits = all->count <= BULK_ROWS;
+    for (uint32_t next = 0; next < all->stretch_count;) {
+        stretch piece = fits ? all->stretches[0] : take_piece(&all->stretches[next], BULK_ROWS);
+        uint32_t kept = with->sift->touching(in, &asker, fits ? all->stretches : &piece, fits ? all->stretch_count : 1,
+                                             with->ranks);
+        next += fits ? all->stretch_count : all->stretches[next].first == all->stretches[next].end;
+        for (uint32_t i = 0; i < kept; i++) {
+            if (own->box_count || in->boxes.count) {
+                shape other = crowd_shape(in, with->ranks[i]);
+                if (!etho_shapes_touch(own, &other, in->extent)) continue;
+            }
+            if (!found(context, with->ranks[i])) return false;
+        }
+    }
+    return true;
+}
+
+static inline void find_near_shape(searcher *with, const crowd *in, uint32_t level, const figure *own) {
+    find_near_figure(&in->levels[level], in->extent, own, &with->candidates);
+}
+
+void etho_sort_agents(uint64_t *agents, size_t count);
+
+/* tallies.c */
+void etho_search_ahead(etho_world *world);
+
+#endif

@@ -1,0 +1,194 @@
+#include "base/hash.h"
+#include "run/api/values.h"
+#include "run/storage/walk.h"
+
+enum { LEAST_GARBAGE = 1 << 20, RETRY_TICKS = 64 };
+
+typedef struct text {
+    chained by_content;
+    uint32_t number, length;
+    bool held;
+    char bytes[];
+} text;
+
+static size_t text_bytes(size_t length) { return sizeof(text) + length + 1; }
+
+static text *add_text(etho_world *world, const char *bytes, size_t length, uint64_t hash) {
+    text_table *all = &world->texts;
+    while (all->first_free < all->by_number.count && all->by_number.items[all->first_free]) all->first_free++;
+    if (all->first_free == all->by_number.count && !PUSH(&world->allocator, all->by_number, NULL)) return NULL;
+    text *made = etho_allocate(&world->allocator, text_bytes(length));
+    if (!made) return NULL;
+    *made = (text){.by_content.hash = hash, .number = (uint32_t)all->first_free + 1, .length = (uint32_t)length};
+    memcpy(made->bytes, bytes, length);
+    made->bytes[length] = 0;
+    if (!etho_chain_add(&world->allocator, &all->by_content, &made->by_content)) {
+        etho_release(&world->allocator, made, text_bytes(length));
+        return NULL;
+    }
+    all->bytes += text_bytes(length);
+    return all->by_number.items[all->first_free] = made;
+}
+
+bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint32_t *number) {
+    *number = 0;
+    if (!length) return true;
+    uint64_t hash = hash_text(0, bytes, length);
+    etho_mutex_lock(&world->texts.lock);
+    text *found = key_get(&world->texts.by_content, hash);
+    while (found && (found->length != length || memcmp(found->bytes, bytes, length) != 0)) {
+        found = (text *)found->by_content.next;
+    }
+    if (!found) found = add_text(world, bytes, length, hash);
+    if (found) *number = found->number;
+    etho_mutex_unlock(&world->texts.lock);
+    return found != NULL;
+}
+
+static text *text_numbered(const text_table *in, uint32_t number) {
+    return number - 1 < in->by_number.count ? in->by_number.items[number - 1] : NULL;
+}
+
+text_literal etho_text_at(etho_world *world, uint32_t number) {
+    etho_mutex_lock(&world->texts.lock);
+    const text *found = text_numbered(&world->texts, number);
+    etho_mutex_unlock(&world->texts.lock);
+    return found ? (text_literal){found->bytes, found->length} : (text_literal){"", 0};
+}
+
+static bool holds_too_much(const unit *of) {
+    for (; of; of = of->base) {
+        if (of->text_memory && of->memory + of->text_memory > of->limits.memory_bytes) return true;
+    }
+    return false;
+}
+
+/* What was held at the last collection decides, since that is the same on any threads. The second test is a last
+ * resort, against a single tick that makes text without end. */
+bool etho_texts_full(etho_world *world, const unit *of) {
+    etho_mutex_lock(&world->texts.lock);
+    bool full = holds_too_much(of) || world->texts.bytes / 2 > world->base->limits.memory_bytes;
+    if (full && !world->texts.retry_at) world->texts.retry_at = world->tick + RETRY_TICKS;
+    etho_mutex_unlock(&world->texts.lock);
+    return full;
+}
+
+typedef struct marker {
+    visitor visitor;
+    text_table *texts;
+    uint64_t bytes; /* Of all that it has met, as often as it met them. */
+} marker;
+
+static void mark_value(visitor *it, uint64_t key, value_type type, const uint32_t *words, size_t stride) {
+    marker *with = (marker *)it;
+    (void)key;
+    for (uint32_t i = 0; type.sort == ETHO_TEXT && i < item_count(type, words); i++) {
+        text *found = text_numbered(with->texts, *item_words(type, words, stride, i));
+        if (!found || found->number <= with->texts->literal_count) continue;
+        found->held = true;
+        with->bytes += found->length;
+    }
+}
+
+static void mark_segment(marker *with, const segment *of) {
+    const table *in = of->table;
+    with->bytes = 0;
+    for (uint32_t row = 0; row < in->count; row++) {
+        if (!bit_at(in->ids.rows, row)) continue;
+        etho_walk_row(&with->visitor, of, row);
+        for (size_t i = 0; i < of->link->watches.count; i++) {
+            const watch *each = &of->link->watches.items[i];
+            mark_value(&with->visitor, 0, each->variable->type, segment_column(of, each->frozen_word) + row,
+                       of->stride);
+        }
+    }
+    of->payer->text_memory += with->bytes;
+}
+
+static void mark_all(etho_world *world) {
+    marker with = {.visitor.value = mark_value, .texts = &world->texts};
+    for (unit *each = world->newest; each; each = each->older) each->text_memory = 0;
+    for (size_t slot = 0; slot < world->tables.count; slot++) {
+        const table *each = world->tables.items[slot];
+        for (size_t i = 0; each && i < each->members.count; i++) mark_segment(&with, each->members.items[i]);
+    }
+    const segment *itself = world->tables.items[0]->own;
+    for (uint32_t i = 0; i < itself->link->owner->variable_count; i++) {
+        const variable *each = &itself->link->owner->variables[i];
+        mark_value(&with.visitor, 0, each->type, world->uniforms + UNIFORM_WORLD + each->word, 1);
+    }
+    const box *boxes[] = {&world->workers->queued, &world->workers->lines, &world->workers->heard,
+                          &world->from_host,       &world->carried,        &world->earlier_lines};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        for (size_t k = 0; k < boxes[i]->records.count; k++) {
+            etho_walk_record(&with.visitor, world, boxes[i], &boxes[i]->records.items[k]);
+        }
+    }
+}
+
+static void remove_text(etho_world *world, text *it) {
+    text_table *all = &world->texts;
+    etho_chain_remove(&all->by_content, &it->by_content);
+    all->bytes -= text_bytes(it->length);
+    all->by_number.items[it->number - 1] = NULL;
+    etho_release(&world->allocator, it, text_bytes(it->length));
+}
+
+bool etho_texts_copy(etho_world *to, const etho_world *from) {
+    text_table *all = &to->texts;
+    for (size_t i = all->literal_count; i < MAX(all->by_number.count, from->texts.by_number.count); i++) {
+        if (i == all->by_number.count && !PUSH(&to->allocator, all->by_number, NULL)) return false;
+        const text *wanted = text_numbered(&from->texts, (uint32_t)i + 1);
+        text *held = all->by_number.items[i];
+        if (held && wanted && held->length == wanted->length && !memcmp(held->bytes, wanted->bytes, held->length))
+            continue;
+        if (held) remove_text(to, held);
+        all->first_free = i;
+        if (wanted && !add_text(to, wanted->bytes, wanted->length, wanted->by_content.hash)) return false;
+    }
+    all->first_free = from->texts.first_free;
+    all->collect_at = from->texts.collect_at;
+    all->retry_at = from->texts.retry_at;
+    return true;
+}
+
+void etho_texts_collect(etho_world *world) {
+    text_table *all = &world->texts;
+    mark_all(world);
+    for (size_t i = all->literal_count; i < all->by_number.count; i++) {
+        text *each = all->by_number.items[i];
+        if (!each) continue;
+        if (each->held)
+            each->held = false;
+        else
+            remove_text(world, each);
+    }
+    all->first_free = all->literal_count;
+    all->retry_at = 0;
+    world->base->text_memory = all->bytes;
+    /* A collection walks every agent, so a large world waits for more garbage. */
+    all->collect_at = all->bytes + MAX(MAX(all->bytes, LEAST_GARBAGE), world->base->memory / 4);
+}
+
+bool etho_texts_start(etho_world *world) {
+    const etho_program *base = world->base->program;
+    uint32_t number;
+    for (size_t i = 0; i < base->literals.count; i++) {
+        if (!etho_text_intern(world, base->literals.items[i].text, base->literals.items[i].length, &number))
+            return false;
+    }
+    world->texts.literal_count = base->literals.count;
+    world->texts.collect_at = world->texts.bytes + LEAST_GARBAGE;
+    return true;
+}
+
+void etho_texts_free(etho_world *world) {
+    text_table *all = &world->texts;
+    for (size_t i = 0; i < all->by_number.count; i++) {
+        text *each = all->by_number.items[i];
+        if (each) etho_release(&world->allocator, each, text_bytes(each->length));
+    }
+    ARRAY_FREE(&world->allocator, all->by_number);
+    etho_key_map_free(&world->allocator, &all->by_content);
+    etho_mutex_destroy(&all->lock);
+}
