@@ -64,8 +64,10 @@ void etho_emit_queued(lowering *l, const site *request) {
     for (uint32_t i = 0; i < request->argument_count; i++)
         if (!request->arguments[i].text) words += type_words(request->arguments[i].type);
     etho_spend(l, request->source, 1 + words / WORDS_FOR_A_UNIT);
-    spend(l, BUDGET_REQUESTS, request->source, 1,
-          "the agent's budget of requests for this tick is spent: its share of the limit deliveries");
+    /* Code that runs once a tick makes no more requests than it has statements. */
+    if (l->repeats)
+        spend(l, BUDGET_REQUESTS, request->source, 1,
+              "the agent's budget of requests for this tick is spent: its share of the limit deliveries");
     etho_emit_site(&l->b, request);
 }
 
