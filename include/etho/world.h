@@ -35,7 +35,7 @@ static inline etho_world_def etho_world_def_default(void) {
                           1,
                           0,
                           true,
-                          {3u << 22, 1u << 21, (uint64_t)1 << 31, 1u << 23, 1u << 27, (uint64_t)1 << 32},
+                          {3u << 22, 1u << 21, (uint64_t)1 << 31, 5u << 20, 3u << 25, (uint64_t)1 << 32},
                           {NULL, NULL, NULL},
                           {NULL, NULL, NULL},
                           NULL};
