@@ -44,7 +44,7 @@ typedef struct journal {
 
 /* Passes the status on. */
 static inline etho_status noted(etho_world *world, etho_status status, host_input input) {
-    if (world->journal && !status) world->journal->note(world->journal, world, &input);
+    if (!status && world->journal) world->journal->note(world->journal, world, &input);
     return status;
 }
 
