@@ -54,7 +54,8 @@ static void copy_lines(etho_world *to, box *into, etho_world *from, const box *l
     renumberer with = {{renumber_texts, NULL}, from, to};
     if (!granted(to, box_reserve(&to->allocator, into, lines->records.count, lines->words.count))) return;
     into->text_bytes += lines->text_bytes;
-    for (const record *each = lines->records.items; each < lines->records.items + lines->records.count; each++) {
+    for (size_t i = 0; i < lines->records.count; i++) {
+        const record *each = &lines->records.items[i];
         copy_words(box_add(into, each->agent, each->other, each->link, each->words), 1, payload_of(lines, each), 1,
                    each->words);
         etho_walk_record(&with.visitor, to, into, &into->records.items[into->records.count - 1]);
