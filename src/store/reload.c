@@ -92,7 +92,8 @@ static void move_posts(migration *it, etho_world *world) {
 }
 
 static void carry_out_endings(const migration *it, etho_world *world) {
-    for (const ending *each = it->endings.items; each < it->endings.items + it->endings.count; each++) {
+    for (size_t index = 0; index < it->endings.count; index++) {
+        const ending *each = &it->endings.items[index];
         if (each->behaviour)
             etho_detach(world, (etho_agent){each->agent}, (etho_behaviour){each->behaviour});
         else
