@@ -1,0 +1,3 @@
+export function Debugger(): null {
+    return null;
+}

@@ -1,0 +1,26 @@
+/** How the page is arranged. The browser remembers it. */
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+export type Theme = "light" | "dark";
+
+interface Layout {
+    /** Null follows the system. */
+    theme: Theme | null;
+    view: "blocks" | "both" | "text";
+    /** The open tab under the world. */
+    tab: "agent" | "debugger" | "plots" | "log" | "problems";
+    hintsSeen: boolean;
+    /** By the name of each divider, the share of its space that lies before it. */
+    shares: Record<string, number>;
+}
+
+export const useLayout = create<Layout>()(
+    persist((): Layout => ({ theme: null, view: "both", tab: "agent", hintsSeen: false, shares: {} }), {
+        name: "etho.layout",
+    }),
+);
+
+export function useTheme(): Theme {
+    return useLayout(({ theme }) => theme) ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+}

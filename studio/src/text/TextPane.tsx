@@ -1,0 +1,3 @@
+export function TextPane(): null {
+    return null;
+}
