@@ -8,6 +8,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" etho_is_top_l
 
 option(ETHO_CLI "Build the etho command" ${etho_is_top_level})
 option(ETHO_BTCPP "Build the reader of BehaviorTree.CPP XML, where C++ and pugixml are found" ${etho_is_top_level})
+option(ETHO_INSPECTOR "Build the inspector and the studio, where CivetWeb and Jansson are found" ${etho_is_top_level})
 option(ETHO_SHARED "Build the shared library beside the static one" ${etho_is_top_level})
 option(ETHO_INSTALL "Add the rules for installing and for CPack" ${etho_is_top_level})
 option(ETHO_VECTORS "Build the SSE, AVX2, AVX-512 and NEON code paths" ON)
@@ -32,6 +33,10 @@ if(ETHO_BTCPP AND NOT CMAKE_CROSSCOMPILING)
         enable_language(CXX)
         add_subdirectory(btcpp)
     endif()
+endif()
+
+if(ETHO_INSPECTOR AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(inspector)
 endif()
 
 if(ETHO_CLI)
