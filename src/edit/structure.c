@@ -1,0 +1,66 @@
+/* The public way in to a structure. */
+#include "edit/structure.h"
+
+#include <string.h>
+
+#include "syntax/parse.h"
+
+static bool parse_source(etho_structure *into, const char *name, const char *text, size_t length) {
+    if (!etho_document_start(&into->memory, &into->text, name, text, length)) return false;
+    reporter errors = {.allocator = into->memory.allocator, .sources = into->text.sources};
+    into->file = etho_parse(&into->memory, &errors, into->text.sources.items[0]);
+    etho_diagnostics_free(etho_reporter_finish(&errors));
+    if (!into->file) return false;
+    into->text.comments = into->file->comments.items;
+    into->text.comment_count = into->file->comments.count;
+    return true;
+}
+
+etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
+                                etho_structure **structure) {
+    etho_compile_def defaults = etho_compile_def_default();
+    if (!def) def = &defaults;
+    if (structure) *structure = NULL;
+    if (!structure || !name || (length && !text) || def->size != sizeof *def ||
+        !def->allocator.allocate != !def->allocator.release)
+        return ETHO_ERR_ARGUMENT;
+    if (length > def->max_source_bytes) return ETHO_ERR_LIMIT;
+
+    arena memory = {.allocator = def->allocator};
+    etho_structure *made = ARENA_NEW(&memory, etho_structure, 1);
+    if (!made) return ETHO_ERR_MEMORY;
+    *made = (etho_structure){.memory = memory, .def = *def};
+    etho_part *file =
+        parse_source(made, name, text ? text : "", length) ? ARENA_NEW(&made->memory, etho_part, 1) : NULL;
+    if (file) etho_read_file(made, file);
+    if (!file || made->memory.failed) {
+        etho_structure_free(made);
+        return ETHO_ERR_MEMORY;
+    }
+    *structure = made;
+    return ETHO_OK;
+}
+
+void etho_structure_free(etho_structure *structure) {
+    if (!structure) return;
+    arena memory = structure->memory;
+    etho_arena_free(&memory);
+}
+
+const etho_part *etho_structure_part(const etho_structure *structure, uint32_t id) {
+    return structure && id < structure->parts.count ? structure->parts.items[id]->shown : NULL;
+}
+
+bool etho_structure_is_whole(const etho_structure *structure) { return structure && !structure->file->has_errors; }
+
+const etho_property *etho_part_property(const etho_part *part, const char *name) {
+    for (uint32_t i = 0; part && name && i < part->property_count; i++)
+        if (!strcmp(part->properties[i].name, name)) return &part->properties[i];
+    return NULL;
+}
+
+const etho_slot *etho_part_slot(const etho_part *part, const char *name) {
+    for (uint32_t i = 0; part && name && i < part->slot_count; i++)
+        if (!strcmp(part->slots[i].name, name)) return &part->slots[i];
+    return NULL;
+}
