@@ -5,6 +5,7 @@
 #include "etho/agent.h"
 #include "etho/base.h"
 #include "etho/draw.h"
+#include "etho/edit.h"
 #include "etho/host_node.h"
 #include "etho/pace.h"
 #include "etho/program.h"

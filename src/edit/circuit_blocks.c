@@ -131,7 +131,7 @@ static void wire_ports(board *on, uint32_t index) {
     on->blocks->items[index] = block;
 }
 
-void etho_add_blocks(etho_structure *in, part_source *circuit) {
+void etho_read_circuit_blocks(etho_structure *in, part_source *circuit) {
     if (in->memory.failed) return;
     board on = {in, &circuit->blocks, {0}};
     const etho_slot *lines = etho_part_slot(circuit->shown, "lines");

@@ -159,7 +159,7 @@ static void read_declaration(etho_structure *in, etho_part *shown, const ast_dec
         add_text(in, part, "name", is_use ? ETHO_PROPERTY_REFERENCE : ETHO_PROPERTY_NAME, of->name.at);
     add_contents(in, part);
     etho_finish_part(in, part);
-    if (of->kind == DECL_CIRCUIT) etho_add_blocks(in, part);
+    if (of->kind == DECL_CIRCUIT) etho_read_circuit_blocks(in, part);
 }
 
 static void add_declarations(etho_structure *in, part_source *to, slot_source slot, const ast_decl *first) {
@@ -168,7 +168,7 @@ static void add_declarations(etho_structure *in, part_source *to, slot_source sl
     for (const ast_decl *each = first; next && each; each = each->next) read_declaration(in, next++, each);
 }
 
-void etho_read_file(etho_structure *in, etho_part *shown) {
+void etho_read_declarations(etho_structure *in, etho_part *shown) {
     range all = {in->text.first, in->text.length};
     part_source *file = etho_start_part(in, shown, "file", all);
     if (!file) return;

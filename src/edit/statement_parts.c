@@ -153,5 +153,5 @@ void etho_read_statement(etho_structure *in, etho_part *shown, const ast_stmt *s
     if (form->shape == LIST) add_list(in, part, form->list, statement->children);
     if (form->shape == SPECIAL) add_special_slots(in, part);
     etho_finish_part(in, part);
-    if (statement->kind == STMT_CIRCUIT) etho_add_blocks(in, part);
+    if (statement->kind == STMT_CIRCUIT) etho_read_circuit_blocks(in, part);
 }

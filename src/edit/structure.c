@@ -32,7 +32,7 @@ etho_status etho_structure_read(const etho_compile_def *def, const char *name, c
     *made = (etho_structure){.memory = memory, .def = *def};
     etho_part *file =
         parse_source(made, name, text ? text : "", length) ? ARENA_NEW(&made->memory, etho_part, 1) : NULL;
-    if (file) etho_read_file(made, file);
+    if (file) etho_read_declarations(made, file);
     if (!file || made->memory.failed) {
         etho_structure_free(made);
         return ETHO_ERR_MEMORY;

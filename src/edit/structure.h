@@ -101,7 +101,7 @@ void etho_add_names_setting(etho_structure *in, part_source *to, const char *nam
                             clause around);
 
 /* declaration_parts.c */
-void etho_read_file(etho_structure *in, etho_part *shown);
+void etho_read_declarations(etho_structure *in, etho_part *shown);
 
 /* arguments.c: a setting for each argument, and then for each parameter that has none. Gives the end of the brackets,
  * which would start at `name_end`. */
@@ -112,6 +112,6 @@ uint32_t etho_add_arguments(etho_structure *in, setting_list *to, const char *ca
 void etho_describe_operation(etho_structure *in, block_source *block);
 
 /* circuit_blocks.c */
-void etho_add_blocks(etho_structure *in, part_source *circuit);
+void etho_read_circuit_blocks(etho_structure *in, part_source *circuit);
 
 #endif
