@@ -14,6 +14,7 @@ option(ETHO_INSTALL "Add the rules for installing and for CPack" ${etho_is_top_l
 option(ETHO_VECTORS "Build the SSE, AVX2, AVX-512 and NEON code paths" ON)
 option(ETHO_AMALGAMATED "Build the library from the generated etho.c (needs Python)" OFF)
 option(ETHO_TESTS "Build the test programs (needs C++ and GoogleTest)" OFF)
+option(ETHO_FUZZERS "Build the fuzzers (needs clang, and ETHO_SANITIZE)" OFF)
 option(ETHO_BENCH "Build the benchmarks" OFF)
 option(ETHO_WERROR "Treat warnings as errors" OFF)
 set(ETHO_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
@@ -51,6 +52,10 @@ if(ETHO_TESTS)
     enable_language(CXX)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(ETHO_FUZZERS)
+    add_subdirectory(tests/fuzz)
 endif()
 
 if(ETHO_BENCH)

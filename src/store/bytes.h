@@ -47,6 +47,11 @@ static inline void put_name(writer *to, const char *name) { etho_put_text(to, na
 void etho_put_title(writer *to, const title *of);
 void etho_put_host_value(writer *to, etho_value value);
 
+enum { MAGIC_BYTES = 8, VERSION_BYTES = 4, SIZE_BYTES = 8, TAG_BYTES = 4, CHECKSUM_BYTES = 8 };
+enum { HEADER_BYTES = MAGIC_BYTES + VERSION_BYTES + SIZE_BYTES };
+
+uint64_t etho_checksum(const unsigned char *bytes, size_t size);
+
 /* Each opening returns what its closing needs. */
 size_t etho_open_file(writer *to, const file_sort *sort);
 void etho_close_file(writer *to, size_t opened);

@@ -2,9 +2,6 @@
 #include "base/hash.h"
 #include "store/bytes.h"
 
-enum { MAGIC_BYTES = 8, VERSION_BYTES = 4, SIZE_BYTES = 8, TAG_BYTES = 4, CHECKSUM_BYTES = 8 };
-enum { HEADER_BYTES = MAGIC_BYTES + VERSION_BYTES + SIZE_BYTES };
-
 static uint64_t little_endian(const unsigned char *bytes, size_t size) {
     uint64_t number = 0;
     for (size_t i = 0; i < size; i++) number |= (uint64_t)bytes[i] << 8 * i;
@@ -12,7 +9,7 @@ static uint64_t little_endian(const unsigned char *bytes, size_t size) {
 }
 
 /* Each step is one-to-one in both the sum and the word, so no change within one word goes unnoticed. */
-static uint64_t checksum(const unsigned char *bytes, size_t size) {
+uint64_t etho_checksum(const unsigned char *bytes, size_t size) {
     uint64_t sum = size;
     for (; size >= 8; bytes += 8, size -= 8) sum = hash_add(sum, little_endian(bytes, 8));
     return hash_add(sum, little_endian(bytes, size));
@@ -33,7 +30,7 @@ size_t etho_open_file(writer *to, const file_sort *sort) {
 void etho_close_file(writer *to, size_t opened) {
     size_t size = to->bytes.count - opened;
     write_size(to, opened + MAGIC_BYTES + VERSION_BYTES, size + CHECKSUM_BYTES);
-    if (!to->failed) etho_put_fixed(to, checksum(to->bytes.items + opened, size), CHECKSUM_BYTES);
+    if (!to->failed) etho_put_fixed(to, etho_checksum(to->bytes.items + opened, size), CHECKSUM_BYTES);
 }
 
 size_t etho_open_section(writer *to, const char tag[4]) {
@@ -55,7 +52,7 @@ static bool frame_is_whole(reader *in, const file_sort *sort) {
                                 size < stated ? "cut short" : "damaged", (unsigned long long)size,
                                 (unsigned long long)stated);
     }
-    return checksum(in->at, size - CHECKSUM_BYTES) == little_endian(in->end - CHECKSUM_BYTES, CHECKSUM_BYTES) ||
+    return etho_checksum(in->at, size - CHECKSUM_BYTES) == little_endian(in->end - CHECKSUM_BYTES, CHECKSUM_BYTES) ||
            etho_refuse_data(in, "the %s is damaged: its checksum is wrong", sort->name);
 }
 

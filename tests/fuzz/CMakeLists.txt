@@ -1,0 +1,15 @@
+# Makes the program <name>_fuzzer. Further arguments are more sources.
+function(etho_add_fuzzer name library)
+    add_executable(${name}_fuzzer ${name}_fuzzer.c exercise.c ${ARGN})
+    etho_set_options(${name}_fuzzer)
+    target_include_directories(${name}_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_link_libraries(${name}_fuzzer PRIVATE ${library})
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+etho_add_fuzzer(source etho::etho lines.c)
+etho_add_fuzzer(snapshot etho::etho sealing.c)
+etho_add_fuzzer(recording etho::etho sealing.c)
+if(TARGET etho::btcpp)
+    etho_add_fuzzer(btcpp etho::btcpp)
+endif()
