@@ -6,9 +6,9 @@
 #include "etho/program.h"
 
 /* From `start` up to, but without, `end`. */
-typedef struct etho_extent {
+typedef struct etho_text_range {
     uint32_t start, end;
-} etho_extent;
+} etho_text_range;
 
 typedef enum etho_term_sort {
     ETHO_TERM_KEYWORD,
@@ -35,8 +35,8 @@ typedef struct etho_term {
     const char *name;
     const char *signature; /* As "var speed: float". */
     const char *doc;
-    const char *file;     /* That declares it: a path, "<name>" for a standard library, or "" if it is built in. */
-    etho_extent declared; /* Its name in that file. */
+    const char *file;         /* That declares it: a path, "<name>" for a standard library, or "" if it is built in. */
+    etho_text_range declared; /* Its name in that file. */
 } etho_term;
 
 /* A compile that remembers what it found. Results last as long as it does. One thread may use it at a time. */
@@ -54,25 +54,26 @@ ETHO_API const etho_diagnostics *etho_analysis_diagnostics(const etho_analysis *
 /* Below, `file` is a path as diagnostics give it, or NULL for the first file. One that is no part of the program
  * gives NULL or ETHO_ERR_NAME. */
 ETHO_API const char *etho_analysis_text(const etho_analysis *analysis, const char *file, size_t *length);
-/* The type of the expression with just that extent, brackets included, before its context converts it. Also that of
+/* The type of the expression with just that range, brackets included, before its context converts it. Also that of
  * a name where a local, a block or a wire is declared. NULL if it is not known. */
-ETHO_API const char *etho_analysis_type(etho_analysis *analysis, const char *file, etho_extent expression);
+ETHO_API const char *etho_analysis_type(etho_analysis *analysis, const char *file, etho_text_range expression);
 /* Explains the word that touches `place`. ETHO_ERR_NAME: there is nothing to say. */
-ETHO_API etho_status etho_analysis_explain(etho_analysis *analysis, const char *file, uint32_t place, etho_extent *word,
-                                           etho_term *term);
+ETHO_API etho_status etho_analysis_explain(etho_analysis *analysis, const char *file, uint32_t place,
+                                           etho_text_range *word, etho_term *term);
 
 typedef struct etho_completions {
-    etho_extent replaced;
+    etho_text_range replaced;
     const etho_term *terms; /* All that fit the place, whatever has been typed; the nearest in scope come first. */
     size_t count;
 } etho_completions;
 
+/* The terms last only until the next completion. */
 ETHO_API etho_status etho_analysis_complete(etho_analysis *analysis, const char *file, uint32_t place,
                                             etho_completions *completions);
 
 typedef struct etho_heading {
     etho_term term;
-    etho_extent whole;
+    etho_text_range whole;
     uint32_t depth; /* 0 at the top level. A heading belongs to the last one before it that is less deep. */
 } etho_heading;
 
@@ -89,7 +90,7 @@ typedef enum etho_style {
     ETHO_STYLE_CALL
 } etho_style;
 
-typedef void etho_paint(void *context, etho_extent extent, etho_style style);
+typedef void etho_paint(void *context, etho_text_range range, etho_style style);
 
 /* Calls `paint` for each piece that has a style, in order. `allocator` may be NULL. */
 ETHO_API etho_status etho_highlight(const etho_allocator *allocator, const char *text, size_t length, etho_paint *paint,

@@ -94,6 +94,7 @@ static bool keep(reporter *to, span at, etho_diagnostic shown) {
 }
 
 static bool has_room(const reporter *to, bool is_error) {
+    if (to->muted) return false;
     if (!to->kept) return true;
     return is_error ? to->kept->errors <= MAX_DIAGNOSTICS : to->kept->count - to->kept->errors < MAX_DIAGNOSTICS;
 }

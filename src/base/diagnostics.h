@@ -22,6 +22,7 @@ typedef struct reporter {
     source_set sources;
     size_t error_count; /* Every call counts, repeats too, so comparing it tells whether a step failed. */
     bool out_of_memory; /* A diagnostic was lost. */
+    bool muted;         /* Nothing more is kept. */
     etho_diagnostics *kept;
 } reporter;
 

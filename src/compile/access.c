@@ -4,8 +4,9 @@
 static const expr *enum_member(compiler *c, const symbol *of, ast_name name) {
     const enumeration *members = of->type.enumeration;
     const char **found = etho_map_get(&of->names, name.text);
+    if (found) note_part(c, name, NAMED_MEMBER, of);
     if (found) return etho_word_constant(c, of->type, (uint32_t)(found - members->members));
-    if (etho_reporter_full(&c->errors)) return NULL;
+    if (etho_keeps_quiet(c, name)) return NULL;
     nearest search = etho_nearest_start(name.text);
     for (uint32_t i = 0; i < members->count; i++) etho_nearest_offer(&search, members->members[i]);
     return etho_complain(c, name.at, etho_nearest_best(&search), "'%s' has no member '%s'", of->name, name.text);
@@ -21,6 +22,7 @@ static const expr *world_variable(compiler *c, ast_name name) {
     }
     if (!declared) {
         const symbol *grid = etho_find_global(c->in.home, name.text, SYMBOL_FIELD);
+        note_symbol(c, name, grid);
         if (grid) return etho_field_value(c, grid);
         if (same_text(name.text, "size") || same_text(name.text, "wraps")) return etho_world_measure(c, name);
     }
@@ -107,10 +109,12 @@ const expr *etho_member_access(compiler *c, const ast_expr *written) {
 
     const symbol *named = left->kind == AST_NAME ? etho_find_global(c->in.home, left->name.text, TYPE_SYMBOLS) : NULL;
     if (named && etho_is_word(c, left, left->name.text)) {
+        note_symbol(c, left->name, named);
         return named->sort == SYMBOL_ENUM ? enum_member(c, named, name) : qualified_variable(c, named, left->at, name);
     }
     named = qualifier_of(c, left);
     if (!named) return member_of_value(c, etho_expression(c, left), name);
+    note_symbol(c, left->name, named);
     if (etho_is_word(c, left->left, "self")) return qualified_variable(c, named, left->name.at, name);
     const expr *reference = etho_expect_sort(c, left->left, ETHO_AGENT);
     return other_variable(c, reference, etho_expect_variable(c, named, name));

@@ -37,11 +37,13 @@ void etho_resolve_parameters(compiler *c, symbol *callee) {
 }
 
 void etho_bind_parameters(compiler *c, symbol *callee) {
-    for (uint32_t i = 0; i < callee->parameter_count; i++) {
+    const ast_parameter *written = callee->declaration->parameters;
+    for (uint32_t i = 0; i < callee->parameter_count; i++, written = written->next) {
         parameter *bound = &callee->parameters[i];
         local *stand_in = etho_new_local(c, bound->type, 0);
         local_name *name = etho_bind_name(c, bound->name, etho_read_local(c, stand_in));
         if (!stand_in || !name) continue;
+        note_declaration(c, written->name);
         local_details(stand_in)->stands_in = bound->passing == PASS_REF;
         if (bound->passing == PASS_LIVE) name->read_only = "a 'live' parameter; a 'ref' one can";
         if (callee->sort == SYMBOL_CIRCUIT) name->read_only = "an input of the circuit";
@@ -53,6 +55,7 @@ static const char *parameter_noun(const symbol *callee) { return callee->sort ==
 
 const parameter *etho_expect_parameter(compiler *c, const symbol *callee, ast_name name) {
     const parameter *found = etho_map_get(&callee->names, name.text);
+    if (found) note_part(c, name, NAMED_PARAMETER, callee);
     if (found || etho_reporter_full(&c->errors)) return found;
     nearest search = etho_nearest_start(name.text);
     for (uint32_t i = 0; i < callee->parameter_count; i++) etho_nearest_offer(&search, callee->parameters[i].name);

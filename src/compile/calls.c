@@ -11,6 +11,7 @@ static symbol *find_callee(const compiler *c, const char *name, unsigned sorts) 
 }
 
 static void report_unknown_function(compiler *c, ast_name name) {
+    if (etho_keeps_quiet(c, name)) return;
     const symbol *statement = find_callee(c, name.text, STATEMENT_SYMBOLS);
     if (statement) {
         COMPLAIN(c, name.at, "'%s' is %s, which is called as a statement and has no value", name.text,
@@ -19,7 +20,7 @@ static void report_unknown_function(compiler *c, ast_name name) {
         etho_expect_global(c, name, SYMBOL_FUNC, "function");
     } else if (same_text(name.text, "image") || same_text(name.text, "distance_to")) {
         COMPLAIN(c, name.at, "'%s' stands alone after the '=' of a field's declaration", name.text);
-    } else if (!etho_reporter_full(&c->errors) && !etho_advise_library(c, name)) {
+    } else if (!etho_advise_library(c, name)) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_globals(&search, c->in.home, SYMBOL_FUNC | SYMBOL_CIRCUIT);
         etho_offer_builtins(&search);
@@ -74,6 +75,8 @@ static const expr *expand_func(compiler *c, const symbol *func, const actual *ar
 
 const expr *etho_call_value(compiler *c, const ast_expr *call) {
     symbol *callee = find_callee(c, call->name.text, SYMBOL_FUNC | SYMBOL_CIRCUIT);
+    note_symbol(c, call->name, callee);
+    if (etho_is_shadowed(c, call->name)) return etho_check_arguments(c, call->arguments);
     if (!callee && etho_is_builtin(call->name.text)) return etho_builtin_call(c, call);
     if (!callee) report_unknown_function(c, call->name);
     if (!callee || !etho_require(c, callee, call->name.at)) return etho_check_arguments(c, call->arguments);
@@ -193,7 +196,8 @@ static void add_host_children(compiler *c, const ast_stmt *written, node *into) 
     } else if (into->number != HOST_DECORATOR) {
         if (written->children) COMPLAIN(c, written->name.at, "'%s' takes no children", written->name.text);
     } else if (!written->children) {
-        COMPLAIN(c, written->name.at, "the decorator '%s' needs a child, in { }", written->name.text);
+        if (!(written->flags & FLAG_LOST_CHILD))
+            COMPLAIN(c, written->name.at, "the decorator '%s' needs a child, in { }", written->name.text);
     } else if (etho_reserve_children(c, into, 1)) {
         ast_stmt body = {
             .kind = STMT_BLOCK, .at = written->at, .children = written->children, .child_count = written->child_count};
@@ -245,11 +249,12 @@ static void call_host(compiler *c, const symbol *callee, const ast_stmt *written
 }
 
 static void report_unknown_statement(compiler *c, ast_name name) {
+    if (etho_keeps_quiet(c, name)) return;
     if (etho_is_builtin(name.text) || find_callee(c, name.text, SYMBOL_FUNC | SYMBOL_CIRCUIT)) {
         COMPLAIN(c, name.at, "'%s' gives a value, and is no statement; assign it, or 'check' it", name.text);
     } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, STATEMENT_SYMBOLS, "tree, rule or host node");
-    } else if (!etho_reporter_full(&c->errors) && !etho_advise_draw(c, name) && !etho_advise_library(c, name)) {
+    } else if (!etho_advise_draw(c, name) && !etho_advise_library(c, name)) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_members(&search, c->in.scope, STATEMENT_SYMBOLS);
         etho_offer_globals(&search, c->in.home, STATEMENT_SYMBOLS);
@@ -263,12 +268,13 @@ static void report_unknown_statement(compiler *c, ast_name name) {
 void etho_call_statement(compiler *c, const ast_stmt *written, node *into) {
     ast_name name = written->name;
     symbol *callee = find_callee(c, name.text, STATEMENT_SYMBOLS);
+    note_symbol(c, name, callee);
     if (!callee && (same_text(name.text, "push") || same_text(name.text, "remove"))) {
         etho_list_change(c, written, into);
         return;
     }
     if (!callee) report_unknown_statement(c, name);
-    if (!callee || !etho_require(c, callee, name.at)) {
+    if (!callee || etho_is_shadowed(c, name) || !etho_require(c, callee, name.at)) {
         etho_check_arguments(c, written->arguments);
         etho_add_children(c, written, into);
     } else if (callee->sort == SYMBOL_EXTERN) {

@@ -16,6 +16,7 @@ static void bind_reference(compiler *c, const ast_stmt *branch, head *into) {
                               etho_type_name(c, into->test->type));
     }
     into->binds = etho_declare_local(c, branch->name.text, into->test ? into->test->type : (value_type){0});
+    note_declaration(c, branch->name);
 }
 
 static void note_tested_behaviours(compiler *c, const expr *test) {
@@ -92,7 +93,8 @@ void etho_utility(compiler *c, const ast_stmt *written, node *into) {
 }
 
 static bool has_a_child(compiler *c, const ast_stmt *written, const char *word) {
-    if (!written->children) COMPLAIN(c, written->at, "'%s' needs at least one child", word);
+    if (!written->children && !(written->flags & FLAG_LOST_CHILD))
+        COMPLAIN(c, written->at, "'%s' needs at least one child", word);
     return written->children;
 }
 
@@ -131,7 +133,7 @@ void etho_shuffle(compiler *c, const ast_stmt *written, node *into) {
 
 static uint32_t successes_needed(compiler *c, const ast_stmt *written) {
     if (written->flags & FLAG_ANY) return 1;
-    if (!written->value) return written->child_count;
+    if (!written->value || written->flags & FLAG_LOST_CHILD) return written->child_count;
     return etho_constant_count(c, written->value, written->child_count, "the number of this 'parallel'");
 }
 

@@ -40,6 +40,7 @@ static void declare_signal(compiler *c, circuit_scope *scope, const ast_stmt *li
     signal_line declared = {line, line->value ? line : NULL, etho_bind_name(c, line->name.text, NULL), NULL, false};
     uint32_t *index = ARENA_NEW(c->nodes, uint32_t, 1);
     if (!declared.name || !index || !ARENA_PUSH(c->nodes, scope->signals, declared)) return;
+    note_declaration(c, line->name);
     if (line->kind == STMT_LET) declared.name->read_only = "a wire, which its own line drives";
     *index = (uint32_t)scope->signals.count - 1;
     etho_map_put(c->nodes, &scope->indices, line->name.text, index);
@@ -60,6 +61,7 @@ static void declare_signals(compiler *c, circuit_scope *scope, const ast_stmt *l
     for (const ast_stmt *line = lines; line; line = line->next) {
         signal_line *block = line->kind == STMT_ASSIGN ? block_driven_by(scope, line) : NULL;
         if (block) block->driver = line;
+        if (block && is_indexing(c)) etho_index_local(c, line->target->at, block->name, false);
     }
 }
 
@@ -90,6 +92,7 @@ static void add_signals_named(compiler *c, const circuit_scope *scope, const ast
 static void give_type(compiler *c, circuit_scope *scope, signal_line *of, value_type type) {
     of->local = etho_new_local(c, type, hash_name(scope->key, of->name->name));
     of->name->value = etho_read_local(c, of->local);
+    if (is_indexing(c)) etho_index_local(c, of->written->name.at, of->name, true);
     if (!of->local || of->written->kind != STMT_REGISTER) return;
     of->local->name = of->name->name;
     of->local->assigned = ARENA_PUSH(c->nodes, scope->wiring->blocks, of->local);
@@ -101,7 +104,9 @@ static void give_known_types(compiler *c, circuit_scope *scope, vertex *vertices
         signal_line *line = &scope->signals.items[i];
         const ast_type *type = line->written->type;
         line->is_typed = type || (line->written->kind == STMT_REGISTER && (vertices[i].on_cycle || !line->driver));
-        if (line->is_typed) give_type(c, scope, line, type ? etho_type(c, type) : plain_type(ETHO_FLOAT));
+        bool lost_its_driver = !type && !line->driver && etho_is_lost(c, line->name->name);
+        if (line->is_typed && !lost_its_driver)
+            give_type(c, scope, line, type ? etho_type(c, type) : plain_type(ETHO_FLOAT));
     }
     for (size_t i = 0; i < scope->signals.count; i++) {
         size_t kept = 0;

@@ -1,6 +1,6 @@
 /* The public way in: sets up a compile, runs its steps and hands over the result. */
 #include "base/float_mode.h"
-#include "compile/compiler.h"
+#include "compile/index.h"
 #include "compile/origin.h"
 
 static bool is_valid_def(const etho_compile_def *def) {
@@ -51,9 +51,10 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     else
         c->program->symbols = c->symbols;
 
-    /* After an error here declarations are missing, so most further errors would be false ones. */
     etho_load(c, path, text, length);
-    if (etho_has_failed(c)) return;
+    c->errors.muted = c->lacks_files; /* Any name may have come from one of those. */
+    etho_note_losses(c);
+    if (c->errors.muted && !c->index) return;
 
     void (*const steps[])(compiler *) = {
         etho_declare,           etho_read_grants,   etho_order_owners,   etho_resolve_all,
@@ -61,20 +62,28 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     for (size_t i = 0; i < COUNT_OF(steps) && !etho_out_of_memory(c) && !c->too_large; i++) steps[i](c);
 }
 
+static void hand_to_index(compiler *c) {
+    source_index *index = c->index;
+    etho_program_retain(index->program = c->program);
+    for (size_t i = 0; i < c->files.count; i++) (void)ARENA_PUSH(&index->memory, index->files, c->files.items[i]);
+    c->out_of_memory |= index->memory.failed;
+}
+
 static etho_status compile(const etho_compile_def *def, const char *path, const char *text, size_t length,
-                           etho_program **program, etho_diagnostics **diagnostics) {
+                           source_index *index, etho_program **program, etho_diagnostics **diagnostics) {
     etho_compile_def defaults = etho_compile_def_default();
     if (!def) def = &defaults;
     if (program) *program = NULL;
     if (diagnostics) *diagnostics = NULL;
     if (!program || !path || !is_valid_def(def)) return ETHO_ERR_ARGUMENT;
 
-    compiler c = {.def = def, .program = create_program(def), .weight = 1};
+    compiler c = {.def = def, .program = create_program(def), .weight = 1, .index = index};
     if (!c.program) return ETHO_ERR_MEMORY;
     c.errors.allocator = c.work.allocator = c.scratch.allocator = def->allocator;
     float_mode host_mode = float_mode_enter();
     run_steps(&c, path, text, length);
     float_mode_leave(host_mode);
+    if (index) hand_to_index(&c);
 
     etho_status status = etho_out_of_memory(&c) ? ETHO_ERR_MEMORY : c.errors.error_count ? ETHO_ERR_PROGRAM : ETHO_OK;
     etho_diagnostics *found = etho_reporter_finish(&c.errors);
@@ -94,10 +103,20 @@ static etho_status compile(const etho_compile_def *def, const char *path, const 
 etho_status etho_compile_text(const etho_compile_def *def, const char *name, const char *text, size_t length,
                               etho_program **program, etho_diagnostics **diagnostics) {
     bool has_text = text || !length;
-    return compile(def, has_text ? name : NULL, text ? text : "", length, program, diagnostics);
+    return compile(def, has_text ? name : NULL, text ? text : "", length, NULL, program, diagnostics);
 }
 
 etho_status etho_compile_file(const etho_compile_def *def, const char *path, etho_program **program,
                               etho_diagnostics **diagnostics) {
-    return compile(def, path, NULL, 0, program, diagnostics);
+    return compile(def, path, NULL, 0, NULL, program, diagnostics);
+}
+
+etho_status etho_compile_index(const etho_compile_def *def, const char *path, const char *text, size_t length,
+                               source_index *index) {
+    *index = (source_index){.memory.allocator = def->allocator};
+    etho_program *program = NULL;
+    etho_status status =
+        def->base ? ETHO_ERR_ARGUMENT : compile(def, path, text, length, index, &program, &index->diagnostics);
+    etho_program_release(program);
+    return status == ETHO_ERR_PROGRAM ? ETHO_OK : status;
 }

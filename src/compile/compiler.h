@@ -66,6 +66,10 @@ typedef struct compiler {
     name_map grants, onces, cooldowns, locals;
     ARRAY(shared_name *) cooldown_names;
 
+    name_map lost_names, shadows; /* See losses.c. */
+    bool lacks_files;
+    struct source_index *index; /* NULL unless an editor asks. */
+
     symbol *rate, *extent, *resolving;
     ARRAY(symbol *) wanted;
 
@@ -124,6 +128,15 @@ void etho_load(compiler *c, const char *path, const char *text, size_t length);
 bool etho_advise_library(compiler *c, ast_name name);
 /* A path that is named in the source at `at`. */
 const char *etho_path_beside(compiler *c, span at, const char *path);
+
+/* losses.c */
+void etho_note_losses(compiler *c);
+/* Whether the word stands in something that had a syntax error. */
+bool etho_is_lost(const compiler *c, const char *name);
+/* Whether a name that was not found is to go unreported. */
+bool etho_keeps_quiet(const compiler *c, ast_name unknown);
+/* Whether it would have meant something that had a syntax error. */
+bool etho_is_shadowed(const compiler *c, ast_name name);
 
 /* declare.c */
 void etho_declare(compiler *c);

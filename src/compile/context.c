@@ -41,6 +41,7 @@ static uint32_t characters_between(const char *text, uint32_t from, uint32_t to)
 }
 
 void etho_move_to(compiler *c, span at) {
+    if (is_indexing(c)) etho_index_code(c, at, (value_type){0});
     source_line line = etho_source_line(&c->in.home->sources, at);
     if (!line.file) return;
     if (line.file != c->cursor.file || line.number != c->cursor.line) {

@@ -20,6 +20,7 @@ void etho_for(compiler *c, const ast_stmt *written, node *into) {
     span first_break = {0};
     if (!etho_for_agents(c, written, into))
         into->local = etho_declare_local(c, written->name.text, loop_values(c, written, into));
+    note_declaration(c, written->name);
     c->in.first_break = &first_break;
     etho_add_blocks(c, written, into);
     c->in.first_break = NULL;
@@ -62,7 +63,7 @@ const owner *etho_cooldown_named(compiler *c, ast_name name) {
 void etho_check_cooldown_names(compiler *c) {
     for (size_t i = 0; i < c->cooldown_names.count && !etho_reporter_full(&c->errors); i++) {
         const shared_name *asked = c->cooldown_names.items[i];
-        if (asked->declared) continue;
+        if (asked->declared || etho_is_lost(c, asked->owner->name)) continue;
         nearest search = etho_nearest_start(asked->owner->name);
         for (size_t k = 0; k < c->cooldown_names.count; k++) {
             const shared_name *candidate = c->cooldown_names.items[k];

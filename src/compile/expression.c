@@ -136,6 +136,7 @@ const expr *etho_open_expression(compiler *c, const ast_expr *written) {
     etho_move_to(c, written->kind == AST_BINARY ? written->name.at : written->at);
     c->depth++;
     const expr *value = etho_depth_fits(c, 1) ? by_form(c, written) : NULL;
+    if (is_indexing(c) && value) etho_index_code(c, written->at, value->type);
     c->depth--;
     c->place = outer;
     return value;

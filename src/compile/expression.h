@@ -2,7 +2,7 @@
 #ifndef ETHO_COMPILE_EXPRESSION_H
 #define ETHO_COMPILE_EXPRESSION_H
 
-#include "compile/compiler.h"
+#include "compile/index.h"
 
 /* Whether a value takes its type from its context. */
 typedef enum firmness {
@@ -61,6 +61,8 @@ const expr *etho_with_held(compiler *c, local **held, const expr *value, const e
 /* Its sort is 0 after an error. */
 value_type etho_type(compiler *c, const ast_type *written);
 const char *etho_type_name(compiler *c, value_type type);
+/* The same outside a compile. Empty when memory is refused. */
+const char *etho_type_text(arena *memory, value_type type);
 bool etho_same_type(value_type a, value_type b);
 
 /* convert.c */
@@ -88,6 +90,7 @@ typedef struct local_name {
     const char *read_only; /* What it is, if it cannot be assigned. */
     double *reads;         /* Counts them, for a `live` parameter in a survey. */
     local **once_used;     /* Gets its local when something names it. */
+    named_thing *noted;    /* In the index. */
     uint32_t frame;
     struct local_name *older, *hidden;
 } local_name;

@@ -40,7 +40,9 @@ const symbol *etho_named_field(compiler *c, const ast_expr *written) {
     const local_name *bound = is_bare ? etho_find_local(c, name) : NULL;
     const symbol *held = etho_find_member(c, is_bare ? c->in.scope : c->symbols->world, name, SYMBOL_VARIABLE, NULL);
     bool is_hidden = bound ? !bound->value || has_items(c, bound->value->type) : held && has_items(c, held->type);
-    return is_hidden ? NULL : etho_find_global(c->in.home, name, SYMBOL_FIELD);
+    const symbol *named = is_hidden ? NULL : etho_find_global(c->in.home, name, SYMBOL_FIELD);
+    note_symbol(c, written->name, named);
+    return named;
 }
 
 static const field *resolved(compiler *c, const symbol *of, span at) {
@@ -95,6 +97,7 @@ static bool measure_field(compiler *c, const ast_decl *written, field *into) {
     }
     if (!etho_require_size(c, written->name.at)) return false;
     etho_extent extent = c->program->space.extent;
+    if (extent.width == 0 && etho_is_lost(c, "size")) return false;
     if (extent.width == 0)
         return COMPLAIN(c, written->name.at, "a field covers the world, so the world needs a 'size W, H'");
     double columns = cells_along(extent.width, into->cell_size), rows = cells_along(extent.height, into->cell_size);

@@ -61,7 +61,7 @@ static void note_own_names(call_finder *it, const ast_decl *first) {
 
 kept_file etho_host_declarations(compiler *c) {
     call_finder it = {.c = c};
-    size_t file_count = registry_of(c) && !etho_has_failed(c) ? c->files.count : 0;
+    size_t file_count = registry_of(c) && !etho_out_of_memory(c) ? c->files.count : 0;
     for (size_t i = 0; i < file_count; i++) note_own_names(&it, c->files.items[i]->declarations);
     for (size_t i = 0; i < file_count; i++) find_calls_of_declarations(&it, c->files.items[i]->declarations);
     kept_file made = {"<host nodes>", it.text.items, it.text.count};

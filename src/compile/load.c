@@ -1,8 +1,8 @@
 /* Reads and parses a file and all that it uses, each once. */
 #include <stdio.h>
 
-#include "compile/compiler.h"
 #include "compile/host_nodes.h"
+#include "compile/index.h"
 #include "compile/libraries.h"
 #include "compile/origin.h"
 #include "syntax/parse.h"
@@ -82,6 +82,7 @@ static bool read_from_disk(loader *l, const char *path) {
 }
 
 static void refuse(loader *l, const char *path, span named_at, const char *reason) {
+    l->c->lacks_files = true;
     if (named_at.length)
         COMPLAIN(l->c, named_at, "cannot use '%s': %s", path, reason);
     else
@@ -126,6 +127,7 @@ static bool is_new_path(loader *l, const char *normal) {
 }
 
 static void report_unknown_library(compiler *c, ast_name name) {
+    c->lacks_files = true;
     nearest search = etho_nearest_start(name.text);
     for (const library_source *library = etho_libraries; library->name; library++) {
         etho_nearest_offer(&search, library->name);
@@ -182,9 +184,11 @@ static void follow_next_use(loader *l) {
     }
     top->next = use->next;
     if (use->kind == DECL_USE_LIBRARY) {
+        if (l->c->index) etho_index_use(l->c, use->name.at, etho_phrase(l->c, "<%s>", use->name.text));
         use_library(l, use->name);
     } else if (use->kind == DECL_USE_FILE) {
         const char *path = path_from(l->c, top->file->source->path, use->name.text);
+        if (l->c->index) etho_index_use(l->c, use->name.at, path);
         if (is_new_path(l, path)) open_path(l, path, use->name.at);
     }
 }

@@ -1,16 +1,22 @@
 /* State machines. */
 #include "compile/statement.h"
 
+typedef struct named_state {
+    int32_t index;
+    span at;
+} named_state;
+
 typedef struct machine {
     const ast_stmt *written;
-    name_map states; /* To each one's index. */
+    name_map states; /* To each one's named_state. */
     ARRAY(transition) transitions;
 } machine;
 
 static int32_t state_index(compiler *c, const machine *of, ast_name name) {
-    const int32_t *index = etho_map_get(&of->states, name.text);
-    if (index) return *index;
-    if (etho_reporter_full(&c->errors)) return 0;
+    const named_state *found = etho_map_get(&of->states, name.text);
+    if (found) note_state(c, name, found->at);
+    if (found) return found->index;
+    if (etho_keeps_quiet(c, name)) return 0;
     nearest search = etho_nearest_start(name.text);
     for (const ast_stmt *state = of->written->children; state; state = state->next) {
         etho_nearest_offer(&search, state->name.text);
@@ -20,15 +26,17 @@ static int32_t state_index(compiler *c, const machine *of, ast_name name) {
 }
 
 static bool name_states(compiler *c, machine *of) {
-    int32_t *indices = ARENA_NEW(c->nodes, int32_t, of->written->child_count), count = 0;
-    for (const ast_stmt *state = of->written->children; indices && state; state = state->next, count++) {
-        indices[count] = count;
+    named_state *states = ARENA_NEW(c->nodes, named_state, of->written->child_count);
+    int32_t count = 0;
+    for (const ast_stmt *state = of->written->children; states && state; state = state->next, count++) {
+        states[count] = (named_state){count, state->name.at};
+        note_state(c, state->name, state->name.at);
         if (etho_map_get(&of->states, state->name.text))
             COMPLAIN(c, state->name.at, "this machine already has a state '%s'", state->name.text);
-        else if (!etho_map_put(c->nodes, &of->states, state->name.text, &indices[count]))
+        else if (!etho_map_put(c->nodes, &of->states, state->name.text, &states[count]))
             return false;
     }
-    return indices;
+    return states;
 }
 
 static void add_transitions(compiler *c, machine *of, const ast_stmt *first, int32_t from, uint64_t key) {

@@ -28,6 +28,7 @@ local_name *etho_bind_name(compiler *c, const char *name, const expr *value) {
     *bound = (local_name){.name = name, .value = value, .frame = c->in.frame, .older = c->in.locals};
     bound->hidden = etho_map_get(&c->locals, name);
     if (!etho_map_put(&c->work, &c->locals, name, bound)) return NULL;
+    if (is_indexing(c)) etho_index_binding(c, bound);
     return c->in.locals = bound;
 }
 
@@ -120,7 +121,7 @@ static const char *qualified_name(compiler *c, const char *name) {
 }
 
 static const expr *report_unknown_name(compiler *c, ast_name name) {
-    if (etho_reporter_full(&c->errors)) return NULL;
+    if (etho_keeps_quiet(c, name)) return NULL;
     for (size_t i = 0; i < COUNT_OF(misplaced_words); i++) {
         if (same_text(name.text, misplaced_words[i].name))
             return COMPLAIN(c, name.at, "%s", misplaced_words[i].message);
@@ -148,12 +149,16 @@ static const expr *report_unknown_name(compiler *c, ast_name name) {
 
 const expr *etho_name(compiler *c, ast_name name) {
     const local_name *named = etho_find_local(c, name.text);
+    if (is_indexing(c)) etho_index_local(c, name.at, named, false);
+    if (etho_is_shadowed(c, name)) return NULL;
     if (named) return read_named_local(c, named);
     bool is_variable = etho_find_member(c, c->in.scope, name.text, SYMBOL_VARIABLE, NULL);
     if (is_variable && !c->in.constant) return etho_own_variable(c, etho_expect_variable(c, c->in.scope, name));
     symbol *constant = etho_find_global(c->in.home, name.text, SYMBOL_CONST);
+    note_symbol(c, name, constant);
     if (constant) return etho_require(c, constant, name.at) ? reuse(c, constant->value) : NULL;
     const symbol *grid = etho_find_global(c->in.home, name.text, SYMBOL_FIELD);
+    note_symbol(c, name, grid);
     if (grid) return etho_field_value(c, grid);
     if (is_variable)
         return COMPLAIN(c, name.at, "%s must be constant, but '%s' is a variable", c->in.constant, name.text);

@@ -93,6 +93,7 @@ static const expr *build_query(compiler *c, query_form form, const ast_query *wr
     const symbol *population = etho_expect_global(c, written->population, AGENT_SYMBOLS, "kind or behaviour");
     bool sound = read_reach(c, &it);
     it.made->other = etho_declare_local(c, written->variable.text, population ? population->type : (value_type){0});
+    note_declaration(c, written->variable);
     if (!population || !it.made->other || !sound) return NULL;
     c->in.locals->read_only = "the agent that a query is looking at";
     it.made->population = population->owner;

@@ -65,6 +65,7 @@ void etho_let(compiler *c, const ast_stmt *written, node *into) {
     value_type type = written->type ? etho_type(c, written->type) : (value_type){0};
     into->value = written->type ? etho_expect(c, written->value, type) : etho_expression(c, written->value);
     into->local = etho_declare_local(c, written->name.text, into->value ? into->value->type : type);
+    note_declaration(c, written->name);
 }
 
 void etho_log(compiler *c, const ast_stmt *written, node *into) {
@@ -86,6 +87,7 @@ local **etho_bind_event(compiler *c, const symbol *heard, const ast_item *fields
             etho_declare_optional(c, field->name, field->type, &slots[1 + (field - heard->parameters)]);
         else
             etho_bind_name(c, item->name.text, NULL);
+        note_declaration(c, item->name);
     }
     return slots;
 }

@@ -1,5 +1,5 @@
 /* Looks up declarations, and explains why a name was not found. */
-#include "compile/compiler.h"
+#include "compile/index.h"
 
 const char *etho_sort_phrase(symbol_sort sort) {
     switch (sort) {
@@ -53,7 +53,8 @@ void etho_offer_globals(nearest *search, const symbols *home, unsigned sorts) {
 
 symbol *etho_expect_global(compiler *c, ast_name name, unsigned sorts, const char *what) {
     symbol *found = etho_find_global(c->in.home, name.text, sorts);
-    if (found || etho_reporter_full(&c->errors)) return found;
+    note_symbol(c, name, found);
+    if (found || etho_keeps_quiet(c, name)) return found;
     found = etho_find_global(c->in.home, name.text, ANY_SYMBOL);
     if (found) {
         return COMPLAIN(c, name.at, "'%s' is %s, not %s %s", name.text, etho_sort_phrase(found->sort),
@@ -106,6 +107,8 @@ void etho_offer_members(nearest *search, const symbol *scope, unsigned sorts) {
 }
 
 static symbol *only_variable(compiler *c, symbol *found, const symbol *rival, ast_name name) {
+    note_symbol(c, name, found);
+    if (etho_is_shadowed(c, name)) return NULL;
     if (!rival) return etho_require(c, found, name.at) ? found : NULL;
     return COMPLAIN(c, name.at, "'%s' is ambiguous: write '%s.%s' or '%s.%s'", name.text, found->container->name,
                     name.text, rival->container->name, name.text);
@@ -114,7 +117,7 @@ static symbol *only_variable(compiler *c, symbol *found, const symbol *rival, as
 symbol *etho_expect_variable(compiler *c, const symbol *scope, ast_name name) {
     symbol *rival = NULL, *found = etho_find_member(c, scope, name.text, SYMBOL_VARIABLE, &rival);
     if (found) return only_variable(c, found, rival, name);
-    if (etho_reporter_full(&c->errors)) return NULL;
+    if (etho_keeps_quiet(c, name)) return NULL;
     if (!scope) return COMPLAIN(c, name.at, "no variable '%s' can be seen here", name.text);
     nearest search = etho_nearest_start(name.text);
     etho_offer_members(&search, scope, SYMBOL_VARIABLE);
@@ -127,7 +130,7 @@ symbol *etho_expect_any_variable(compiler *c, ast_name name) {
         symbol *found = etho_map_get(&home->variables, name.text);
         if (found) return only_variable(c, found, found->namesake, name);
     }
-    if (etho_reporter_full(&c->errors)) return NULL;
+    if (etho_keeps_quiet(c, name)) return NULL;
     for (const symbols *home = c->in.home; home; home = home->base) {
         for (size_t i = 0; i < home->table.all.count; i++) {
             const symbol *candidate = home->table.all.items[i];

@@ -30,6 +30,7 @@ static bool at_outer_item(const parser *p, const braces *list) {
 }
 
 static void report_unclosed(parser *p, const braces *list) {
+    p->in.file->is_garbled = true;
     if (p->reported_unclosed || p->in.memory->failed) return;
     p->reported_unclosed = true;
     span opener = p->misaligned_brace.start ? p->misaligned_brace : list->opener.at;
@@ -95,10 +96,20 @@ static void expect_item_end(parser *p) {
         etho_parse_expected(p, "a line end or ';'", NULL);
 }
 
+static void note_loss(parser *p, const braces *list) {
+    ast_file *file = p->in.file;
+    uint32_t start = list->item_start;
+    while (file->losses.count && file->losses.items[file->losses.count - 1].at.start >= start) file->losses.count--;
+    while (file->sends.count && file->sends.items[file->sends.count - 1]->at.start >= start) file->sends.count--;
+    ast_loss lost = {since(p, (span){start, 0}), list->content == HOLDS_STATEMENTS};
+    if (p->last.start >= start) (void)ARENA_PUSH(p->in.memory, file->losses, lost);
+}
+
 bool etho_braces_keep(parser *p, const braces *list) {
     if (!p->failed) expect_item_end(p);
     if (!p->failed) return true;
     skip_item(p, list);
+    note_loss(p, list);
     p->failed = false;
     return false;
 }

@@ -287,7 +287,9 @@ static const struct form {
 static void reject_declaration(parser *p, bool follows_error) {
     word first_words[COUNT_OF(forms) + 1] = {NOT_A_WORD};
     for (size_t i = 0; i < COUNT_OF(forms); i++) first_words[i] = forms[i].first;
-    if (follows_error && (at(p, TOKEN_CLOSE_BRACE) || p->now.indent))
+    bool is_stranded = at(p, TOKEN_CLOSE_BRACE) || p->now.indent;
+    p->in.file->is_garbled |= is_stranded;
+    if (follows_error && is_stranded)
         p->failed = true;
     else if (at(p, TOKEN_CLOSE_BRACE))
         etho_parse_fail(p, p->now.at, "this '}' closes nothing");
@@ -324,7 +326,8 @@ ast_file *etho_parse(arena *memory, reporter *errors, const source_file *source)
     if (!file) return NULL;
     file->source = source;
     size_t errors_before = errors->error_count;
-    if (etho_check_encoding(errors, source)) {
+    file->is_garbled = !etho_check_encoding(errors, source);
+    if (!file->is_garbled) {
         parser p = {.failed = false};
         etho_lexer_start(&p.in, memory, errors, file);
         parse_file(&p, file);

@@ -22,9 +22,10 @@ void etho_parse_children(parser *p, ast_stmt *parent, statement_parser *parse_ch
         if (child->kind == STMT_LET && parent->kind != STMT_BLOCK && parent->kind != STMT_CIRCUIT)
             etho_parse_fail(p, child->at,
                             "'let' can stand only in a sequence; put it in { } with the statements that use it");
-        if (!etho_braces_keep(p, &list)) continue;
-        APPEND(tail, child);
-        parent->child_count++;
+        if (etho_braces_keep(p, &list))
+            APPEND(tail, child), parent->child_count++;
+        else
+            parent->flags |= FLAG_LOST_CHILD;
     }
 }
 

@@ -195,7 +195,8 @@ typedef enum ast_stmt_flag {
     FLAG_BRACES = 8,
     FLAG_BINDS = 16,
     FLAG_SUCCEED = 32,
-    FLAG_FAIL = 64
+    FLAG_FAIL = 64,
+    FLAG_LOST_CHILD = 128 /* One had a syntax error. */
 } ast_stmt_flag;
 
 /* No kind uses two members of one union, so read only what the kind's note names. */
@@ -294,14 +295,20 @@ struct ast_decl {
     ast_decl *members;
 };
 
+/* A statement, member or declaration that had a syntax error. */
+typedef struct ast_loss {
+    span at;
+    bool is_statement;
+} ast_loss;
+
 typedef struct ast_file {
     const source_file *source;
     ast_decl *declarations;
     ARRAY(const ast_stmt *) sends; /* Every STMT_SEND, in order. */
     ARRAY(span) comments;          /* In order, each from its `#` to its line end. */
-    /* The tree is still well formed, but lacks each statement, member or declaration that had a syntax error. Checking
-     * names in it would report errors that only follow from those. */
-    bool has_errors;
+    bool has_errors;               /* The tree is still well formed, but lacks the `losses`. */
+    ARRAY(ast_loss) losses;        /* In order, and none inside another. */
+    bool is_garbled;               /* By its braces or its encoding, so that even what is kept may be misplaced. */
 } ast_file;
 
 #endif
