@@ -1,11 +1,5 @@
 import { defineConfig } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
 
-// The files are embedded in the program, so their names are fixed and there is one script.
-export default defineConfig({
-    base: "./",
-    build: {
-        chunkSizeWarningLimit: 2000,
-        modulePreload: false,
-        rolldownOptions: { output: { entryFileNames: "studio.js", assetFileNames: "studio[extname]" } },
-    },
-});
+// Every request needs the token, so the whole page is one file.
+export default defineConfig({ plugins: [viteSingleFile()] });

@@ -16,11 +16,12 @@ export class Refusal extends Error {
 /** The server did not answer. */
 export class Unreachable extends Error {}
 
-export const useConnection = create(() => ({ connected: true }));
+/** "replaced": another run of Etho has the port, and does not know this page's token. */
+type Connection = "open" | "lost" | "replaced";
 
-function setConnected(connected: boolean): void {
-    if (useConnection.getState().connected !== connected) useConnection.setState({ connected });
-}
+const FORBIDDEN = 403;
+
+export const useConnection = create<Connection>(() => "open");
 
 /** Throws a `Refusal` or an `Unreachable`. */
 export async function callForBytes(name: string, body: object = {}): Promise<ArrayBuffer> {
@@ -33,10 +34,10 @@ export async function callForBytes(name: string, body: object = {}): Promise<Arr
         });
         bytes = await response.arrayBuffer();
     } catch {
-        setConnected(false);
+        useConnection.setState("lost");
         throw new Unreachable("Etho is not answering.");
     }
-    setConnected(true);
+    useConnection.setState(response.status === FORBIDDEN ? "replaced" : "open");
     if (!response.ok) throw new Refusal(parse<{ error: string }>(bytes).error, response.status);
     return bytes;
 }

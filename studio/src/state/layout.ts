@@ -10,15 +10,20 @@ interface Layout {
     view: "blocks" | "both" | "text";
     /** The open tab under the world. */
     tab: "agent" | "debugger" | "plots" | "log" | "problems";
+    /** The world takes the room of the editors. */
+    largeWorld: boolean;
     hintsSeen: boolean;
     /** By the name of each divider, the share of its space that lies before it. */
     shares: Record<string, number>;
 }
 
 export const useLayout = create<Layout>()(
-    persist((): Layout => ({ theme: null, view: "both", tab: "agent", hintsSeen: false, shares: {} }), {
-        name: "etho.layout",
-    }),
+    persist(
+        (): Layout => ({ theme: null, view: "both", tab: "agent", largeWorld: false, hintsSeen: false, shares: {} }),
+        {
+            name: "etho.layout",
+        },
+    ),
 );
 
 export function useTheme(): Theme {

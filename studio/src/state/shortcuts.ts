@@ -13,3 +13,7 @@ export const shortcuts = new Map<string, Shortcut[]>();
 export function addShortcuts(heading: string, list: Shortcut[]): void {
     shortcuts.set(heading, [...(shortcuts.get(heading) ?? []), ...list]);
 }
+
+export function keysAsShown(keys: string): string {
+    return keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl");
+}

@@ -1,0 +1,47 @@
+/** Opens the program, and keeps the page, the disk and the world in step from then on. */
+import { create } from "zustand";
+import { askFrame } from "../api/ask";
+import { keepDraft } from "../files/drafts";
+import { applyToWorld, useLive } from "../files/live";
+import { followDisk, openFiles } from "../files/project";
+import { onChange } from "../state/documents";
+import { watchWorld } from "../world/frames";
+
+const LOOK_MILLISECONDS = 500;
+
+export const useOpening = create(() => ({ opened: false, failure: "" }));
+
+let usesMayHaveChanged = false;
+
+async function open(): Promise<void> {
+    await openFiles();
+    // Only looking at a game must not change it, even if its files have changed since it started.
+    const { frame } = await askFrame({});
+    if (!frame.isGame) await applyToWorld();
+    onChange(({ file }) => {
+        void applyToWorld();
+        keepDraft(file);
+        usesMayHaveChanged = true;
+    });
+    usesMayHaveChanged = true;
+    void watchWorld();
+    useOpening.setState({ opened: true });
+}
+
+async function catchUp(): Promise<void> {
+    await followDisk();
+    if (useLive.getState().phase === "owed") await applyToWorld();
+    if (!usesMayHaveChanged) return;
+    usesMayHaveChanged = false;
+    await openFiles();
+}
+
+export async function start(): Promise<void> {
+    for (;;) {
+        // A failure is tried again. Once the program is open, the banners tell of a lost server.
+        await (useOpening.getState().opened ? catchUp() : open()).catch((error: Error) =>
+            useOpening.setState({ failure: error.message }),
+        );
+        await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
+    }
+}

@@ -1,0 +1,75 @@
+/** What the files on disk hold, as far as the page knows. */
+import { create } from "zustand";
+import type { CompileMessage, SourceFile, Sources } from "../api/files";
+import { useDocuments } from "../state/documents";
+
+interface Disk {
+    identity: string;
+    importedFrom: string | null;
+    importMessages: CompileMessage[];
+    /** What each open file was edited from. */
+    bases: Record<string, SourceFile>;
+    /** What has since been written by something else, where the page has edits too. */
+    conflicts: Record<string, SourceFile>;
+}
+
+const BYTE_ORDER_MARK = "\uFEFF";
+
+export const useDisk = create<Disk>(() => ({
+    identity: "",
+    importedFrom: null,
+    importMessages: [],
+    bases: {},
+    conflicts: {},
+}));
+
+export function plain(text: string): string {
+    return (text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text).replaceAll("\r\n", "\n");
+}
+
+/** Plain text with the line ends and byte order mark of `model`. */
+export function styledLike(model: string, text: string): string {
+    const mark = model.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    return mark + (model.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
+}
+
+export function isUnsaved(name: string): boolean {
+    const base = useDisk.getState().bases[name];
+    return base.writable && plain(base.text) !== useDocuments.getState().files[name].text;
+}
+
+export function unsavedFiles(): string[] {
+    return Object.keys(useDocuments.getState().files).filter(isUnsaved);
+}
+
+export function useUnsavedFiles(): string[] {
+    useDocuments(({ files }) => files);
+    useDisk(({ bases }) => bases);
+    return unsavedFiles();
+}
+
+/** The texts that the page may have changed. */
+export function editableSources(): Sources {
+    const editable = Object.entries(useDocuments.getState().files).filter(([, { readOnly }]) => !readOnly);
+    return Object.fromEntries(editable.map(([name, { text }]) => [name, text]));
+}
+
+/** Takes this as what is on disk, which settles any conflict over it. */
+export function setBase(file: SourceFile): void {
+    useDisk.setState(({ bases, conflicts }) => ({
+        bases: { ...bases, [file.name]: file },
+        conflicts: Object.fromEntries(Object.entries(conflicts).filter(([name]) => name !== file.name)),
+    }));
+}
+
+export function setConflict(file: SourceFile): void {
+    useDisk.setState(({ conflicts }) => ({ conflicts: { ...conflicts, [file.name]: file } }));
+}
+
+export function isLibrary(name: string): boolean {
+    return name.startsWith("<");
+}
+
+export function shortName(name: string): string {
+    return name.slice(name.lastIndexOf("/") + 1);
+}
