@@ -1,0 +1,160 @@
+/* A part is the node `nID`, and block K of a circuit `nID_K`. */
+#include "authoring/dot.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LABEL_WIDTH = 36, LONGEST_LABEL = 400 };
+
+#define ROOT_STYLE "fillcolor=\"#ffe9b8\""
+#define PARENT_STYLE "fillcolor=\"#dce7fb\""
+#define LEAF_STYLE "fillcolor=white"
+#define STATE_STYLE "fillcolor=\"#d9f2e1\", shape=ellipse"
+#define TRANSITION_STYLE "color=\"#187f45\", fontcolor=\"#187f45\""
+
+static bool is_kind(const etho_part *part, const char *kind) { return !strcmp(part->kind, kind); }
+
+/* Graphviz reads entities and backslashes even in a plain label. */
+static void add_escaped(text *to, const char *label) {
+    size_t column = 0, i = 0;
+    for (; label[i] && (i < LONGEST_LABEL || (label[i] & 0xC0) == 0x80); i++, column++) {
+        if (label[i] == ' ' && column >= LABEL_WIDTH) {
+            text_add_string(to, "\\n");
+            column = 0;
+        } else if (label[i] == '&') {
+            text_add_string(to, "&amp;");
+        } else {
+            if (label[i] == '"' || label[i] == '\\') text_add_char(to, '\\');
+            text_add_char(to, (char)((unsigned char)label[i] < ' ' ? ' ' : label[i]));
+        }
+    }
+    if (label[i]) text_add_string(to, "...");
+}
+
+static void add_attributes(text *to, const char *label, const char *style) {
+    text_add_string(to, " [label=\"");
+    add_escaped(to, label);
+    text_print(to, "\"%s%s];\n", *style ? ", " : "", style);
+}
+
+static void add_node(text *to, const etho_part *part, const char *style) {
+    text_print(to, "  n%" PRIu32, part->id);
+    add_attributes(to, *part->label ? part->label : part->kind, style);
+}
+
+static void add_edge(text *to, const etho_part *from, const etho_part *target, const char *label, const char *style) {
+    text_print(to, "  n%" PRIu32 " -> n%" PRIu32, from->id, target->id);
+    add_attributes(to, label, style);
+}
+
+static void open_cluster(text *to, const etho_part *part) {
+    text_print(to, "  subgraph cluster_%" PRIu32 " {\n  graph", part->id);
+    add_attributes(to, part->label, "");
+}
+
+static void add_block(text *to, const etho_part *circuit, uint32_t index) {
+    const etho_block *block = &circuit->blocks[index];
+    text_print(to, "  n%" PRIu32 "_%" PRIu32 " [label=\"", circuit->id, index);
+    if (block->name) text_print(to, "%s%s = ", block->is_delayed ? "block " : "", block->name);
+    add_escaped(to, block->label);
+    for (uint32_t i = 0; i < block->port_count; i++) {
+        const etho_port *port = &block->ports[i];
+        if (port->from != ETHO_NO_BLOCK || !port->text) continue;
+        text_print(to, "\\n%s: ", port->name);
+        add_escaped(to, port->text);
+    }
+    const char *style = block->sort == ETHO_BLOCK_OPERATION ? PARENT_STYLE : block->sort == ETHO_BLOCK_INPUT ? LEAF_STYLE : ROOT_STYLE;
+    text_print(to, "\", %s%s];\n", style, block->is_delayed ? ", peripheries=2" : "");
+    for (uint32_t i = 0; i < block->port_count; i++) {
+        if (block->ports[i].from == ETHO_NO_BLOCK) continue;
+        text_print(to, "  n%" PRIu32 "_%" PRIu32 " -> n%" PRIu32 "_%" PRIu32, circuit->id, block->ports[i].from, circuit->id, index);
+        add_attributes(to, block->port_count > 1 ? block->ports[i].name : "", "");
+    }
+}
+
+/* Inside a tree, the circuit's own node stands in its box. */
+static void add_circuit(text *to, const etho_part *circuit, bool is_root) {
+    open_cluster(to, circuit);
+    if (!is_root) add_node(to, circuit, PARENT_STYLE);
+    for (uint32_t i = 0; i < circuit->block_count; i++) add_block(to, circuit, i);
+    text_add_string(to, "  }\n");
+}
+
+static const etho_part *state_named(const etho_part *from, const char *name) {
+    while (from && !is_kind(from, "machine")) from = from->parent;
+    const etho_slot *states = etho_part_slot(from, "states");
+    for (uint32_t i = 0; states && i < states->part_count; i++) {
+        if (!strcmp(states->parts[i].name, name)) return &states->parts[i];
+    }
+    return NULL;
+}
+
+/* `label` is the test, or "" for a `goto`. A target that is no state is `succeed` or `fail`. */
+static void add_transition(text *to, const etho_part *from, const etho_part *line, const char *label) {
+    const char *target = etho_part_property(line, "target")->text;
+    const etho_part *state = line->name ? state_named(line, target) : NULL;
+    if (!state) {
+        text_print(to, "  n%" PRIu32, line->id);
+        add_attributes(to, target, STATE_STYLE ", peripheries=2");
+    }
+    add_edge(to, from, state ? state : line, label, TRANSITION_STYLE);
+}
+
+static void add_part(text *to, const etho_part *part, bool is_root);
+
+static void add_slot(text *to, const etho_part *parent, const etho_slot *slot) {
+    bool is_named = !strcmp(slot->name, "else") || !strcmp(slot->name, "finally");
+    for (uint32_t i = 0; i < slot->part_count; i++) {
+        const etho_part *child = &slot->parts[i];
+        if (is_kind(child, "transition")) {
+            add_transition(to, parent, child, etho_part_property(child, "test")->text);
+        } else if (is_kind(child, "state")) {
+            add_edge(to, parent, child, i ? "" : "start", i ? "style=invis" : TRANSITION_STYLE ", style=bold");
+            add_part(to, child, false);
+        } else if (!is_kind(child, "parameter")) {
+            add_edge(to, parent, child, is_named ? slot->name : "", "arrowhead=none");
+            add_part(to, child, false);
+        }
+    }
+}
+
+static void add_part(text *to, const etho_part *part, bool is_root) {
+    if (is_kind(part, "circuit")) {
+        add_circuit(to, part, is_root);
+        return;
+    }
+    add_node(to, part, is_root ? ROOT_STYLE : is_kind(part, "state") ? STATE_STYLE : part->slot_count ? PARENT_STYLE : LEAF_STYLE);
+    if (is_kind(part, "goto")) add_transition(to, part, part, "");
+    for (uint32_t i = 0; i < part->slot_count; i++) add_slot(to, part, &part->slots[i]);
+}
+
+bool dot_has_picture(const etho_part *part) {
+    const etho_slot *members = etho_part_slot(part, "members");
+    for (uint32_t i = 0; members && i < members->part_count; i++) {
+        if (dot_has_picture(&members->parts[i])) return true;
+    }
+    return part->block_count || etho_part_slot(part, "body") || is_kind(part, "machine") || is_kind(part, "timeline");
+}
+
+void dot_add(text *to, const etho_part *declaration) {
+    const etho_slot *members = etho_part_slot(declaration, "members");
+    if (!dot_has_picture(declaration)) return;
+    if (!members) {
+        add_part(to, declaration, true);
+        return;
+    }
+    open_cluster(to, declaration);
+    for (uint32_t i = 0; i < members->part_count; i++) dot_add(to, &members->parts[i]);
+    text_add_string(to, "  }\n");
+}
+
+void dot_open(text *to) {
+    text_add_string(to, "digraph etho {\n"
+                        "  graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3, fontname=Helvetica, labeljust=l,\n"
+                        "         style=rounded, color=\"#aeb5c2\"];\n"
+                        "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=11,\n"
+                        "        color=\"#5f6879\"];\n"
+                        "  edge [fontname=Helvetica, fontsize=10, color=\"#5f6879\", arrowsize=0.7];\n");
+}
+
+void dot_close(text *to) { text_add_string(to, "}\n"); }
