@@ -58,16 +58,19 @@ static void add_block(text *to, const etho_part *circuit, uint32_t index) {
     if (block->name) text_print(to, "%s%s = ", block->is_delayed ? "block " : "", block->name);
     add_escaped(to, block->label);
     for (uint32_t i = 0; i < block->port_count; i++) {
-        const etho_port *port = &block->ports[i];
+        const etho_block_port *port = &block->ports[i];
         if (port->from != ETHO_NO_BLOCK || !port->text) continue;
         text_print(to, "\\n%s: ", port->name);
         add_escaped(to, port->text);
     }
-    const char *style = block->sort == ETHO_BLOCK_OPERATION ? PARENT_STYLE : block->sort == ETHO_BLOCK_INPUT ? LEAF_STYLE : ROOT_STYLE;
+    const char *style = block->sort == ETHO_BLOCK_OPERATION ? PARENT_STYLE
+                        : block->sort == ETHO_BLOCK_INPUT   ? LEAF_STYLE
+                                                            : ROOT_STYLE;
     text_print(to, "\", %s%s];\n", style, block->is_delayed ? ", peripheries=2" : "");
     for (uint32_t i = 0; i < block->port_count; i++) {
         if (block->ports[i].from == ETHO_NO_BLOCK) continue;
-        text_print(to, "  n%" PRIu32 "_%" PRIu32 " -> n%" PRIu32 "_%" PRIu32, circuit->id, block->ports[i].from, circuit->id, index);
+        text_print(to, "  n%" PRIu32 "_%" PRIu32 " -> n%" PRIu32 "_%" PRIu32, circuit->id, block->ports[i].from,
+                   circuit->id, index);
         add_attributes(to, block->port_count > 1 ? block->ports[i].name : "", "");
     }
 }
@@ -123,7 +126,11 @@ static void add_part(text *to, const etho_part *part, bool is_root) {
         add_circuit(to, part, is_root);
         return;
     }
-    add_node(to, part, is_root ? ROOT_STYLE : is_kind(part, "state") ? STATE_STYLE : part->slot_count ? PARENT_STYLE : LEAF_STYLE);
+    add_node(to, part,
+             is_root                  ? ROOT_STYLE
+             : is_kind(part, "state") ? STATE_STYLE
+             : part->slot_count       ? PARENT_STYLE
+                                      : LEAF_STYLE);
     if (is_kind(part, "goto")) add_transition(to, part, part, "");
     for (uint32_t i = 0; i < part->slot_count; i++) add_slot(to, part, &part->slots[i]);
 }
@@ -149,12 +156,13 @@ void dot_add(text *to, const etho_part *declaration) {
 }
 
 void dot_open(text *to) {
-    text_add_string(to, "digraph etho {\n"
-                        "  graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3, fontname=Helvetica, labeljust=l,\n"
-                        "         style=rounded, color=\"#aeb5c2\"];\n"
-                        "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=11,\n"
-                        "        color=\"#5f6879\"];\n"
-                        "  edge [fontname=Helvetica, fontsize=10, color=\"#5f6879\", arrowsize=0.7];\n");
+    text_add_string(to,
+                    "digraph etho {\n"
+                    "  graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3, fontname=Helvetica, labeljust=l,\n"
+                    "         style=rounded, color=\"#aeb5c2\"];\n"
+                    "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=11,\n"
+                    "        color=\"#5f6879\"];\n"
+                    "  edge [fontname=Helvetica, fontsize=10, color=\"#5f6879\", arrowsize=0.7];\n");
 }
 
 void dot_close(text *to) { text_add_string(to, "}\n"); }

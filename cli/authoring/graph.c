@@ -15,8 +15,10 @@ typedef struct graph_options {
 } graph_options;
 
 static const option_rule rules[] = {
-    {"--svg", "", NO_VALUE, take_flag, offsetof(graph_options, as_svg), 1, "Print a picture. This needs Graphviz's 'dot'."},
-    {"--only", "NAME", ONE_VALUE, take_another_word, offsetof(graph_options, only), 1, "Draw just that kind, behaviour, tree or circuit, or 'world'."},
+    {"--svg", "", NO_VALUE, take_flag, offsetof(graph_options, as_svg), 1,
+     "Print a picture. This needs Graphviz's 'dot'."},
+    {"--only", "NAME", ONE_VALUE, take_another_word, offsetof(graph_options, only), 1,
+     "Draw just that kind, behaviour, tree or circuit, or 'world'."},
 };
 static const option_table table = {rules, COUNT_OF(rules), 1, "graph"};
 
@@ -54,12 +56,14 @@ static exit_status draw(console *io, const char *path, const text *source, const
     etho_compile_def def = etho_compile_def_default();
     def.nodes = io->nodes;
     etho_structure *structure = NULL;
-    exit_status status = report_status(io, NULL, etho_structure_read(&def, path, text_string(source), source->count, &structure), path);
+    exit_status status =
+        report_status(io, NULL, etho_structure_read(&def, path, text_string(source), source->count, &structure), path);
     if (status != EXIT_FINE) return status;
     const etho_slot *declarations = etho_part_slot(etho_structure_part(structure, 0), "declarations");
     dot_open(graph);
     for (uint32_t i = 0; !only->count && i < declarations->part_count; i++) dot_add(graph, &declarations->parts[i]);
-    for (size_t i = 0; status == EXIT_FINE && i < only->count; i++) status = add_named(io, declarations, only->items[i], graph);
+    for (size_t i = 0; status == EXIT_FINE && i < only->count; i++)
+        status = add_named(io, declarations, only->items[i], graph);
     dot_close(graph);
     etho_structure_free(structure);
     return status;
@@ -80,7 +84,8 @@ exit_status command_graph(console *io, const word_list *words) {
     pool memory = {0};
     text source = {0}, graph = {0};
     exit_status status = options_parse(io, &table, words, &options, &memory, &paths);
-    if (status == EXIT_FINE && paths.count != 1) status = console_error(io, EXIT_WRONG_CALL, "which file? Usage: etho graph FILE [OPTION...]");
+    if (status == EXIT_FINE && paths.count != 1)
+        status = console_error(io, EXIT_WRONG_CALL, "which file? Usage: etho graph FILE [OPTION...]");
     if (status == EXIT_FINE) status = load(io, paths.items[0], &source);
     if (status == EXIT_FINE) status = draw(io, paths.items[0], &source, &options.only, &graph);
     if (status == EXIT_FINE) status = print(io, &graph, options.as_svg);

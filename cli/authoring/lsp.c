@@ -13,7 +13,9 @@ void describe_lsp(text *to) { options_describe(to, &table); }
 #ifndef ETHO_HAS_INSPECTOR
 exit_status command_lsp(console *io, const word_list *words) {
     (void)words;
-    return console_error(io, EXIT_FAILED, "this build has no language server; install libjansson-dev and libcivetweb-dev, and build again");
+    return console_error(
+        io, EXIT_FAILED,
+        "this build has no language server; install libjansson-dev and libcivetweb-dev, and build again");
 }
 
 #else
@@ -90,7 +92,8 @@ exit_status command_lsp(console *io, const word_list *words) {
     word_list operands = {0};
     pool memory = {0};
     exit_status status = options_parse(io, &table, words, &uses_stdio, &memory, &operands);
-    if (status == EXIT_FINE && operands.count) status = console_error(io, EXIT_WRONG_CALL, "'etho lsp' takes no files; the editor sends them");
+    if (status == EXIT_FINE && operands.count)
+        status = console_error(io, EXIT_WRONG_CALL, "'etho lsp' takes no files; the editor sends them");
     free(operands.items);
     pool_free(&memory);
     if (status != EXIT_FINE) return status;
@@ -101,7 +104,9 @@ exit_status command_lsp(console *io, const word_list *words) {
     def.images = (etho_images){read_picture, &last};
     def.nodes = io->nodes;
     etho_lsp *server = NULL;
-    status = etho_lsp_create(&def, send_message, io, &server) == ETHO_OK ? serve(io, server) : console_error(io, EXIT_FAILED, "out of memory");
+    status = etho_lsp_create(&def, send_message, io, &server) == ETHO_OK
+                 ? serve(io, server)
+                 : console_error(io, EXIT_FAILED, "out of memory");
     etho_lsp_destroy(server);
     free(last.source.items);
     free(last.picture.pixels);

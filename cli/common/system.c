@@ -92,6 +92,14 @@ size_t system_folder_length(const char *path) {
     return length;
 }
 
+char *system_real_path(const char *path) {
+#if defined(_WIN32) || defined(__wasi__)
+    return (void)path, NULL;
+#else
+    return realpath(path, NULL);
+#endif
+}
+
 uint64_t system_file_stamp(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) return 0;
@@ -152,4 +160,15 @@ int system_find_files(const char *folder, const char *suffix, word_list *paths, 
     }
     closedir(entries);
     return error;
+}
+
+bool system_feed(const char *command, const text *input) {
+#ifdef __wasi__
+    return (void)command, (void)input, false;
+#else
+    FILE *pipe = popen(command, "w"); /* NOLINT(cert-env33-c): callers pass a fixed command */
+    if (!pipe) return false;
+    bool is_fed = fwrite(input->items, 1, input->count, pipe) == input->count;
+    return pclose(pipe) == 0 && is_fed;
+#endif
 }

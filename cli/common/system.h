@@ -28,6 +28,8 @@ bool system_is_file(const char *path);
 bool system_is_same_file(const char *one, const char *other);
 /* The length of the part of `path` that names its folder, with the last separator. */
 size_t system_folder_length(const char *path);
+/* With links followed, to be freed; or NULL. */
+char *system_real_path(const char *path);
 /* A number that changes whenever the file is written or replaced; 0 if there is none. */
 uint64_t system_file_stamp(const char *path);
 /* Whether a file could be made there. Returns 0 or an errno value. */
@@ -37,5 +39,8 @@ int system_read_file(const char *path, text *content);
 /* Adds the files below `folder` whose names end with `suffix`, in no order, leaving out hidden ones and not following
  * links to folders. Returns 0 or an errno value. */
 int system_find_files(const char *folder, const char *suffix, word_list *paths, pool *memory);
+
+/* Runs a shell command on that input, with this program's own output. Tells whether it succeeded. */
+bool system_feed(const char *command, const text *input);
 
 #endif

@@ -4,6 +4,7 @@
 #define ETHO_ASSIST_H
 
 #include "etho/program.h"
+#include "etho/snapshot.h"
 
 /* From `start` up to, but without, `end`. */
 typedef struct etho_text_range {
@@ -103,5 +104,9 @@ typedef void etho_take_text(void *context, const char *text, size_t length);
 ETHO_API etho_status etho_format_source(const etho_allocator *allocator, const char *name, const char *text,
                                         size_t length, etho_take_text *take, void *context,
                                         etho_diagnostics **diagnostics);
+
+/* Replaces a file in one step, keeping its permissions: after any failure, the old one is whole. */
+ETHO_API etho_status etho_save_source(const etho_allocator *allocator, const char *path, const char *text,
+                                      size_t length, etho_reason *reason);
 
 #endif

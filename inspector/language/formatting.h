@@ -5,7 +5,9 @@
 #include <etho/assist.h>
 #include <jansson.h>
 
-static inline void keep_as_json(void *string, const char *text, size_t length) { *(json_t **)string = json_stringn(text, length); }
+static inline void keep_as_json(void *string, const char *text, size_t length) {
+    *(json_t **)string = json_stringn(text, length);
+}
 
 /* Gives a new JSON string. ETHO_ERR_PROGRAM: the text has syntax errors. */
 static inline etho_status etho_format_json(const char *text, size_t length, json_t **formatted) {

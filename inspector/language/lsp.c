@@ -20,10 +20,8 @@ static const struct {
     json_t *(*answer)(etho_question *asked);
     bool has_position;
 } questions[] = {
-    {"textDocument/completion", etho_lsp_complete, true},
-    {"textDocument/hover", etho_lsp_hover, true},
-    {"textDocument/definition", etho_lsp_definition, true},
-    {"textDocument/documentSymbol", etho_lsp_symbols, false},
+    {"textDocument/completion", etho_lsp_complete, true},   {"textDocument/hover", etho_lsp_hover, true},
+    {"textDocument/definition", etho_lsp_definition, true}, {"textDocument/documentSymbol", etho_lsp_symbols, false},
     {"textDocument/formatting", etho_lsp_format, false},
 };
 
@@ -65,15 +63,17 @@ static json_t *initialize(etho_lsp *server, json_t *params) {
     json_unpack(params, "{s{s{s{s[s]}}}}", "capabilities", "textDocument", "hover", "contentFormat", &format);
     server->shows_markdown = !strcmp(format, "markdown");
     server->is_initialized = true;
-    return json_pack("{s{s{sbsisb}s{s[s]}sbsbsbsb}s{ssss}}", "capabilities", "textDocumentSync", "openClose", true, "change", SYNC_WHOLE_TEXT, "save", true,
-                     "completionProvider", "triggerCharacters", ".", "hoverProvider", true, "definitionProvider", true,
-                     "documentSymbolProvider", true, "documentFormattingProvider", true, "serverInfo", "name", "etho", "version", ETHO_VERSION);
+    return json_pack("{s{s{sbsisb}s{s[s]}sbsbsbsb}s{ssss}}", "capabilities", "textDocumentSync", "openClose", true,
+                     "change", SYNC_WHOLE_TEXT, "save", true, "completionProvider", "triggerCharacters", ".",
+                     "hoverProvider", true, "definitionProvider", true, "documentSymbolProvider", true,
+                     "documentFormattingProvider", true, "serverInfo", "name", "etho", "version", ETHO_VERSION);
 }
 
 static void ask(etho_lsp *server, size_t which, json_t *id, json_t *params) {
     etho_question asked = {.server = server, .document = etho_lsp_document(server, params)};
     json_int_t line = 0, character = 0;
-    bool lacks_position = questions[which].has_position && json_unpack(params, "{s{sIsI}}", "position", "line", &line, "character", &character) != 0;
+    bool lacks_position = questions[which].has_position &&
+                          json_unpack(params, "{s{sIsI}}", "position", "line", &line, "character", &character) != 0;
     if (!asked.document || lacks_position || line < 0 || character < 0) {
         reject(server, id, INVALID_PARAMS, asked.document ? "the position is not valid" : "that document is not open");
         return;
@@ -114,7 +114,9 @@ static void take_notification(etho_lsp *server, const char *method, json_t *para
 }
 
 etho_lsp_state etho_lsp_handle(etho_lsp *lsp, const char *message, size_t length) {
-    json_t *whole = length <= ETHO_LSP_MAX_MESSAGE_BYTES ? json_loadb(message, length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL) : NULL;
+    json_t *whole = length <= ETHO_LSP_MAX_MESSAGE_BYTES
+                        ? json_loadb(message, length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL)
+                        : NULL;
     json_t *id = json_object_get(whole, "id"), *params = json_object_get(whole, "params");
     const char *method = json_string_value(json_object_get(whole, "method"));
     if (!whole)
@@ -135,7 +137,8 @@ etho_status etho_lsp_create(const etho_compile_def *compile, etho_lsp_send *send
     if (!made) return ETHO_ERR_MEMORY;
     made->compile = *compile;
     made->compile.files = (etho_files){etho_lsp_read, made};
-    if (compile->max_source_bytes > ETHO_LSP_MAX_SOURCE_BYTES) made->compile.max_source_bytes = ETHO_LSP_MAX_SOURCE_BYTES;
+    if (compile->max_source_bytes > ETHO_LSP_MAX_SOURCE_BYTES)
+        made->compile.max_source_bytes = ETHO_LSP_MAX_SOURCE_BYTES;
     made->unopened = compile->files;
     made->send = send;
     made->context = context;

@@ -10,10 +10,12 @@
 static const struct {
     int completion, symbol;
 } kinds[] = {
-    [ETHO_TERM_KEYWORD] = {14, 20}, [ETHO_TERM_FILE] = {9, 1},     [ETHO_TERM_WORLD] = {9, 3},     [ETHO_TERM_KIND] = {7, 5},
-    [ETHO_TERM_BEHAVIOUR] = {8, 11}, [ETHO_TERM_TYPE] = {22, 23},  [ETHO_TERM_ENUM] = {13, 10},    [ETHO_TERM_MEMBER] = {20, 22},
-    [ETHO_TERM_EVENT] = {23, 24},   [ETHO_TERM_CONST] = {21, 14},  [ETHO_TERM_FUNCTION] = {3, 12}, [ETHO_TERM_TREE] = {2, 6},
-    [ETHO_TERM_STATE] = {20, 22},   [ETHO_TERM_VARIABLE] = {5, 8}, [ETHO_TERM_LOCAL] = {6, 13},    [ETHO_TERM_PARAMETER] = {10, 13},
+    [ETHO_TERM_KEYWORD] = {14, 20},   [ETHO_TERM_FILE] = {9, 1},       [ETHO_TERM_WORLD] = {9, 3},
+    [ETHO_TERM_KIND] = {7, 5},        [ETHO_TERM_BEHAVIOUR] = {8, 11}, [ETHO_TERM_TYPE] = {22, 23},
+    [ETHO_TERM_ENUM] = {13, 10},      [ETHO_TERM_MEMBER] = {20, 22},   [ETHO_TERM_EVENT] = {23, 24},
+    [ETHO_TERM_CONST] = {21, 14},     [ETHO_TERM_FUNCTION] = {3, 12},  [ETHO_TERM_TREE] = {2, 6},
+    [ETHO_TERM_STATE] = {20, 22},     [ETHO_TERM_VARIABLE] = {5, 8},   [ETHO_TERM_LOCAL] = {6, 13},
+    [ETHO_TERM_PARAMETER] = {10, 13},
 };
 
 static json_t *no_answer(etho_status status) { return status == ETHO_ERR_MEMORY ? NULL : json_null(); }
@@ -25,8 +27,10 @@ json_t *etho_lsp_complete(etho_question *asked) {
     json_t *items = json_array();
     for (size_t i = 0; i < found.count; i++) {
         const etho_term *each = &found.terms[i];
-        json_array_append_new(items, json_pack("{sssisososo}", "label", each->name, "kind", kinds[each->sort].completion, "detail", etho_json_text(each->signature),
-                                               "documentation", etho_json_text(each->doc), "sortText", json_sprintf("%06zu", i)));
+        json_array_append_new(items,
+                              json_pack("{sssisososo}", "label", each->name, "kind", kinds[each->sort].completion,
+                                        "detail", etho_json_text(each->signature), "documentation",
+                                        etho_json_text(each->doc), "sortText", json_sprintf("%06zu", i)));
     }
     return json_pack("{sbso}", "isIncomplete", false, "items", items);
 }
@@ -50,8 +54,11 @@ json_t *etho_lsp_hover(etho_question *asked) {
     etho_status status = etho_analysis_explain(asked->program, asked->document->path, asked->place, &word, &term);
     if (status != ETHO_OK) return no_answer(status);
     bool is_rich = asked->server->shows_markdown;
-    json_t *value = is_rich ? markdown_of(&term) : json_sprintf("%s%s%s", term.signature, *term.signature && *term.doc ? "\n\n" : "", term.doc);
-    return json_pack("{s{ssso}so}", "contents", "kind", is_rich ? "markdown" : "plaintext", "value", value, "range", etho_lines_range(&asked->lines, word));
+    json_t *value = is_rich
+                        ? markdown_of(&term)
+                        : json_sprintf("%s%s%s", term.signature, *term.signature && *term.doc ? "\n\n" : "", term.doc);
+    return json_pack("{s{ssso}so}", "contents", "kind", is_rich ? "markdown" : "plaintext", "value", value, "range",
+                     etho_lines_range(&asked->lines, word));
 }
 
 json_t *etho_lsp_definition(etho_question *asked) {
@@ -63,7 +70,8 @@ json_t *etho_lsp_definition(etho_question *asked) {
     const char *text = etho_analysis_text(asked->program, term.file, &length);
     etho_lines lines;
     if (!etho_lines_find(&lines, text, length)) return NULL;
-    json_t *location = json_pack("{soso}", "uri", etho_lsp_uri(asked->server, term.file), "range", etho_lines_range(&lines, term.declared));
+    json_t *location = json_pack("{soso}", "uri", etho_lsp_uri(asked->server, term.file), "range",
+                                 etho_lines_range(&lines, term.declared));
     free(lines.starts);
     return location;
 }
@@ -73,7 +81,8 @@ static json_t *nested_symbols(etho_lines *in, const etho_heading **next, const e
     json_t *list = json_array();
     while (*next != end && (*next)->depth >= depth) {
         const etho_heading *each = (*next)++;
-        json_t *symbol = json_pack("{sssiso}", "name", each->term.name, "kind", kinds[each->term.sort].symbol, "range", etho_lines_range(in, each->whole));
+        json_t *symbol = json_pack("{sssiso}", "name", each->term.name, "kind", kinds[each->term.sort].symbol, "range",
+                                   etho_lines_range(in, each->whole));
         json_object_set_new(symbol, "selectionRange", etho_lines_range(in, each->term.declared));
         json_object_set_new(symbol, "children", nested_symbols(in, next, end, depth + 1));
         json_array_append_new(list, symbol);

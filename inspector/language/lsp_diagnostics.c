@@ -55,11 +55,13 @@ void etho_lsp_publish(etho_lsp *in, const etho_document *edited) {
     json_t *by_uri = json_object(), *list;
     const char *uri;
     for (size_t i = 0; i < in->document_count; i++) {
-        if (etho_lsp_program_of(in, &in->documents[i]) == in->documents[i].analysis) gather(in, &in->documents[i], by_uri);
+        if (etho_lsp_program_of(in, &in->documents[i]) == in->documents[i].analysis)
+            gather(in, &in->documents[i], by_uri);
     }
     const json_t *always = edited ? list_for(by_uri, edited->uri) : NULL;
     json_object_foreach(by_uri, uri, list) {
-        if (list == always || !json_equal(list, json_object_get(in->published, uri))) send_list(in, uri, json_incref(list));
+        if (list == always || !json_equal(list, json_object_get(in->published, uri)))
+            send_list(in, uri, json_incref(list));
     }
     json_object_foreach(in->published, uri, list) {
         if (json_array_size(list) && !json_object_get(by_uri, uri)) send_list(in, uri, json_array());

@@ -38,7 +38,9 @@ etho_document *etho_lsp_document(etho_lsp *in, const json_t *params) {
     return NULL;
 }
 
-static bool includes(const etho_document *whole, const char *path) { return etho_analysis_text(whole->analysis, path, NULL); }
+static bool includes(const etho_document *whole, const char *path) {
+    return etho_analysis_text(whole->analysis, path, NULL);
+}
 
 etho_analysis *etho_lsp_program_of(const etho_lsp *in, const etho_document *document) {
     const etho_document *outermost = document;
@@ -51,14 +53,16 @@ etho_analysis *etho_lsp_program_of(const etho_lsp *in, const etho_document *docu
 
 static void analyse(etho_lsp *in, etho_document *document) {
     etho_analysis_free(document->analysis);
-    etho_analyse(&in->compile, document->path, json_string_value(document->text), json_string_length(document->text), &document->analysis);
+    etho_analyse(&in->compile, document->path, json_string_value(document->text), json_string_length(document->text),
+                 &document->analysis);
 }
 
 /* A program with errors may be one that could not find the file. */
 static void analyse_users(etho_lsp *in, const char *path) {
     for (size_t i = 0; i < in->document_count; i++) {
         etho_document *each = &in->documents[i];
-        if (!path || !each->analysis || includes(each, path) || etho_analysis_diagnostics(each->analysis)) analyse(in, each);
+        if (!path || !each->analysis || includes(each, path) || etho_analysis_diagnostics(each->analysis))
+            analyse(in, each);
     }
 }
 

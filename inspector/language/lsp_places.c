@@ -34,7 +34,8 @@ json_t *etho_uri_from_path(const char *path) {
     if (!uri) return NULL;
     size_t length = (size_t)snprintf(uri, capacity, "%s", file_scheme);
     for (; *path; path++)
-        length += (size_t)snprintf(uri + length, capacity - length, strchr(plain, *path) ? "%c" : "%%%02X", (unsigned char)*path);
+        length += (size_t)snprintf(uri + length, capacity - length, strchr(plain, *path) ? "%c" : "%%%02X",
+                                   (unsigned char)*path);
     json_t *made = json_stringn(uri, length);
     free(uri);
     return made;
@@ -49,7 +50,8 @@ bool etho_lines_find(etho_lines *lines, const char *text, size_t length) {
     for (size_t at = 0; at < length; at++) lines->count += is_line_end(text, length, at);
     lines->starts = calloc(lines->count, sizeof *lines->starts);
     for (size_t at = 0, line = 1; lines->starts && at < length; at++) {
-        if (is_line_end(text, length, at)) lines->starts[line++] = (etho_line_start){at + 1, etho_units_from_bytes(&lines->text, at + 1)};
+        if (is_line_end(text, length, at))
+            lines->starts[line++] = (etho_line_start){at + 1, etho_units_from_bytes(&lines->text, at + 1)};
     }
     return lines->starts;
 }
@@ -58,7 +60,8 @@ size_t etho_lines_byte(const etho_lines *in, size_t line, size_t character) {
     if (line >= in->count) return in->text.length;
     size_t start = in->starts[line].byte;
     etho_text_positions row = {.text = in->text.text + start};
-    while (start + row.length < in->text.length && row.text[row.length] != '\n' && row.text[row.length] != '\r') row.length++;
+    while (start + row.length < in->text.length && row.text[row.length] != '\n' && row.text[row.length] != '\r')
+        row.length++;
     return start + etho_bytes_from_units(&row, character);
 }
 

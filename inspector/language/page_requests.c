@@ -4,13 +4,17 @@
 #include "text_positions.h"
 
 static const char *const sort_names[] = {
-    [ETHO_TERM_KEYWORD] = "keyword", [ETHO_TERM_FILE] = "file", [ETHO_TERM_WORLD] = "world", [ETHO_TERM_KIND] = "kind",
-    [ETHO_TERM_BEHAVIOUR] = "behaviour", [ETHO_TERM_TYPE] = "type", [ETHO_TERM_ENUM] = "enum", [ETHO_TERM_MEMBER] = "member",
-    [ETHO_TERM_EVENT] = "event", [ETHO_TERM_CONST] = "const", [ETHO_TERM_FUNCTION] = "function", [ETHO_TERM_TREE] = "tree",
-    [ETHO_TERM_STATE] = "state", [ETHO_TERM_VARIABLE] = "variable", [ETHO_TERM_LOCAL] = "local", [ETHO_TERM_PARAMETER] = "parameter",
+    [ETHO_TERM_KEYWORD] = "keyword",     [ETHO_TERM_FILE] = "file",           [ETHO_TERM_WORLD] = "world",
+    [ETHO_TERM_KIND] = "kind",           [ETHO_TERM_BEHAVIOUR] = "behaviour", [ETHO_TERM_TYPE] = "type",
+    [ETHO_TERM_ENUM] = "enum",           [ETHO_TERM_MEMBER] = "member",       [ETHO_TERM_EVENT] = "event",
+    [ETHO_TERM_CONST] = "const",         [ETHO_TERM_FUNCTION] = "function",   [ETHO_TERM_TREE] = "tree",
+    [ETHO_TERM_STATE] = "state",         [ETHO_TERM_VARIABLE] = "variable",   [ETHO_TERM_LOCAL] = "local",
+    [ETHO_TERM_PARAMETER] = "parameter",
 };
 
-static json_int_t offset_of(etho_text_positions *in, size_t byte) { return (json_int_t)etho_units_from_bytes(in, byte); }
+static json_int_t offset_of(etho_text_positions *in, size_t byte) {
+    return (json_int_t)etho_units_from_bytes(in, byte);
+}
 
 typedef struct painting {
     etho_text_positions text;
@@ -29,7 +33,8 @@ static json_t *highlight(etho_request *request) {
     painting it = {0};
     if (!etho_unpack(request, "{ss%}", "text", &it.text.text, &it.text.length)) return NULL;
     it.numbers = json_array();
-    if (etho_highlight(NULL, it.text.text, it.text.length, paint, &it) == ETHO_OK && !it.has_failed) return json_pack("{so}", "pieces", it.numbers);
+    if (etho_highlight(NULL, it.text.text, it.text.length, paint, &it) == ETHO_OK && !it.has_failed)
+        return json_pack("{so}", "pieces", it.numbers);
     json_decref(it.numbers);
     return NULL;
 }
@@ -40,7 +45,8 @@ static json_t *format(etho_request *request) {
     json_t *formatted;
     if (!etho_unpack(request, "{ss%}", "text", &text, &length)) return NULL;
     etho_status status = etho_format_json(text, length, &formatted);
-    if (status == ETHO_ERR_PROGRAM) return etho_refuse(request, "The text cannot be tidied while it has syntax errors.");
+    if (status == ETHO_ERR_PROGRAM)
+        return etho_refuse(request, "The text cannot be tidied while it has syntax errors.");
     return status == ETHO_OK ? json_pack("{so}", "text", formatted) : NULL;
 }
 
@@ -65,7 +71,8 @@ static json_t *inquire(etho_request *request, json_t *answer(inquiry *asked)) {
 }
 
 static json_t *term_json(const etho_term *term) {
-    return json_pack("{sosssoso}", "name", etho_json_text(term->name), "sort", sort_names[term->sort], "signature", etho_json_text(term->signature), "doc", etho_json_text(term->doc));
+    return json_pack("{sosssoso}", "name", etho_json_text(term->name), "sort", sort_names[term->sort], "signature",
+                     etho_json_text(term->signature), "doc", etho_json_text(term->doc));
 }
 
 static json_t *completions(inquiry *asked) {
@@ -84,7 +91,8 @@ static json_t *explanation(inquiry *asked) {
     etho_text_positions home = {0};
     home.text = etho_analysis_text(asked->program, term.file, &home.length);
     json_int_t from = offset_of(&asked->text, word.start), to = offset_of(&asked->text, word.end);
-    return json_pack("{s{sIsIsososI}}", "word", "from", from, "to", to, "term", term_json(&term), "file", etho_json_text(term.file), "declaredAt", offset_of(&home, term.declared.start));
+    return json_pack("{s{sIsIsososI}}", "word", "from", from, "to", to, "term", term_json(&term), "file",
+                     etho_json_text(term.file), "declaredAt", offset_of(&home, term.declared.start));
 }
 
 static json_t *complete(etho_request *request) { return inquire(request, completions); }

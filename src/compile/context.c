@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "compile/expression.h"
+#include "compile/marks.h"
 
 /* Levels for the nodes that wrap a member or a statement, which are not counted one by one. */
 enum { DEPTH_MARGIN = 8 };
@@ -56,6 +57,7 @@ void etho_move_to(compiler *c, span at) {
     c->cursor.offset = offset;
     c->at = shown_span(c, at);
     c->place = (source_place){c->in.home->file_names.items[line.file->index], line.number, c->cursor.column};
+    etho_follow_mark(c, line);
 }
 
 bool etho_depth_fits(compiler *c, uint32_t levels) {

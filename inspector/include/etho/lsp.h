@@ -17,7 +17,8 @@ typedef enum etho_lsp_state {
 } etho_lsp_state;
 
 /* `compile` is copied. Its `files` reads those that the editor has not opened; if it is zero, there are none such. */
-ETHO_API etho_status etho_lsp_create(const etho_compile_def *compile, etho_lsp_send *send, void *context, etho_lsp **lsp);
+ETHO_API etho_status etho_lsp_create(const etho_compile_def *compile, etho_lsp_send *send, void *context,
+                                     etho_lsp **lsp);
 /* Takes one message, without its headers, and sends all that follows from it. */
 ETHO_API etho_lsp_state etho_lsp_handle(etho_lsp *lsp, const char *message, size_t length);
 /* Accepts NULL. */
