@@ -9,7 +9,10 @@ export default defineConfig({
     // Long, as other suites share the machine. Nothing waits for a fixed time.
     timeout: 120_000,
     expect: { timeout: 30_000 },
-    projects: [{ name: "tests", testDir: "tests" }],
+    projects: [
+        { name: "tests", testDir: "tests" },
+        { name: "bench", testDir: "../bench", testMatch: "studio.mts" },
+    ],
     use: {
         viewport: { width: 1366, height: 768 },
         actionTimeout: 30_000,

@@ -1,5 +1,5 @@
 /** Gives each test a studio of its own, on files in a temporary folder. The command is $ETHO, or build/etho. */
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect, type JSHandle, type Locator, type Page } from "@playwright/test";
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-export { expect, type Page };
+export { expect, type JSHandle, type Locator, type Page };
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const ETHO = resolve(ROOT, process.env.ETHO ?? "build/etho");

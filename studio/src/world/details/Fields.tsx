@@ -27,7 +27,7 @@ export function argumentsOf(form: FormData, variables: Variable[]): string {
         .flatMap(({ name, sort, isList }) => {
             const value = String(form.get(name));
             if (value === "") return [];
-            return `${name}: ${sort === "text" && !isList ? `"${value.replace(/["\\{}]/g, "\\$&")}"` : value}`;
+            return `${name}: ${sort === "text" && !isList ? `"${value.replace(/["\\{]/g, "\\$&")}"` : value}`;
         })
         .join(", ");
 }
