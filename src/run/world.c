@@ -103,6 +103,7 @@ static void free_lists(etho_world *world) {
     ARRAY_FREE(allocator, world->with_destroyed);
     ARRAY_FREE(allocator, world->watched);
     ARRAY_FREE(allocator, world->loans);
+    ARRAY_FREE(allocator, world->holds);
     ARRAY_FREE(allocator, world->jobs);
     ARRAY_FREE(allocator, world->units);
     ARRAY_FREE(allocator, world->free_units);

@@ -1,6 +1,7 @@
 /* Copying the state of a world, as it lies, into another of the same programs. Its twin is what stands for something in
  * the other world. */
 #include "run/api/posts.h"
+#include "run/storage/holds.h"
 #include "store/shell.h"
 
 static bool same_unit(const unit *one, const unit *other) {
@@ -274,6 +275,7 @@ etho_status etho_clone(etho_world *from, const etho_world_def *def, bool with_ta
 
 etho_status etho_take_state(etho_world *world, etho_world *from) {
     etho_loans_end(world);
+    if (!granted(world, etho_holds_end_all(world))) return etho_fail_memory(world);
     etho_hosts_forget(world);
     if (etho_same_units(world, from))
         return granted(world, etho_copy_state(world, from) && etho_shell_ready(world)) ? ETHO_OK

@@ -2,6 +2,7 @@
 #include "etho/pace.h"
 #include "run/api/handles.h"
 #include "run/api/posts.h"
+#include "run/api/series.h"
 #include "run/space/fields.h"
 #include "store/recording.h"
 
@@ -102,7 +103,7 @@ static etho_status make_call(player *it, host_input call) {
     etho_variable variable = {call.declaration, call.number};
     if (it->in.status) return ETHO_OK;
     switch (call.sort) {
-    case HOST_SPAWNS: return etho_spawn(world, kind, call.number, call.arguments, call.argument_count, NULL);
+    case HOST_SPAWNS: return etho_series_replay(world, &call, &it->scratch);
     case HOST_DESTROYS: return etho_destroy(world, agent);
     case HOST_ATTACHES: return etho_attach(world, agent, behaviour, call.arguments, call.argument_count, NULL);
     case HOST_DETACHES: return etho_detach(world, agent, behaviour);

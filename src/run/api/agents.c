@@ -1,6 +1,6 @@
 /* What the host does to agents. Each call becomes a message, and is carried out as any other. */
 #include "run/api/handles.h"
-#include "run/api/journal.h"
+#include "run/api/series.h"
 #include "run/api/values.h"
 #include "run/space/searches.h"
 
@@ -87,8 +87,31 @@ static etho_status start_with(etho_world *world, owner_link *started, const etho
     return ETHO_OK;
 }
 
-etho_status etho_spawn(etho_world *world, etho_kind kind, uint32_t count, const etho_argument *arguments,
-                       uint32_t argument_count, etho_agent *first) {
+static etho_status bear_asked(etho_world *world, owner_link *kind, const site *request, host_input call,
+                              etho_agent *first) {
+    etho_loans_end(world);
+    etho_status status = etho_make_room(world, kind, call.number);
+    if (status) return status;
+    if (first) *first = etho_agent_from_id(world->next_id);
+    return noted(world, act(world, kind->unit, request, call.number), call);
+}
+
+static etho_status start_each_with(etho_world *world, owner_link *kind, const etho_series *series,
+                                   uint32_t series_count, arena *scratch, host_input *call) {
+    if (!series) return etho_fail_null(world);
+    start_column *columns = ARENA_NEW(scratch, start_column, series_count);
+    etho_status status = columns ? ETHO_OK : etho_fail_memory(world);
+    for (uint32_t i = 0; !status && i < series_count; i++)
+        status = etho_series_encode(world, kind, &series[i], call->number, scratch, &columns[i]);
+    if (status || !call->number) return status;
+    world->start_columns = columns;
+    world->start_column_count = series_count;
+    return !world->journal || etho_series_describe(world, series, scratch, call) ? ETHO_OK : etho_fail_memory(world);
+}
+
+etho_status etho_spawn_each(etho_world *world, etho_kind kind, uint32_t count, const etho_argument *arguments,
+                            uint32_t argument_count, const etho_series *series, uint32_t series_count,
+                            etho_agent *first) {
     if (first) first->bits = 0;
     etho_status status = check_usable(world);
     if (status) return status;
@@ -96,14 +119,19 @@ etho_status etho_spawn(etho_world *world, etho_kind kind, uint32_t count, const 
     if (!link) return etho_fail_handle(world, kind.bits, "kind");
     if (!link->table->slot) return etho_fail(world, ETHO_ERR_ARGUMENT, "the world cannot be spawned");
     site request = {.service = SERVE_SPAWN, .owner = link->owner};
+    host_input call = {HOST_SPAWNS, 0, kind.bits, 0, count, arguments, argument_count};
+    arena scratch = {.allocator = world->allocator};
     status = start_with(world, link, arguments, argument_count, &request);
-    if (status || !count) return status;
-    etho_loans_end(world);
-    status = etho_make_room(world, link, count);
-    if (status) return status;
-    if (first) *first = etho_agent_from_id(world->next_id);
-    return noted(world, act(world, link->unit, &request, count),
-                 (host_input){HOST_SPAWNS, 0, kind.bits, 0, count, arguments, argument_count});
+    if (!status && series_count) status = start_each_with(world, link, series, series_count, &scratch, &call);
+    if (!status && count) status = bear_asked(world, link, &request, call, first);
+    world->start_column_count = 0;
+    etho_arena_free(&scratch);
+    return status;
+}
+
+etho_status etho_spawn(etho_world *world, etho_kind kind, uint32_t count, const etho_argument *arguments,
+                       uint32_t argument_count, etho_agent *first) {
+    return etho_spawn_each(world, kind, count, arguments, argument_count, NULL, 0, first);
 }
 
 etho_status etho_destroy(etho_world *world, etho_agent agent) {

@@ -27,6 +27,12 @@ void etho_act_now(etho_world *world, const site_link *link, uint64_t other);
 /* Stores a value in a living agent. */
 etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variable variable, etho_value value);
 
+static inline bool is_wide(etho_sort sort) { return sort == ETHO_DOUBLE || sort == ETHO_HANDLE; }
+static inline bool has_column(value_type type) {
+    return !type.capacity && type.sort != ETHO_TEXT && type.sort != ETHO_AGENT;
+}
+etho_status etho_fail_no_column(etho_world *world, const variable *of);
+
 /* Keep a row of a column that the host holds the same as its variable, before it is read and after it is written. */
 void etho_loan_read_row(etho_world *world, const segment *in, const variable *read, uint32_t row);
 void etho_loan_write_row(etho_world *world, const segment *in, const variable *written, uint32_t row);

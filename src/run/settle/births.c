@@ -1,5 +1,5 @@
 /* Newborns, a window at a time. Until a behaviour is attached, its frozen rows say who is to have it. */
-#include "run/world.h"
+#include "run/api/series.h"
 
 enum { BIRTHS_FOR_THREADS = 4096 };
 
@@ -92,6 +92,8 @@ static void start_variables(worker *with, const job *window) {
         while (end < window->rows && askers[end]->link == link) end++;
         apply_site(with, link, begin, end);
     }
+    if (with->world->start_column_count)
+        etho_series_apply(with->world, in, first_newborn(window), window->first + window->rows);
     for (size_t i = 0; i < in->members.count; i++) {
         etho_freeze_variables(in->members.items[i], first_newborn(window), window->first + window->rows);
     }

@@ -1,6 +1,6 @@
 /* Closing the holes that the destroyed leave. Rows keep their order, so nothing can tell when it happened. */
 #include "kernels/kernels.h"
-#include "run/world.h"
+#include "run/storage/holds.h"
 
 enum { GROUPS_AT_ONCE = 16 };
 
@@ -106,7 +106,7 @@ void etho_table_reap(etho_world *world, table *it) {
     }
     uint32_t living = segment_row_count(it->own);
     counter_set(&it->ids.row_count, living);
-    if (it->count - living > it->count / 3) compact(world, it);
+    if (it->count - living > it->count / 3 && granted(world, etho_holds_end_outdated(world, it))) compact(world, it);
 }
 
 static bool is_packed(const table *it) {
@@ -131,6 +131,8 @@ static void move_to_end(etho_world *world, table *in, uint32_t row) {
 /* The destroyed must stay readable until the next tick, but their order means nothing. The room that is left
  * must not depend on which rows are free, since a file does not tell that. */
 bool etho_table_pack(etho_world *world, table *it) {
+    if (etho_has_current_hold(world, it)) return true;
+    if (!etho_holds_end_outdated(world, it)) return false;
     uint32_t end = it->count, destroyed = segment_row_count(&it->ids) - segment_row_count(it->own);
     if (!etho_table_resize(world, it, end + destroyed)) return false;
     if (is_packed(it)) return true;

@@ -1,6 +1,6 @@
 /* Making and growing tables and their segments, within the limits on memory. */
 #include "run/budget.h"
-#include "run/world.h"
+#include "run/storage/holds.h"
 
 enum { CACHE_LINE = 64, PADDED_FROM = 256, MAX_ROWS = INT32_MAX - ROW_GROUP };
 
@@ -31,7 +31,7 @@ static bool has_memory(const unit *payer, uint64_t bytes) {
 
 static void release_block(etho_world *world, segment *of) {
     uint64_t bytes = block_bytes(of->columns, of->capacity);
-    etho_release(&world->allocator, of->block, (size_t)bytes);
+    if (!etho_holds_inherit(world, of, (size_t)bytes)) etho_release(&world->allocator, of->block, (size_t)bytes);
     for (unit *payer = of->payer; payer; payer = payer->base) payer->memory -= bytes;
     etho_plan_forget(world, of->table);
 }
@@ -45,10 +45,7 @@ static void copy_contents(segment *to, const segment *from) {
     }
 }
 
-bool etho_segment_resize(etho_world *world, segment *it, uint32_t columns, uint32_t capacity) {
-    columns = MAX(columns, it->columns);
-    capacity = MAX(capacity, it->capacity);
-    if (columns == it->columns && capacity == it->capacity) return true;
+static bool replace_block(etho_world *world, segment *it, uint32_t columns, uint32_t capacity) {
     segment grown = *it;
     grown.columns = columns;
     grown.capacity = capacity;
@@ -68,6 +65,13 @@ bool etho_segment_resize(etho_world *world, segment *it, uint32_t columns, uint3
     *it = grown;
     return true;
 }
+
+bool etho_segment_resize(etho_world *world, segment *it, uint32_t columns, uint32_t capacity) {
+    if (columns <= it->columns && capacity <= it->capacity) return true;
+    return replace_block(world, it, MAX(columns, it->columns), MAX(capacity, it->capacity));
+}
+
+bool etho_segment_move(etho_world *world, segment *it) { return replace_block(world, it, it->columns, it->capacity); }
 
 bool etho_table_resize(etho_world *world, table *it, uint32_t rows) {
     if (rows <= it->capacity) return true;

@@ -98,6 +98,8 @@ etho_status etho_table_match(etho_world *world, table *in, uint32_t capacity);
 /* These know no limits, and give false when memory is refused. */
 bool etho_table_resize(etho_world *world, table *it, uint32_t rows);
 bool etho_segment_resize(etho_world *world, segment *it, uint32_t columns, uint32_t capacity);
+/* To a new block of the same size. */
+bool etho_segment_move(etho_world *world, segment *it);
 
 /* Gives rows the words that they start with: zero, or a full budget. */
 void etho_segment_clear(segment *it, uint32_t first, uint32_t end);
