@@ -1,0 +1,40 @@
+/* Loops that would be slow in Python, and calls that cffi cannot make. They use only the public API. */
+#ifndef ETHO_PYTHON_SUPPORT_H
+#define ETHO_PYTHON_SUPPORT_H
+
+#include "etho/bulk.h"
+#include "etho/host_node.h"
+
+typedef struct py_stepper {
+    uint64_t ticks_left;
+    bool stops; /* A node has raised, so this tick is the last. */
+    const etho_output *lines;
+    size_t line_count;
+    size_t known_faults;
+} py_stepper;
+
+enum { PY_ATTENTION = -1 };
+
+/* Returns an etho_status; or PY_ATTENTION, perhaps with ticks left, for output, for new faults, and often enough for
+ * Python to handle signals. */
+int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks);
+
+/* Agents are given by id. */
+etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values);
+etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho_variable variable,
+                       const etho_value *values, size_t step);
+etho_status py_destroy(etho_world *world, const int64_t *ids, size_t count);
+void py_alive(const etho_world *world, const int64_t *ids, size_t count, bool *alive);
+/* The bits of the agent's kind, or 0. */
+uint64_t py_kind_of(etho_world *world, uint64_t agent);
+
+/* Between a port and an array that has the words of each row of the batch in turn. */
+void py_read_port(const etho_batch *batch, const etho_port *port, uint32_t words, uint32_t *items);
+void py_write_port(const etho_batch *batch, const etho_port *port, uint32_t words, const uint32_t *items);
+void py_batch_ids(const etho_batch *batch, int64_t *ids);
+/* From the numbers of etho.Status. With no statuses, every row is an error. */
+void py_set_outcomes(const etho_batch *batch, const uint8_t *statuses, size_t step);
+etho_value py_get_argument(const etho_batch *batch, uint32_t row, uint32_t parameter);
+etho_status py_set_argument(const etho_batch *batch, uint32_t row, uint32_t parameter, etho_value value);
+
+#endif
