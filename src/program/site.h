@@ -74,6 +74,7 @@ typedef enum service {
     SERVE_CLAIM,
 
     SERVE_HOST, /* The call `host`, at the host_moment `number`. */
+    SERVE_PROBE, /* Tells the debugger what `probe` describes. Only traced code has it. */
     SERVICE_COUNT
 } service;
 
@@ -101,6 +102,7 @@ typedef struct site {
     const struct fill *fill;
     const char *text;
     const struct host_use *host;
+    const struct probe_site *probe; /* Set in each site that traced code has and plain code lacks. */
 } site;
 
 #endif
