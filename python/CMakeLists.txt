@@ -1,9 +1,9 @@
 # The native parts of the wheel: the module etho._native and the etho command. scikit-build-core runs this.
-cmake_minimum_required(VERSION 3.26)
+cmake_minimum_required(VERSION 3.20)
 project(etho_python LANGUAGES C)
 
 set(ETHO_BUILT "" CACHE PATH "A finished build of Etho to take the library and the command from")
-find_package(Python REQUIRED COMPONENTS Interpreter Development.SABIModule)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH etho_root)
 
 if(ETHO_BUILT)
@@ -15,8 +15,10 @@ else()
 endif()
 install(PROGRAMS $<TARGET_FILE:etho_cli> DESTINATION "${SKBUILD_SCRIPTS_DIR}")
 
-python_add_library(_native MODULE USE_SABI 3.10 WITH_SOABI native/support.c native.c)
-set_target_properties(_native PROPERTIES C_STANDARD 11)
+# The stable ABI, so that one wheel serves Python 3.10 and later.
+python_add_library(_native MODULE native/support.c native.c)
+set_target_properties(_native PROPERTIES C_STANDARD 11 SUFFIX .abi3.so)
+target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030A0000)
 target_link_libraries(_native PRIVATE etho::etho)
 install(TARGETS _native LIBRARY DESTINATION etho)
 

@@ -29,7 +29,9 @@ def _read(node: BoundNode, batch: Any, index: int, parameter: Parameter) -> Arra
         array = array != 0 if sort is Sort.BOOL else array
     else:
         session = node.session
-        array = objects([decode(session, lib.py_get_argument(batch, row, index)) for row in batch.rows[0 : batch.count]])
+        array = objects(
+            [decode(session, lib.py_get_argument(batch, row, index)) for row in batch.rows[0 : batch.count]]
+        )
     return array if parameter.passing == lib.ETHO_OUT else read_only(array)
 
 

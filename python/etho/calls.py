@@ -62,7 +62,9 @@ class BoundNode:
 
     def replace(self, function: Callable[..., Any], signature: Signature) -> None:
         """The engine has the declaration for as long as the world lasts, so only the code can change."""
-        old, new = ((it.parameters, it.is_generator, it.marking.sort, it.marking.batch) for it in (self.signature, signature))
+        old, new = (
+            (it.parameters, it.is_generator, it.marking.sort, it.marking.batch) for it in (self.signature, signature)
+        )
         if old != new or self.signature.context != signature.context:
             raise MismatchError(f"the world already has a node '{signature.name}', of another form or other parameters")
         self.function = function

@@ -69,6 +69,14 @@ class Program:
     def source(self) -> str:
         return self.sources[self.name]
 
+    def edited(self, texts: Mapping[str, str]) -> Program:
+        """Compiles it again, with the same nodes, plugins and images, and these files replaced or added."""
+        files = {**self.sources, **texts}
+        return _build(self._recipe, self.name, files[self.name], files)
+
+    def _definition(self) -> Definition:
+        return Definition(self._recipe, self.sources)
+
     def __repr__(self) -> str:
         return f"<etho.Program {self.name!r}>"
 
@@ -100,26 +108,33 @@ def _warnings(status: int, pointer: Any, reader_error: BaseException | None = No
     return diagnostics
 
 
+class Definition:
+    """An etho_compile_def, with all that it points to."""
+
+    def __init__(self, recipe: _Recipe, files: Mapping[str, str] | None, registry: Registry | None = None) -> None:
+        self.reader = Reader(files, recipe.images, reads_disk=recipe.base is None)
+        self.pointer = it = ffi.new("etho_compile_def *", lib.etho_compile_def_default())
+        self._encoder = encoder = Encoder()
+        encoder.keep(self.reader.serve(it))
+        it.grants, it.grant_count = encoder.array("char *", map(encoder.text, recipe.grants)), len(recipe.grants)
+        it.nodes = encoder.keep(registry or Registry.for_compiling(recipe.extensions)).pointer
+        if recipe.base is not None:
+            it.base = encoder.keep(recipe.base._pointer)
+
+
 def _build(
     recipe: _Recipe, name: str, source: str | None, files: Mapping[str, str] | None, registry: Registry | None = None
 ) -> Program:
     """With no source, `name` is the file to read."""
-    encoder, reader = Encoder(), Reader(files, recipe.images, reads_disk=recipe.base is None)
-    definition = ffi.new("etho_compile_def *", lib.etho_compile_def_default())
-    encoder.keep(reader.serve(definition))
-    definition.grants = encoder.array("char *", map(encoder.text, recipe.grants))
-    definition.grant_count = len(recipe.grants)
-    definition.nodes = encoder.keep(registry or Registry.for_compiling(recipe.extensions)).pointer
-    if recipe.base is not None:
-        definition.base = recipe.base._pointer
+    definition = Definition(recipe, files, registry)
     made, diagnostics = ffi.new("etho_program **"), ffi.new("etho_diagnostics **")
     if source is None:
-        status = lib.etho_compile_file(definition, c_path(name), made, diagnostics)
+        status = lib.etho_compile_file(definition.pointer, c_path(name), made, diagnostics)
     else:
         text = source.encode()
-        status = lib.etho_compile_text(definition, c_path(name), text, len(text), made, diagnostics)
-    program = Program(made[0], replace(recipe, images=reader.images))
-    program.warnings = _warnings(status, diagnostics[0], reader.error)
+        status = lib.etho_compile_text(definition.pointer, c_path(name), text, len(text), made, diagnostics)
+    program = Program(made[0], replace(recipe, images=definition.reader.images))
+    program.warnings = _warnings(status, diagnostics[0], definition.reader.error)
     return program
 
 

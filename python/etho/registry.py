@@ -54,7 +54,12 @@ class Registry:
         parameters = encoder.array(
             "etho_parameter",
             (
-                (text(each.variable.name), text(each.type), text(each.initial) if each.initial else ffi.NULL, each.passing)
+                (
+                    text(each.variable.name),
+                    text(each.type),
+                    text(each.initial) if each.initial else ffi.NULL,
+                    each.passing,
+                )
                 for each in signature.parameters
             ),
         )

@@ -15,7 +15,7 @@ from .values import Reference, Sort, Variable
 _TYPE_NAMES: dict[Any, str] = {bool: "bool", int: "int", float: "float", str: "text"}
 _SORTS = {sort.name.lower(): sort for sort in Sort if sort not in (Sort.ENUM, Sort.LIST)}
 _PASSINGS = {Ref: lib.ETHO_OUT, Live: lib.ETHO_LIVE}
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "{": "\\{", "}": "\\}"})
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "{": "\\{"})
 
 
 @dataclass(frozen=True)

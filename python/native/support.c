@@ -54,7 +54,8 @@ etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho
     etho_status status = ETHO_OK;
     etho_value old; /* Nothing is written unless every agent is alive and has the variable. */
     for (size_t i = 0; !status && i < count; i++) status = etho_get(world, agent_of(ids[i]), variable, &old);
-    for (size_t i = 0; !status && i < count; i++) status = etho_set(world, agent_of(ids[i]), variable, values[i * step]);
+    for (size_t i = 0; !status && i < count; i++)
+        status = etho_set(world, agent_of(ids[i]), variable, values[i * step]);
     return status;
 }
 
