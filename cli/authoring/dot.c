@@ -6,10 +6,12 @@
 
 enum { LABEL_WIDTH = 36, LONGEST_LABEL = 400 };
 
+#define OWNER_STYLE "fillcolor=\"#1d2330\", fontcolor=white"
 #define ROOT_STYLE "fillcolor=\"#ffe9b8\""
 #define PARENT_STYLE "fillcolor=\"#dce7fb\""
 #define LEAF_STYLE "fillcolor=white"
 #define STATE_STYLE "fillcolor=\"#d9f2e1\", shape=ellipse"
+#define BRANCH_STYLE "arrowhead=none, tailport=e, headport=w"
 #define TRANSITION_STYLE "color=\"#187f45\", fontcolor=\"#187f45\""
 
 static bool is_kind(const etho_part *part, const char *kind) { return !strcmp(part->kind, kind); }
@@ -47,11 +49,6 @@ static void add_edge(text *to, const etho_part *from, const etho_part *target, c
     add_attributes(to, label, style);
 }
 
-static void open_cluster(text *to, const etho_part *part) {
-    text_print(to, "  subgraph cluster_%" PRIu32 " {\n  graph", part->id);
-    add_attributes(to, part->label, "");
-}
-
 static void add_block(text *to, const etho_part *circuit, uint32_t index) {
     const etho_block *block = &circuit->blocks[index];
     text_print(to, "  n%" PRIu32 "_%" PRIu32 " [label=\"", circuit->id, index);
@@ -75,12 +72,22 @@ static void add_block(text *to, const etho_part *circuit, uint32_t index) {
     }
 }
 
-/* Inside a tree, the circuit's own node stands in its box. */
-static void add_circuit(text *to, const etho_part *circuit, bool is_root) {
-    open_cluster(to, circuit);
-    if (!is_root) add_node(to, circuit, PARENT_STYLE);
-    for (uint32_t i = 0; i < circuit->block_count; i++) add_block(to, circuit, i);
-    text_add_string(to, "  }\n");
+static bool has_wired_input(const etho_block *block) {
+    for (uint32_t i = 0; i < block->port_count; i++) {
+        if (block->ports[i].from != ETHO_NO_BLOCK) return true;
+    }
+    return false;
+}
+
+/* Dotted lines tie a circuit to the blocks that it starts from. A box around them would be clearer, but Graphviz stops
+ * keeping children in order once a graph has one. */
+static void add_blocks(text *to, const etho_part *circuit) {
+    for (uint32_t i = 0; i < circuit->block_count; i++) {
+        add_block(to, circuit, i);
+        if (i && has_wired_input(&circuit->blocks[i])) continue;
+        text_print(to, "  n%" PRIu32 " -> n%" PRIu32 "_%" PRIu32 " [style=dotted, " BRANCH_STYLE "];\n", circuit->id,
+                   circuit->id, i);
+    }
 }
 
 static const etho_part *state_named(const etho_part *from, const char *name) {
@@ -105,6 +112,11 @@ static void add_transition(text *to, const etho_part *from, const etho_part *lin
 
 static void add_part(text *to, const etho_part *part, bool is_root);
 
+static void add_branch(text *to, const etho_part *parent, const etho_part *child, const char *label, bool is_root) {
+    add_edge(to, parent, child, label, BRANCH_STYLE);
+    add_part(to, child, is_root);
+}
+
 static void add_slot(text *to, const etho_part *parent, const etho_slot *slot) {
     bool is_named = !strcmp(slot->name, "else") || !strcmp(slot->name, "finally");
     for (uint32_t i = 0; i < slot->part_count; i++) {
@@ -115,24 +127,20 @@ static void add_slot(text *to, const etho_part *parent, const etho_slot *slot) {
             add_edge(to, parent, child, i ? "" : "start", i ? "style=invis" : TRANSITION_STYLE ", style=bold");
             add_part(to, child, false);
         } else if (!is_kind(child, "parameter")) {
-            add_edge(to, parent, child, is_named ? slot->name : "", "arrowhead=none");
-            add_part(to, child, false);
+            add_branch(to, parent, child, is_named ? slot->name : "", false);
         }
     }
 }
 
 static void add_part(text *to, const etho_part *part, bool is_root) {
-    if (is_kind(part, "circuit")) {
-        add_circuit(to, part, is_root);
-        return;
-    }
     add_node(to, part,
              is_root                  ? ROOT_STYLE
              : is_kind(part, "state") ? STATE_STYLE
              : part->slot_count       ? PARENT_STYLE
                                       : LEAF_STYLE);
     if (is_kind(part, "goto")) add_transition(to, part, part, "");
-    for (uint32_t i = 0; i < part->slot_count; i++) add_slot(to, part, &part->slots[i]);
+    add_blocks(to, part);
+    for (uint32_t i = 0; i < part->slot_count && !part->block_count; i++) add_slot(to, part, &part->slots[i]);
 }
 
 bool dot_has_picture(const etho_part *part) {
@@ -150,19 +158,32 @@ void dot_add(text *to, const etho_part *declaration) {
         add_part(to, declaration, true);
         return;
     }
-    open_cluster(to, declaration);
-    for (uint32_t i = 0; i < members->part_count; i++) dot_add(to, &members->parts[i]);
-    text_add_string(to, "  }\n");
+    add_node(to, declaration, OWNER_STYLE);
+    for (uint32_t i = 0; i < members->part_count; i++) {
+        if (dot_has_picture(&members->parts[i])) add_branch(to, declaration, &members->parts[i], "", true);
+    }
+}
+
+void dot_add_element(text *to, const etho_btcpp_element *element) {
+    text_print(to, "  n%" PRIu32 " [label=\"", element->number);
+    add_escaped(to, element->tag);
+    for (const char *const *each = element->attributes; *each; each += 2) {
+        text_add_string(to, "\\n");
+        add_escaped(to, each[0]);
+        text_add_string(to, ": ");
+        add_escaped(to, each[1]);
+    }
+    text_print(to, "\", %s];\n", !element->parent ? ROOT_STYLE : element->child_count ? PARENT_STYLE : LEAF_STYLE);
+    if (element->parent)
+        text_print(to, "  n%" PRIu32 " -> n%" PRIu32 " [" BRANCH_STYLE "];\n", element->parent, element->number);
 }
 
 void dot_open(text *to) {
-    text_add_string(to,
-                    "digraph etho {\n"
-                    "  graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3, fontname=Helvetica, labeljust=l,\n"
-                    "         style=rounded, color=\"#aeb5c2\"];\n"
-                    "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=11,\n"
-                    "        color=\"#5f6879\"];\n"
-                    "  edge [fontname=Helvetica, fontsize=10, color=\"#5f6879\", arrowsize=0.7];\n");
+    text_add_string(to, "digraph etho {\n"
+                        "  graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3];\n"
+                        "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=11,\n"
+                        "        color=\"#5f6879\"];\n"
+                        "  edge [fontname=Helvetica, fontsize=10, color=\"#5f6879\", arrowsize=0.7];\n");
 }
 
 void dot_close(text *to) { text_add_string(to, "}\n"); }

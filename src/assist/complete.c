@@ -192,7 +192,7 @@ static void after_mark(completer *it, token_kind before) {
         at_argument_start(it, bracket);
     else if (before == TOKEN_COMMA && bracket == NO_TOKEN && is_in_list_of_behaviours)
         etho_offer_declared(&it->found, SYMBOL_BEHAVIOUR);
-    else
+    else if (before != TOKEN_BAD)
         offer_values(it);
 }
 

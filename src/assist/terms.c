@@ -79,7 +79,7 @@ static const char *signature_of_symbol(etho_analysis *a, const symbol *of) {
     if (written->parameters || of->sort & CALLABLE_SYMBOLS) add_parameters(&it, of);
     if (of->sort & (SYMBOL_FUNC | SYMBOL_CIRCUIT)) add_type(&it, " -> ", of->type);
     if (of->sort & (SYMBOL_VARIABLE | SYMBOL_CONST | SYMBOL_FIELD)) {
-        add_type(&it, ": ", of->type);
+        add_type(&it, ": ", of->sort == SYMBOL_FIELD ? of->field->variable.type : of->type);
         add_value(&it, written->value);
     }
     if (of->sort == SYMBOL_ENUM)

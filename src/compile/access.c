@@ -13,6 +13,7 @@ static const expr *enum_member(compiler *c, const symbol *of, ast_name name) {
 }
 
 static const expr *world_variable(compiler *c, ast_name name) {
+    if (etho_is_shadowed(c, name)) return NULL;
     symbol_table *members = c->symbols->world->members;
     const symbol *declared = etho_table_get(members, name.text, SYMBOL_VARIABLE);
     /* A library does not see the program's variables. */

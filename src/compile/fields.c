@@ -40,7 +40,8 @@ const symbol *etho_named_field(compiler *c, const ast_expr *written) {
     const local_name *bound = is_bare ? etho_find_local(c, name) : NULL;
     const symbol *held = etho_find_member(c, is_bare ? c->in.scope : c->symbols->world, name, SYMBOL_VARIABLE, NULL);
     bool is_hidden = bound ? !bound->value || has_items(c, bound->value->type) : held && has_items(c, held->type);
-    const symbol *named = is_hidden ? NULL : etho_find_global(c->in.home, name, SYMBOL_FIELD);
+    const symbol *named =
+        is_hidden || etho_is_shadowed(c, written->name) ? NULL : etho_find_global(c->in.home, name, SYMBOL_FIELD);
     note_symbol(c, written->name, named);
     return named;
 }
@@ -70,7 +71,8 @@ static bool read_sources(compiler *c, const ast_expr *call, field *into) {
     bool sound = true;
     into->cell_size = INFINITY;
     for (size_t i = 0; i < COUNT_OF(given) && given[i]; i++) {
-        bool is_name = given[i]->kind == AST_NAME || etho_named_field(c, given[i]);
+        bool is_name = given[i]->kind == AST_NAME || etho_named_field(c, given[i]) ||
+                       (given[i]->kind == AST_MEMBER && etho_is_shadowed(c, given[i]->name));
         *sources[i] =
             is_name ? expect_field(c, given[i]->name) : COMPLAIN(c, given[i]->at, "this must be the name of a field");
         if (*sources[i] && (*sources[i])->goals)

@@ -47,15 +47,18 @@ static void add_shadow(compiler *c, const char *name, span reach) {
 }
 
 static void note_loss(compiler *c, const ast_loss *lost, const token *first, size_t count, uint32_t braces_end) {
+    for (; count && first->kind != TOKEN_NAME; count--) first++;
     if (!count) return;
     if (!lost->is_statement && may_bring_names(first, count)) c->errors.muted = true;
     for (size_t i = 0; i < count; i++) {
         if (first[i].kind == TOKEN_NAME) etho_map_put(&c->work, &c->lost_names, first[i].text, c);
     }
     if (first->word == WORD_WAIT) etho_map_put(&c->work, &c->lost_names, "sender", c);
-    if (count < 2 || first[1].kind != TOKEN_NAME || !is_declaring_word(first->word)) return;
+    size_t named = 1;
+    while (named < count && first[named].kind != TOKEN_NAME) named++;
+    if (named == count || !is_declaring_word(first->word)) return;
     span rest_of_braces = {first->at.start, braces_end - first->at.start};
-    add_shadow(c, first[1].text, lost->is_statement ? rest_of_braces : (span){0, UINT32_MAX});
+    add_shadow(c, first[named].text, lost->is_statement ? rest_of_braces : (span){0, UINT32_MAX});
 }
 
 static void note_losses_of(compiler *c, const ast_file *file) {

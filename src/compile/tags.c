@@ -57,6 +57,7 @@ static value_type first_sent(const compiler *c, value_type type_of(const compile
 const expr *etho_tag_default(compiler *c, span at) {
     value_type type = first_sent(c, evident_type);
     if (!type.sort) type = first_sent(c, declared_type);
+    if (!type.sort && etho_is_lost(c, "send")) return NULL;
     if (type.sort == ETHO_TEXT) return etho_text_constant(c, "", at);
     return etho_word_constant(c, type.sort ? type : plain_type(ETHO_INT), 0);
 }

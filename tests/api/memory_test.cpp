@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "counting_allocator.h"
+#include "etho/assist.h"
 #include "village.h"
 
 namespace {
@@ -177,3 +178,34 @@ TEST(Memory, StaysFlatOverBirthsDeathsAndNewTexts) {
 }
 
 } // namespace
+
+TEST(Memory, HelpForEditorsSurvivesEachRefusal) {
+    const std::string sound = "use space\nagent A { has Body; on tick { log pos.x } }";
+    const std::string broken = sound + "\nconst B = 1 +\nconst C = vec2(";
+    refuse_each_request([&](CountingAllocator &memory) {
+        etho_compile_def def = memory.compile_def();
+        etho_analysis *analysis = nullptr;
+        etho_completions completions;
+        etho_text_range word;
+        etho_term term;
+        const etho_heading *headings = nullptr;
+        size_t count = 0;
+        etho_status status = until_failure({
+            [&] { return etho_analyse(&def, "a", broken.data(), broken.size(), &analysis); },
+            [&] { return etho_analysis_complete(analysis, nullptr, uint32_t(broken.size()), &completions); },
+            [&] { return etho_analysis_explain(analysis, nullptr, uint32_t(sound.find("pos")), &word, &term); },
+            [&] { return etho_analysis_headings(analysis, nullptr, &headings, &count); },
+            [&] {
+                return etho_highlight(
+                    &def.allocator, broken.data(), broken.size(), [](void *, etho_text_range, etho_style) {}, nullptr);
+            },
+            [&] {
+                return etho_format_source(
+                    &def.allocator, "a", sound.data(), sound.size(), [](void *, const char *, size_t) {}, nullptr,
+                    nullptr);
+            },
+        });
+        etho_analysis_free(analysis);
+        return status;
+    });
+}
