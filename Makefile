@@ -3,10 +3,17 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 VENV := build/venv
 BENCH_VENV := build/bench-venv
+test: $(PAGE_TOOLS) wheel $(VENV)/ready
+	@$(call INSTALL_WHEEL,$(PYTHON))
+	@tools/install.sh test xml browser
 PYTHON := $(VENV)/bin/python
 BUILD := MAKEFLAGS=--no-print-directory cmake --build build -j $(JOBS) --target
+PIP := -m pip --quiet --disable-pip-version-check
+# The first call gets what the package needs, and the second replaces an earlier build of the same version.
+INSTALL_WHEEL = $(1) $(PIP) install --no-compile build/dist/*.whl && \
+	$(1) $(PIP) install --force-reinstall --no-deps build/dist/*.whl
 
-.PHONY: all configure run install package amalgamation test bench lint clean
+.PHONY: all configure run install package wheel amalgamation test bench lint clean
 .NOTPARALLEL:
 
 all: configure
@@ -29,23 +36,38 @@ package: all
 	@cmake -S . -B build
 	cpack --config build/CPackConfig.cmake
 
+# From the library and the command that `all` has built.
+wheel: all
+	@tools/install.sh python wheel xml
+	@test -d $(WHEEL_VENV) || python3 -m venv $(WHEEL_VENV)
+	@rm -rf build/dist
+	$(WHEEL_VENV)/bin/python $(PIP) wheel --no-deps --wheel-dir build/dist \
+		--config-settings "cmake.define.ETHO_BUILT=$(CURDIR)/build" .
+
 amalgamation: configure
 	@tools/install.sh python
 	@$(BUILD) etho_amalgamation
 
-test: all $(VENV)/ready
+<<<<<<< ours
+test: wheel $(VENV)/ready
 	@tools/install.sh test xml
+=======
+test: $(PAGE_TOOLS) all $(VENV)/ready
+	@tools/install.sh test xml browser
+>>>>>>> theirs
 	@tools/install.sh --optional package display aarch64 windows wasm
+	@$(call INSTALL_WHEEL,$(PYTHON))
 	$(PYTHON) tools/run_tests.py $(ONLY)
 
 # The rows that compare with other packages are skipped if those cannot be installed.
-bench: all
+bench: wheel
 	@tools/install.sh python
 	@test -d $(BENCH_VENV) || python3 -m venv $(BENCH_VENV)
 	-@$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r bench/requirements.txt
+	@$(call INSTALL_WHEEL,$(BENCH_VENV)/bin/python)
 	$(BENCH_VENV)/bin/python bench/run.py
 
-lint: $(VENV)/ready
+lint: $(PAGE_TOOLS) $(VENV)/ready
 	@tools/install.sh build lint
 	@tools/install.sh --optional media xml
 	$(PYTHON) tools/lint.py $(if $(DEEP),--deep)
@@ -58,3 +80,7 @@ $(VENV)/ready: tools/requirements.txt
 	python3 -m venv $(VENV)
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	@touch $@
+
+$(PAGE_TOOLS): studio/package-lock.json
+	@tools/install.sh node
+	npm ci --prefix studio --no-audit --no-fund --loglevel=error

@@ -50,6 +50,9 @@ missing_from() {
     python)
         need "python3 python3-venv" python3 -c "import ensurepip, venv"
         ;;
+    wheel)
+        need python3-dev test -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h"
+        ;;
     package)
         need dpkg-dev command -v dpkg-shlibdeps
         need file command -v file
@@ -60,6 +63,12 @@ missing_from() {
         need locales test -f /usr/share/i18n/locales/de_DE
         need git command -v git
         need pkg-config command -v pkg-config
+        ;;
+    node)
+        need "nodejs npm" command -v npm
+        ;;
+    browser)
+        need chromium command -v "${CHROMIUM:-chromium}"
         ;;
     display)
         need xvfb command -v Xvfb

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from commands import CORES, ROOT, Result, announce, configure, run
 
-C_FOLDERS = ("include", "src", "btcpp", "cli", "tests", "bench", "examples")
+C_FOLDERS = ("include", "src", "btcpp", "cli", "tests", "bench", "examples", "python")
 C_SUFFIXES = (".c", ".h", ".cpp", ".inc")
-TYPED_FOLDERS = ("tools", "bench")
+TYPED_FOLDERS = ("tools", "bench", "python/etho", "python/native")
 DATABASE = ROOT / "build" / "lint"
 # GoogleTest's headers and the intrinsics cost clang-tidy many times what the code itself does. The kernels are
 # checked once, on the scalar path.
@@ -42,6 +42,7 @@ def checks(deep: bool) -> dict[str, list[Command]]:
         "clang-format": [["clang-format", "--dry-run", "--Werror", *c_files()]],
         "ruff": [[*python, "ruff", "check"], [*python, "ruff", "format", "--check"]],
         "mypy": [[*python, "mypy", "--cache-dir", DATABASE / folder, folder] for folder in TYPED_FOLDERS],
+        "tsc, eslint and prettier": [["npm", "run", "--prefix", "studio", "lint"]],
         "clang-tidy": [[*tidy, *batch] for batch in batches],
     }
 

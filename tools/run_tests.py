@@ -93,6 +93,10 @@ def python_suites(builds: list[Build]) -> Iterator[Suite]:
         yield Suite(f"tests/{name}", command, environment, COUNTS)
 
 
+def browser_suite() -> Suite:
+    return Suite("studio/tests", ["npm", "test", "--prefix", "studio"], {"ETHO": RELEASE.etho[0]}, COUNTS)
+
+
 def suites_of(build: Build) -> Iterator[Suite]:
     for program in build.test_programs:
         command = [str(program), "--gtest_brief=1", f"--gtest_filter={build.test_filter}"]
@@ -138,8 +142,8 @@ def main() -> int:
         steps.note("build a decimal-comma locale", make_comma_locale())
         if WINDOWS in builds:
             steps.note("start wine", servers.enter_context(wine_running()))
-        # The Python suites are the longest, so the rest fills in beside them.
-        suites = [*python_suites(builds), *(suite for build in builds for suite in suites_of(build))]
+        # The browser and Python suites are the longest, so the rest fills in beside them.
+        suites = [browser_suite(), *python_suites(builds), *(suite for build in builds for suite in suites_of(build))]
         scores = [*steps.scores, *pool.map(run_suite, suites)]
     passed, failed = sum(score.passed for score in scores), sum(score.failed for score in scores)
     print(f"{passed} passed, {failed} failed, {sum(score.skipped for score in scores)} skipped")

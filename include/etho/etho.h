@@ -4,6 +4,7 @@
 
 #include "etho/agent.h"
 #include "etho/base.h"
+#include "etho/bulk.h"
 #include "etho/draw.h"
 #include "etho/edit.h"
 #include "etho/host_node.h"
