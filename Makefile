@@ -3,9 +3,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 VENV := build/venv
 BENCH_VENV := build/bench-venv
-test: $(PAGE_TOOLS) wheel $(VENV)/ready
-	@$(call INSTALL_WHEEL,$(PYTHON))
-	@tools/install.sh test xml browser
+WHEEL_VENV := build/wheel-venv
+PAGE_TOOLS := studio/node_modules/.package-lock.json
 PYTHON := $(VENV)/bin/python
 BUILD := MAKEFLAGS=--no-print-directory cmake --build build -j $(JOBS) --target
 PIP := -m pip --quiet --disable-pip-version-check
@@ -48,13 +47,8 @@ amalgamation: configure
 	@tools/install.sh python
 	@$(BUILD) etho_amalgamation
 
-<<<<<<< ours
-test: wheel $(VENV)/ready
-	@tools/install.sh test xml
-=======
-test: $(PAGE_TOOLS) all $(VENV)/ready
+test: $(PAGE_TOOLS) wheel $(VENV)/ready
 	@tools/install.sh test xml browser
->>>>>>> theirs
 	@tools/install.sh --optional package display aarch64 windows wasm
 	@$(call INSTALL_WHEEL,$(PYTHON))
 	$(PYTHON) tools/run_tests.py $(ONLY)
