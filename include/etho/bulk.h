@@ -34,6 +34,9 @@ ETHO_API etho_status etho_spawn_each(etho_world *world, etho_kind kind, uint32_t
                                      uint32_t argument_count, const etho_series *series, uint32_t series_count,
                                      etho_agent *first);
 
+/* The variable that a starting value of that name would set, when the behaviour is attached. */
+ETHO_API etho_status etho_behaviour_variable(etho_world *world, etho_behaviour behaviour, const char *name,
+                                             etho_variable *variable);
 /* The names of the members, if the variable or its items are of an enum; else `*count` is 0. */
 ETHO_API etho_status etho_variable_members(etho_world *world, etho_variable variable, const char *const **members,
                                            uint32_t *count);

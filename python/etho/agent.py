@@ -152,7 +152,7 @@ class Agent(Reference):
         session, encoder, is_new = self._session, Encoder(self._session), ffi.new("bool *")
         with session.idle():
             handle = (session.names.owner(session, "behaviour", behaviour, addon),)
-            arguments = starting_values(encoder, session, self._kind(), behaviour, values)
+            arguments = starting_values(encoder, session, handle[0], values)
             session.act(lib.etho_attach, self._handle, handle, arguments, len(arguments), is_new)
         return bool(is_new[0])
 

@@ -29,13 +29,9 @@ def spawn(session: Session, kind: int, count: int, values: Mapping[str, Any]) ->
     return range(id_of(first.bits), id_of(first.bits) + count)
 
 
-def starting_values(encoder: Encoder, session: Session, kind: int, behaviour: str, values: Mapping[str, Any]) -> Any:
-    """For attaching a behaviour to an agent of that kind."""
-    arguments = []
-    for name, value in values.items():
-        slot = session.names.slot(session, kind, name if "." in name else f"{behaviour}.{name}")
-        arguments.append((encoder.text(name), encoder.value(slot.variable, value)))
-    return arguments
+def starting_values(encoder: Encoder, session: Session, behaviour: int, values: Mapping[str, Any]) -> list[Any]:
+    slots = {name: session.names.slot(session, behaviour, name, lib.etho_behaviour_variable) for name in values}
+    return [(encoder.text(name), encoder.value(slot.variable, values[name])) for name, slot in slots.items()]
 
 
 def encode_event(

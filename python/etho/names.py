@@ -52,12 +52,12 @@ class Names:
             self._owners[key] = found.bits
         return self._owners[key]
 
-    def slot(self, session: Session, kind: int, name: str) -> Slot:
-        known = self._slots.get((kind, name))
+    def slot(self, session: Session, owner: int, name: str, find: Any = lib.etho_find_variable) -> Slot:
+        known = self._slots.get((owner, name))
         if known is None:
             found = ffi.new("etho_variable *")
-            session.call(lib.etho_find_variable, (kind,), c_text(name), found)
-            known = self._slots[kind, name] = _describe_slot(session, found[0])
+            session.call(find, (owner,), c_text(name), found)
+            known = self._slots[owner, name] = _describe_slot(session, found[0])
         return known
 
     def event(self, session: Session, name: str) -> Message:

@@ -125,7 +125,7 @@ class Decorator:
     def __call__(self, function: Function, /) -> Function: ...
     @overload
     def __call__(
-        self, *, name: str | None = None, category: str = "", batch: bool = False
+        self, /, *, name: str | None = None, category: str = "", batch: bool = False
     ) -> Callable[[Function], Function]: ...
     def __call__(
         self, function: Any = None, /, *, name: str | None = None, category: str = "", batch: bool = False

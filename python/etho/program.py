@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from ._native import ffi, lib
 from .errors import CompileError, Diagnostic, EthoError, MismatchError, check, text_of
 from .names import listed
 from .registry import Extensions, Node, Registry
-from .sources import Image, Reader
+from .sources import Reader, kept_image
 from .values import Encoder, Path, c_path
 
 _XML_SUFFIXES = (".xml", ".btproj")
@@ -25,7 +25,6 @@ class _Recipe:
     extensions: Extensions
     base: Program | None = None
     grants: tuple[str, ...] = ()
-    images: Mapping[str, Image] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class XmlOptions:
 
 
 class Program:
-    """Compiled source, from `compile` or `load`. It never changes, and any number of worlds and threads may share it."""
+    """Compiled source, from `compile` or `load`. It never changes, and worlds and threads may share it."""
 
     def __init__(self, pointer: Any, recipe: _Recipe, warnings: tuple[Diagnostic, ...] = ()) -> None:
         if not isinstance(recipe, _Recipe):
@@ -58,8 +57,13 @@ class Program:
     @cached_property
     def sources(self) -> Mapping[str, str]:
         """The text of each file by its path, the first one first. A library's path is in angle brackets."""
+        return {path: data.decode() for path, data in self._files.items() if not kept_image(data)}
+
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
+        """The sources and the images."""
         files = listed("etho_source", lib.etho_program_sources, self._pointer)
-        return {os.fsdecode(ffi.string(each.path)): ffi.unpack(each.text, each.length).decode() for each in files}
+        return {os.fsdecode(ffi.string(each.path)): ffi.unpack(each.text, each.length) for each in files}
 
     @property
     def name(self) -> str:
@@ -71,17 +75,21 @@ class Program:
 
     def edited(self, texts: Mapping[str, str]) -> Program:
         """Compiles it again, with the same nodes, plugins and images, and these files replaced or added."""
-        files = {**self.sources, **texts}
+        files = self._files | _encoded(texts)
         return _build(self._recipe, self.name, files[self.name], files)
 
     def _definition(self) -> Definition:
-        return Definition(self._recipe, self.sources)
+        return Definition(self._recipe, self._files)
 
     def __repr__(self) -> str:
         return f"<etho.Program {self.name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _build, (self._recipe, self.name, self.source, dict(self.sources))
+        return _build, (self._recipe, self.name, self._files[self.name], self._files)
+
+
+def _encoded(texts: Mapping[str, str]) -> dict[str, bytes]:
+    return {path: text.encode() for path, text in texts.items()}
 
 
 def as_program(value: Any) -> Program:
@@ -111,8 +119,8 @@ def _warnings(status: int, pointer: Any, reader_error: BaseException | None = No
 class Definition:
     """An etho_compile_def, with all that it points to."""
 
-    def __init__(self, recipe: _Recipe, files: Mapping[str, str] | None, registry: Registry | None = None) -> None:
-        self.reader = Reader(files, recipe.images, reads_disk=recipe.base is None)
+    def __init__(self, recipe: _Recipe, files: Mapping[str, bytes] | None, registry: Registry | None = None) -> None:
+        self.reader = Reader(files, reads_disk=recipe.base is None)
         self.pointer = it = ffi.new("etho_compile_def *", lib.etho_compile_def_default())
         self._encoder = encoder = Encoder()
         encoder.keep(self.reader.serve(it))
@@ -123,7 +131,7 @@ class Definition:
 
 
 def _build(
-    recipe: _Recipe, name: str, source: str | None, files: Mapping[str, str] | None, registry: Registry | None = None
+    recipe: _Recipe, name: str, source: bytes | None, files: Mapping[str, bytes] | None, registry: Registry | None = None
 ) -> Program:
     """With no source, `name` is the file to read."""
     definition = Definition(recipe, files, registry)
@@ -131,9 +139,8 @@ def _build(
     if source is None:
         status = lib.etho_compile_file(definition.pointer, c_path(name), made, diagnostics)
     else:
-        text = source.encode()
-        status = lib.etho_compile_text(definition.pointer, c_path(name), text, len(text), made, diagnostics)
-    program = Program(made[0], replace(recipe, images=definition.reader.images))
+        status = lib.etho_compile_text(definition.pointer, c_path(name), source, len(source), made, diagnostics)
+    program = Program(made[0], recipe)
     program.warnings = _warnings(status, diagnostics[0], definition.reader.error)
     return program
 
@@ -148,7 +155,7 @@ def _recipe(nodes: Iterable[Node], plugins: Iterable[Path], base: Program | None
 def compile(
     source: str,
     *,
-    name: Path = "<source>",
+    name: Path = "source",
     nodes: Iterable[Node] = (),
     plugins: Iterable[Path] = (),
     files: Mapping[str, str] | None = None,
@@ -162,7 +169,7 @@ def compile(
     """
     if not isinstance(source, str):
         raise MismatchError(f"the source must be a str, not {type(source).__name__}; etho.load reads a file")
-    return _build(_recipe(nodes, plugins, base, grants), os.fspath(name), source, files)
+    return _build(_recipe(nodes, plugins, base, grants), os.fspath(name), source.encode(), None if files is None else _encoded(files))
 
 
 def load(
@@ -174,7 +181,7 @@ def load(
         return _build(recipe, name, None, None)
     registry = Registry.for_compiling(recipe.extensions)
     source, warnings = _import_xml(name, xml or XmlOptions(), registry)
-    program = _build(recipe, f"{name} (imported)", source, None, registry)
+    program = _build(recipe, f"{name} (imported)", source.encode(), None, registry)
     program.warnings = warnings + program.warnings
     return program
 

@@ -48,7 +48,7 @@ def has_column(variable: Variable) -> bool:
 def _depth(value: Any) -> int:
     if isinstance(value, int | float | str | bytes) or not hasattr(value, "__len__"):
         return 0
-    if getattr(value, "dtype", object) != object or getattr(value, "ndim", None) == 0:
+    if (hasattr(value, "dtype") and value.dtype.kind != "O") or getattr(value, "ndim", None) == 0:
         return np.ndim(value)
     return 1 + _depth(next(iter(value), None))
 

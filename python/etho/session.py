@@ -30,7 +30,7 @@ _sessions: weakref.WeakSet[Session] = weakref.WeakSet()
 class Session:
     def __init__(self, agent_type: type[Reference], threads: int, logs: bool) -> None:
         self.world: Any = ffi.NULL
-        self.agent_type = agent_type
+        self.agent_type: type[Reference] = agent_type
         self.threads = whole(threads, 0, 1 << 16, "threads")
         self.logs = bool(logs)
         self.refusal: str | None = None

@@ -52,11 +52,11 @@ def _type_name(hint: Any) -> str | None:
     return "agent" if is_agent else _TYPE_NAMES.get(hint)
 
 
-def _literal(value: Any, sort: Sort) -> str:
+def _literal(value: Any, sort: Sort, type_name: str) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
-        return value if sort is Sort.ENUM else f'"{value.translate(_ESCAPES)}"'
+        return f"{type_name}.{value}" if sort is Sort.ENUM else f'"{value.translate(_ESCAPES)}"'
     if sort in (Sort.VEC2, Sort.VEC3):
         return f"{sort.name.lower()}({', '.join(str(float(part)) for part in value)})"
     return str(value)
@@ -73,10 +73,11 @@ def _parameter(node: str, given: inspect.Parameter, hint: Any) -> Parameter:
             " bool, int, float, str, etho.Vec2, etho.Agent, etho.Ref[float] or Annotated[str, 'AnEnum']"
         )
     listed = re.fullmatch(r"list<\s*(\w+)\s*,\s*(\d+)\s*>", type_name)
-    sort = _SORTS.get(listed[1] if listed else type_name) or (Sort.AGENT if _mentions_agent(hint) else Sort.ENUM)
+    item_type = listed[1] if listed else type_name
+    sort = _SORTS.get(item_type) or (Sort.AGENT if _mentions_agent(hint) else Sort.ENUM)
     initial = None
     if given.default is not given.empty:
-        items = [_literal(each, sort) for each in (given.default if listed else [given.default])]
+        items = [_literal(each, sort, item_type) for each in (given.default if listed else [given.default])]
         initial = f"[{', '.join(items)}]" if listed else items[0]
     return Parameter(Variable(given.name, node, sort, int(listed[2]) if listed else 0), type_name, initial, passing)
 

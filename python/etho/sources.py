@@ -1,6 +1,7 @@
 """The files and images that the compiler asks for."""
 
 import os
+import struct
 from collections.abc import Mapping
 from types import TracebackType
 from typing import Any, NamedTuple
@@ -12,6 +13,12 @@ class Image(NamedTuple):
     width: int
     height: int
     pixels: bytes
+
+
+def kept_image(data: bytes) -> Image | None:
+    """Among a program's sources, an image is its width and height, and then its pixels."""
+    width, height = struct.unpack("<II", data[:8].ljust(8))
+    return Image(width, height, data[8:]) if len(data) == 8 + 4 * width * height else None
 
 
 def _read_image(path: str) -> Image | None:
@@ -27,11 +34,10 @@ def _read_image(path: str) -> Image | None:
 
 
 class Reader:
-    """Remembers the images that it reads, so that a program can be compiled again on a machine that lacks them."""
+    """Reads from `files` if they are given, and else from disk."""
 
-    def __init__(self, files: Mapping[str, str] | None, images: Mapping[str, Image], *, reads_disk: bool) -> None:
+    def __init__(self, files: Mapping[str, bytes] | None, *, reads_disk: bool) -> None:
         self.files = None if files is None else {os.path.normpath(path): text for path, text in files.items()}
-        self.images = dict(images)
         self.reads_disk = reads_disk
         self.lent: Any = None
         self.error: BaseException | None = None
@@ -53,16 +59,18 @@ def py_read_file(context: Any, path: Any, text: Any, length: Any) -> bool:
     reader = ffi.from_handle(context)
     found = reader.files.get(os.path.normpath(os.fsdecode(ffi.string(path))))
     if found is not None:
-        text[0] = reader.lent = ffi.new("char[]", found.encode())
+        text[0] = reader.lent = ffi.new("char[]", found)
         length[0] = len(reader.lent) - 1
     return found is not None
 
 
 def py_read_image(context: Any, path: Any, image: Any) -> bool:
     reader, name = ffi.from_handle(context), os.fsdecode(ffi.string(path))
-    found = reader.images.get(name) or (_read_image(name) if reader.reads_disk else None)
+    found = kept_image((reader.files or {}).get(os.path.normpath(name), b""))
+    if found is None and reader.reads_disk:
+        found = _read_image(name)
     if found is not None:
-        reader.images[name], reader.lent = found, ffi.from_buffer("uint8_t[]", found.pixels)
+        reader.lent = ffi.from_buffer("uint8_t[]", found.pixels)
         image[0] = (found.width, found.height, reader.lent)
     return found is not None
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -138,6 +138,8 @@ class Encoder:
         return self.keep(ffi.new(f"{item_type}[]", list(items)))
 
     def reference(self, value: Any) -> int:
+        if not isinstance(value, Reference | Integral | None):
+            raise MismatchError(f"expected an Agent, an id or None, not {value!r:.60}")
         if not isinstance(value, Reference):
             return bits_of(NO_ID if value is None else whole(value, WORLD_ID, _BITS >> 1, "an id"))
         if value._session is not self.session:

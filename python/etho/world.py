@@ -236,7 +236,7 @@ class World(Scope):
         """Adds source, or a program that was compiled with `base=world.program`, to the running world."""
         if grants and not isinstance(addon, str):
             raise ArgumentError("the grants of a compiled addon are given to etho.compile")
-        program = compile(addon, name="<addon>", base=self.program, grants=grants) if isinstance(addon, str) else addon
+        program = compile(addon, name="addon", base=self.program, grants=grants) if isinstance(addon, str) else addon
         session, made = self._session, ffi.new("etho_addon *")
         chosen = ffi.new("etho_limits *", lib.etho_addon_limits_default())
         apply_limits(limits, chosen)

@@ -2,6 +2,15 @@
 #include "etho/bulk.h"
 #include "run/api/handles.h"
 
+etho_status etho_behaviour_variable(etho_world *world, etho_behaviour behaviour, const char *name,
+                                    etho_variable *found) {
+    if (!world) return ETHO_ERR_ARGUMENT;
+    if (!name || !found) return etho_fail_null(world);
+    owner_link *link = owner_of_sort(world, behaviour.bits, OWNER_BEHAVIOUR);
+    if (!link) return etho_fail_handle(world, behaviour.bits, "behaviour");
+    return etho_resolve_variable(world, link, name, false, found);
+}
+
 etho_status etho_variable_members(etho_world *world, etho_variable handle, const char *const **members,
                                   uint32_t *count) {
     if (!world) return ETHO_ERR_ARGUMENT;
