@@ -66,7 +66,7 @@ struct etho_world {
     directory directory;
     settling settling;
     fault_table faults;
-    struct probe *probe; /* NULL unless a debugger is watching. */
+    struct debugger *debugger; /* NULL unless the world is being watched. */
     struct field_state *fields;
     ARRAY(struct unit_space *) searching; /* For each program that has queries. */
     uint64_t searching_order;             /* `next_order` when that list was last made. */
