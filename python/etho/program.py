@@ -131,7 +131,11 @@ class Definition:
 
 
 def _build(
-    recipe: _Recipe, name: str, source: bytes | None, files: Mapping[str, bytes] | None, registry: Registry | None = None
+    recipe: _Recipe,
+    name: str,
+    source: bytes | None,
+    files: Mapping[str, bytes] | None,
+    registry: Registry | None = None,
 ) -> Program:
     """With no source, `name` is the file to read."""
     definition = Definition(recipe, files, registry)
@@ -169,7 +173,12 @@ def compile(
     """
     if not isinstance(source, str):
         raise MismatchError(f"the source must be a str, not {type(source).__name__}; etho.load reads a file")
-    return _build(_recipe(nodes, plugins, base, grants), os.fspath(name), source.encode(), None if files is None else _encoded(files))
+    return _build(
+        _recipe(nodes, plugins, base, grants),
+        os.fspath(name),
+        source.encode(),
+        None if files is None else _encoded(files),
+    )
 
 
 def load(

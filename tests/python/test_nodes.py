@@ -210,7 +210,10 @@ def broken_batch(now: Live[int]):
     broken_function(Live(int(now.value[0])))
 
 
-@pytest.mark.parametrize("node", [etho.action(name="N", batch=f is broken_batch)(f) for f in (broken_function, broken_generator, broken_batch)])
+@pytest.mark.parametrize(
+    "node",
+    [etho.action(name="N", batch=f is broken_batch)(f) for f in (broken_function, broken_generator, broken_batch)],
+)
 def test_an_exception_reaches_the_caller_and_the_world_goes_on(node):
     world, _ = start('tree { fallback { N(tick); log "failed at {tick}" } }', node, count=2)
     with pytest.raises(ZeroDivisionError) as raised:

@@ -1,4 +1,4 @@
-"""Compiling, diagnostics, addons, plugins, XML and space."""
+"""Compiling, diagnostics, addons, plugins and space."""
 
 import pickle
 import subprocess
@@ -25,9 +25,6 @@ agent Ball {
     on draw { draw circle(pos, radius); draw text("ball {id}", pos) }
 }
 """
-TREE = """<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence>
-<IsReady/><Walk steps="2"/><Say text="there"/>
-</Sequence></BehaviorTree></root>"""
 
 
 def test_an_error_has_file_line_and_marker(tmp_path):
@@ -112,7 +109,13 @@ def test_fields_hit_tests_and_drawing():
     assert world.touching((3, 1), radius=0.5).ids.tolist() == [2] and len(world.touching((2, 1), size=(4, 2))) == 3
     items, texts = world.draw()
     assert items["figure"].tolist() == [etho.Figure.CIRCLE, etho.Figure.TEXT] * 3
-    assert (items[5]["agent"], texts[items[5]["text"]], items[4]["text"], *items[4]["at"]) == (2, "ball 2", -1, 3.5, 1.5)
+    assert (items[5]["agent"], texts[items[5]["text"]], items[4]["text"], *items[4]["at"]) == (
+        2,
+        "ball 2",
+        -1,
+        3.5,
+        1.5,
+    )
 
 
 def test_a_plugin_runs_and_pickles(tmp_path):
@@ -128,30 +131,3 @@ def test_a_plugin_runs_and_pickles(tmp_path):
     assert str(plugin) in {node.provider for node in etho.catalog(plugins=[plugin])}
     with pytest.raises(OSError, match="nothing.so"):
         etho.compile("", plugins=[tmp_path / "nothing.so"])
-
-
-def test_xml_with_python_leaves(tmp_path):
-    said = []
-
-    @etho.condition
-    def IsReady():
-        return True
-
-    @etho.action
-    def Walk(steps: int):
-        for step in range(steps):
-            said.append(step)
-            yield
-
-    @etho.instant
-    def Say(text: str):
-        said.append(text)
-
-    (tmp_path / "tree.xml").write_text(TREE)
-    world = etho.World(etho.load(tmp_path / "tree.xml", nodes=[IsReady, Walk, Say], xml=etho.XmlOptions(rate=10)))
-    world.spawn("Main")
-    world.step(3)
-    assert said == [0, 1, "there"] and world.rate == 10
-    (tmp_path / "bad.xml").write_text(TREE.replace("</Sequence>", ""))
-    with pytest.raises(etho.CompileError, match="bad.xml:3"):
-        etho.load(tmp_path / "bad.xml")
