@@ -1,5 +1,9 @@
 import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 
-// Every request needs the token, so the whole page is one file.
-export default defineConfig({ plugins: [viteSingleFile()] });
+export default defineConfig({
+    // Every request needs the token, so the whole page is one file.
+    plugins: [viteSingleFile()],
+    // The libraries' "use client" means nothing in a page that only a browser renders.
+    build: { rolldownOptions: { checks: { moduleLevelDirective: false } } },
+});
