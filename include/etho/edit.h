@@ -95,7 +95,7 @@ struct etho_part {
 };
 
 /* Errors in the source are no failure: statements that do not parse are missing, and so are the types that the errors
- * hide. `def` and `name` are as for etho_compile_text; whatever `def` points to must outlive the structure. */
+ * hide. `def` and `name` are as for etho_analyse; whatever `def` points to must outlive the structure. */
 ETHO_API etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
                                          etho_structure **structure);
 /* Frees all its parts. Like all that follow, this accepts NULL. */
@@ -109,5 +109,101 @@ ETHO_API bool etho_structure_is_whole(const etho_structure *structure);
 /* By name. NULL if the part has none such. */
 ETHO_API const etho_property *etho_part_property(const etho_part *part, const char *name);
 ETHO_API const etho_slot *etho_part_slot(const etho_part *part, const char *name);
+
+typedef enum etho_edit_action {
+    /* Puts `text`, one part or several, in the slot `name` of `part`, before the one now at `index`. A name that it
+     * declares is changed if it is taken. Tabs that start its lines become the file's own indent. */
+    ETHO_EDIT_INSERT,
+    /* Removes `part` with its comments, and with the transitions to it if it is a state. With a `name`, removes only
+     * that slot, which must be an "else". */
+    ETHO_EDIT_DELETE,
+    ETHO_EDIT_MOVE,   /* Moves the part `source` to where an insert would go. */
+    ETHO_EDIT_WRAP,   /* Puts `part` inside the first empty braces of `text`. */
+    ETHO_EDIT_UNWRAP, /* Replaces `part` by the statements in it. */
+    /* Sets the property `name` to `text`, or leaves it out if that is NULL. A name is changed wherever it is used. */
+    ETHO_EDIT_SET,
+
+    /* The rest are for the `block` of the circuit `part`. `index` is a port, or the count of ports to add one. Blocks
+     * that lose their wire stay, as lines `let wire_1 = ...`, and such a line is taken back in when it is wired. */
+    ETHO_EDIT_CONNECT,    /* Wires the block `source` to the port. Literals nearby change type if that makes it fit. */
+    ETHO_EDIT_DISCONNECT, /* Leaves a neutral value at the port. */
+    ETHO_EDIT_SET_PORT,   /* Writes `text` there, or removes the port if that is NULL. */
+    ETHO_EDIT_DELETE_BLOCK,
+    ETHO_EDIT_NAME_BLOCK, /* As `text`. */
+    ETHO_EDIT_DELAY_BLOCK /* Makes it a `block`, or a `let` if it is one. */
+} etho_edit_action;
+
+/* What a new part depends on, to be added with it. Each may be NULL. */
+typedef struct etho_extras {
+    const char *declaration; /* For the file, such as "use blocks". */
+    const char *member;      /* For the kind or behaviour, such as "var speed = 0". */
+    const char *behaviour;   /* For its `has` or `needs`. */
+} etho_extras;
+
+/* Start it zeroed. Parts go by their ids. */
+typedef struct etho_edit {
+    etho_edit_action action;
+    uint32_t part, block, index, source;
+    const char *name, *text;
+    etho_extras extras; /* Only for an insert. */
+    bool allows_errors; /* Of names and types. An edit that breaks the syntax is always refused. */
+} etho_edit;
+
+typedef struct etho_replacement {
+    uint32_t start, end; /* In bytes of the old text. */
+    const char *text;
+} etho_replacement;
+
+typedef struct etho_change {
+    const char *refusal; /* Why the edit cannot be made, in words; the text is then as it was. Else NULL. */
+    uint32_t replacement_count;
+    const etho_replacement *replacements; /* In order and apart. */
+    const char *text;                     /* The whole new source. */
+    size_t length;
+    uint32_t
+        focus; /* In the new text: the start of the part that was added or changed, or of a deleted one's parent. */
+} etho_change;
+
+/* Works out an edit, and leaves the structure as it is. ETHO_ERR_ARGUMENT: it names what is not there. */
+ETHO_API etho_status etho_structure_edit(const etho_structure *structure, const etho_edit *edit, etho_change **change);
+ETHO_API void etho_change_free(etho_change *change);
+
+/* The results of the next three last as long as the structure. Only one thread may call them at a time. */
+
+/* A part's source with its comments, for an insert. With a `block`, other than ETHO_NO_BLOCK, a line for that. */
+ETHO_API etho_status etho_structure_copy(etho_structure *structure, uint32_t part, uint32_t block, const char **text);
+
+/* Something to insert, with values that compile. */
+typedef struct etho_offer {
+    const char *name, *category, *description;
+    const char *slot; /* The name of the slots that take it; "body" for any that holds statements. */
+    const char *text;
+    etho_extras extras;
+    bool wraps; /* It has empty braces for statements. */
+} etho_offer;
+
+/* All that can be added in and around `part`: the language's statements, the nodes of libraries and of the host, and
+ * what the program declares. For a circuit, its blocks instead of statements. */
+ETHO_API etho_status etho_structure_offers(etho_structure *structure, uint32_t part, const etho_offer **offers,
+                                           size_t *count);
+
+typedef enum etho_choice_sort {
+    ETHO_CHOICE_VARIABLE, /* Or anything else that can be assigned. */
+    ETHO_CHOICE_VALUE,
+    ETHO_CHOICE_KIND,
+    ETHO_CHOICE_BEHAVIOUR,
+    ETHO_CHOICE_EVENT,
+    ETHO_CHOICE_FIELD
+} etho_choice_sort;
+
+typedef struct etho_choice {
+    etho_choice_sort sort;
+    const char *name;
+    const char *type, *description; /* Empty, not NULL, if there is none. */
+} etho_choice;
+
+/* The names that the properties of `part` can be bound to, the nearest first. */
+ETHO_API etho_status etho_structure_choices(etho_structure *structure, uint32_t part, const etho_choice **choices,
+                                            size_t *count);
 
 #endif

@@ -62,10 +62,8 @@ static uint32_t block_giving(board *on, const ast_expr *value, const etho_part *
 }
 
 static void add_only_operand(board *on, uint32_t index, const part_source *line) {
-    for (size_t i = 0; index != ETHO_NO_BLOCK && i < line->settings.count; i++) {
-        if (!strcmp(line->settings.items[i].shown.name, "value"))
-            (void)ARENA_PUSH(&on->in->memory, on->blocks->items[index].operands, line->settings.items[i]);
-    }
+    if (index != ETHO_NO_BLOCK)
+        (void)ARENA_PUSH(&on->in->memory, on->blocks->items[index].operands, *etho_find_setting(line, "value"));
 }
 
 /* Makes the expression of a line that of a named block. */
@@ -99,7 +97,7 @@ static void add_assignment(board *on, const part_source *line) {
         add_output(on, line, target, line->shown->at);
         return;
     }
-    on->blocks->items[*named].driver = line->statement;
+    on->blocks->items[*named].driver = line->shown;
     drive(on, *named, line);
 }
 
@@ -109,9 +107,29 @@ static bool is_idle_output(const block_source *block) {
            !strcmp(block->operands.items[0].shown.text, block->shown.label);
 }
 
+/* `let wire_1 = pos` is how an input with no wire is written. */
+static void recognise_loose_input(board *on, block_source *block) {
+    const char *name = is_loose(block) && block->value ? input_name(on, block->value) : NULL;
+    const uint32_t *known = name ? etho_map_get(&on->named, name) : NULL;
+    if (!name || is_literal(block->value) || (known && on->blocks->items[*known].shown.name)) return;
+    block->shown.sort = ETHO_BLOCK_INPUT;
+    block->shown.label = name;
+    block->operands.count = 0;
+}
+
+static const char *type_of(const board *on, const block_source *block) {
+    const part_source *line = source_of(on->in, block->shown.line);
+    const setting *declared = etho_find_setting(line, block->shown.name ? "name" : "target");
+    bool is_declared = declared && (block->shown.name || block->shown.sort == ETHO_BLOCK_OUTPUT);
+    return etho_type_at(on->in, range_within(is_declared ? declared->shown.at : block->shown.at));
+}
+
 static void wire_ports(board *on, uint32_t index) {
     block_source block = on->blocks->items[index];
-    if (block.value && !block.operands.count) etho_describe_operation(on->in, &block);
+    recognise_loose_input(on, &block);
+    block.shown.type = type_of(on, &block);
+    if (block.value && !block.operands.count && block.shown.sort != ETHO_BLOCK_INPUT)
+        etho_describe_operation(on->in, &block);
     etho_block_port *ports = ARENA_NEW(&on->in->memory, etho_block_port, block.operands.count);
     for (size_t i = 0; !on->in->memory.failed && i < block.operands.count; i++) {
         const setting *operand = &block.operands.items[i];

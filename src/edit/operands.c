@@ -40,11 +40,6 @@ static void allow_more(block_source *to, const char *between) {
     to->more = (clause){range_at(to->operands.items[to->operands.count - 1].shown.at.end), between, ""};
 }
 
-static bool is_one_of(const char *name, const char *const *names) {
-    while (*names && strcmp(name, *names) != 0) names++;
-    return *names != NULL;
-}
-
 static void add_call(etho_structure *in, block_source *to, const ast_expr *call) {
     static const char *const joining[] = {"add", "multiply", "min", "max", NULL};
     static const char *const naming[] = {"gradient", "around", "clear", "distance_to", "heard", "has", "ready", NULL};
@@ -77,6 +72,11 @@ static void add_query(etho_structure *in, block_source *to, const ast_query *que
     if (query->value) add_query_clause(in, to, query->value_first ? "value" : "by", query->value, NULL, &anchor);
 }
 
+static bool names_field(const etho_structure *in, const ast_expr *value) {
+    const symbol *named = value->kind == AST_NAME ? etho_symbol_at(in, range_of(&in->text, value->at).start) : NULL;
+    return named && named->sort == SYMBOL_FIELD;
+}
+
 static const char *add_operands(etho_structure *in, block_source *to, const ast_expr *of) {
     switch (of->kind) {
     case AST_CALL: add_call(in, to, of); return of->name.text;
@@ -89,6 +89,7 @@ static const char *add_operands(etho_structure *in, block_source *to, const ast_
     case AST_MEMBER: add_operand(in, to, "of", of->left); return JOINED(&in->memory, ".", of->name.text);
     case AST_INDEX:
         add_operand(in, to, "of", of->left);
+        if (to->operands.count) to->operands.items[0].is_word = names_field(in, of->left);
         add_operand(in, to, "at", of->right);
         return "[]";
     case AST_IS:
@@ -111,4 +112,18 @@ static const char *add_operands(etho_structure *in, block_source *to, const ast_
 
 void etho_describe_operation(etho_structure *in, block_source *block) {
     block->shown.label = add_operands(in, block, block->value);
+}
+
+static bool is_bracketed(const document *in, const ast_expr *value) {
+    return in->bytes[range_of(in, value->at).start] == '(' &&
+           !(value->left && value->left->at.start == value->at.start);
+}
+
+const char *etho_block_text(arena *memory, const document *in, const block_source *block) {
+    range at = range_within(block->shown.at);
+    if (!block->value) return block->shown.label;
+    const char *text = etho_text_in(memory, in, at);
+    bool has_brackets = is_bracketed(in, block->value);
+    if (strpbrk(text, "\r\n")) return has_brackets ? text : JOINED(memory, "(", text, ")");
+    return has_brackets ? etho_one_line(memory, in, (range){etho_skip_blanks(in, at.start + 1), at.end - 1}) : text;
 }

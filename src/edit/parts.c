@@ -69,6 +69,7 @@ setting etho_value_setting(etho_structure *in, const char *name, const ast_expr 
     setting made =
         etho_make_setting(in, name, ETHO_PROPERTY_VALUE, value ? range_of(&in->text, value->at) : range_at(0));
     made.value = value;
+    made.shown.type = value ? etho_type_at(in, range_within(made.shown.at)) : NULL;
     return made;
 }
 
@@ -87,6 +88,13 @@ setting etho_optional_setting(const etho_structure *in, setting of, uint32_t anc
 void etho_add_setting(etho_structure *in, part_source *to, setting added) {
     to->header_end = MAX(to->header_end, MAX(added.shown.at.end, added.clause.at.end));
     (void)ARENA_PUSH(&in->memory, to->settings, added);
+}
+
+const setting *etho_find_setting(const part_source *in, const char *name) {
+    for (size_t i = 0; i < in->settings.count; i++) {
+        if (same_text(in->settings.items[i].shown.name, name)) return &in->settings.items[i];
+    }
+    return NULL;
 }
 
 etho_part *etho_add_slot(etho_structure *in, part_source *to, slot_source slot) {

@@ -135,14 +135,14 @@ static void add_birth(header h, const ast_stmt *of) {
         add_optional(h, value_of(h, "count", of->value), " ", "");
         add_reference(h, "kind");
     }
-    add_arguments(h, NULL);
+    add_arguments(h, of->kind == STMT_SPAWN ? of->name.text : "clone");
     add_optional(h, place_of(h, "as", of->target), " as ", "");
 }
 
 static void add_attachment(header h, const ast_stmt *of) {
     bool attaches = of->kind == STMT_ATTACH;
     add_reference(h, "behaviour");
-    if (attaches) add_arguments(h, NULL);
+    if (attaches) add_arguments(h, of->name.text);
     add_optional(h, value_of(h, attaches ? "to" : "from", of->target), attaches ? " to " : " from ", "");
 }
 

@@ -16,6 +16,16 @@ static bool parse_source(etho_structure *into, const char *name, const char *tex
     return true;
 }
 
+static etho_status read_source(etho_structure *into, const char *name, const char *text, size_t length) {
+    etho_status status = etho_analyse(&into->def, name, text, length, &into->analysis);
+    if (status != ETHO_OK) return status;
+    etho_part *file = parse_source(into, name, text, length) ? ARENA_NEW(&into->memory, etho_part, 1) : NULL;
+    if (!file) return ETHO_ERR_MEMORY;
+    etho_sort_mentions(into);
+    etho_read_declarations(into, file);
+    return into->memory.failed ? ETHO_ERR_MEMORY : answer_status(into->analysis);
+}
+
 etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
                                 etho_structure **structure) {
     etho_compile_def defaults = etho_compile_def_default();
@@ -30,12 +40,10 @@ etho_status etho_structure_read(const etho_compile_def *def, const char *name, c
     etho_structure *made = ARENA_NEW(&memory, etho_structure, 1);
     if (!made) return ETHO_ERR_MEMORY;
     *made = (etho_structure){.memory = memory, .def = *def};
-    etho_part *file =
-        parse_source(made, name, text ? text : "", length) ? ARENA_NEW(&made->memory, etho_part, 1) : NULL;
-    if (file) etho_read_declarations(made, file);
-    if (!file || made->memory.failed) {
+    etho_status status = read_source(made, name, text ? text : "", length);
+    if (status != ETHO_OK) {
         etho_structure_free(made);
-        return ETHO_ERR_MEMORY;
+        return status;
     }
     *structure = made;
     return ETHO_OK;
@@ -43,6 +51,7 @@ etho_status etho_structure_read(const etho_compile_def *def, const char *name, c
 
 void etho_structure_free(etho_structure *structure) {
     if (!structure) return;
+    etho_analysis_free(structure->analysis);
     arena memory = structure->memory;
     etho_arena_free(&memory);
 }

@@ -5,7 +5,9 @@
 #ifndef ETHO_EDIT_STRUCTURE_H
 #define ETHO_EDIT_STRUCTURE_H
 
-#include "base/map.h"
+#include <string.h>
+
+#include "assist/analysis.h"
 #include "edit/text.h"
 #include "etho/edit.h"
 
@@ -40,10 +42,10 @@ typedef struct slot_source {
 
 typedef struct block_source {
     etho_block shown;
-    const ast_expr *value;  /* NULL for an input, an output, and a `block` that nothing drives. */
-    const ast_stmt *driver; /* The separate line `name = e` of a `block`, or NULL. */
-    setting_list operands;  /* One for each port. */
-    clause more;            /* Where a further input goes. */
+    const ast_expr *value;   /* NULL for an input, an output, and a `block` that nothing drives. */
+    const etho_part *driver; /* The separate line `name = e` of a `block`, or NULL. */
+    setting_list operands;   /* One for each port. */
+    clause more;             /* Where a further input goes. */
     uint32_t reader_count;
     bool is_nested; /* Inside the expression of another block. */
 } block_source;
@@ -65,8 +67,36 @@ struct etho_structure {
     etho_compile_def def;
     document text;
     const ast_file *file;
+    etho_analysis *analysis;
+    ARRAY(mention) mentions; /* Those in this file, in order. */
     ARRAY(part_source *) parts;
 };
+
+/* The editor names a line wire_1, wire_2 and so on, when the text needs a name and the user has given none. */
+#define LOOSE_STEM "wire"
+
+/* Whether it is the value of a line whose name the editor made up. */
+static inline bool is_loose(const block_source *block) {
+    return !block->shown.is_delayed && etho_is_numbered(block->shown.name, LOOSE_STEM);
+}
+
+static inline const char *source_name(const etho_structure *in) { return in->text.sources.items[0]->path; }
+static inline bool is_select(const part_source *part) { return same_text(part->shown->kind, "select"); }
+
+static inline bool is_one_of(const char *name, const char *const *names) {
+    while (*names && !same_text(name, *names)) names++;
+    return *names != NULL;
+}
+
+static inline bool holds_statements(const etho_slot *slot) {
+    return is_one_of(slot->name, (const char *const[]){"body", "else", "finally", "children", NULL});
+}
+
+/* The declaration that a part is in. */
+static inline const etho_part *outermost_part(const etho_part *part) {
+    while (part->parent && part->parent->parent) part = part->parent;
+    return part;
+}
 
 static inline part_source *source_of(const etho_structure *in, const etho_part *part) {
     return in->parts.items[part->id];
@@ -84,6 +114,22 @@ setting etho_optional_setting(const etho_structure *in, setting of, uint32_t anc
 void etho_add_setting(etho_structure *in, part_source *to, setting added);
 /* Gives the parts of the slot, to be started; NULL if memory is refused. */
 etho_part *etho_add_slot(etho_structure *in, part_source *to, slot_source slot);
+
+const setting *etho_find_setting(const part_source *in, const char *name);
+
+/* meanings.c: what the compiler has found. */
+typedef ARRAY(range) range_list;
+/* Fills in `mentions`. */
+void etho_sort_mentions(etho_structure *in);
+const char *etho_type_at(const etho_structure *in, range expression);
+/* What the name that starts there stands for, or NULL. */
+const symbol *etho_symbol_at(const etho_structure *in, uint32_t start);
+/* The other places in this file of the name that is declared there. */
+range_list etho_uses_of(arena *memory, const etho_structure *in, range declared);
+/* From any file of the program. */
+const char *etho_program_text(arena *memory, const etho_structure *in, span at);
+/* The source of a type's zero, or of its one. `type` may be NULL. */
+const char *etho_plain_value(arena *memory, const etho_structure *in, const char *type, bool is_one);
 
 /* statement_parts.c */
 void etho_read_statement(etho_structure *in, etho_part *shown, const ast_stmt *statement, const ast_stmt *parent);
@@ -110,6 +156,9 @@ uint32_t etho_add_arguments(etho_structure *in, setting_list *to, const char *ca
 
 /* operands.c: labels a block, and lists the operands of its expression. */
 void etho_describe_operation(etho_structure *in, block_source *block);
+
+/* The block's expression, fit to stand by itself. */
+const char *etho_block_text(arena *memory, const document *in, const block_source *block);
 
 /* circuit_blocks.c */
 void etho_read_circuit_blocks(etho_structure *in, part_source *circuit);

@@ -101,6 +101,23 @@ const char *etho_number_text(arena *memory, size_t number) {
     return JOINED(memory, digits);
 }
 
+size_t etho_stem_length(const char *name) {
+    const char *last = strrchr(name, '_');
+    return last && last > name && last[1] && !last[1 + strspn(last + 1, "0123456789")] ? (size_t)(last - name)
+                                                                                       : strlen(name);
+}
+
+bool etho_is_numbered(const char *name, const char *stem) {
+    return name && etho_stem_length(name) == strlen(stem) && name[strlen(stem)] && !strncmp(name, stem, strlen(stem));
+}
+
+const char *etho_empty_braces(const char *text) {
+    for (const char *open = strchr(text, '{'); open; open = strchr(open + 1, '{')) {
+        if (open[1 + strspn(open + 1, " \t\r\n")] == '}') return open;
+    }
+    return NULL;
+}
+
 uint32_t etho_next_token(const document *in, uint32_t from) {
     for (;;) {
         from += (uint32_t)strspn(in->bytes + from, " \t\r\n");

@@ -31,6 +31,7 @@ static inline range range_within(etho_stretch at) { return (range){at.start, at.
 static inline bool range_holds(range outer, range inner) {
     return outer.start <= inner.start && inner.end <= outer.end;
 }
+static inline bool same_range(range a, range b) { return a.start == b.start && a.end == b.end; }
 static inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
@@ -42,6 +43,13 @@ const char *etho_one_line(arena *memory, const document *in, range at);
 const char *etho_joined(arena *memory, const char *const *pieces);
 #define JOINED(memory, ...) etho_joined(memory, (const char *const[]){__VA_ARGS__, NULL})
 const char *etho_number_text(arena *memory, size_t number);
+
+/* The length of a name without an ending such as _2. */
+size_t etho_stem_length(const char *name);
+/* Whether it is that word with such an ending. `name` may be NULL. */
+bool etho_is_numbered(const char *name, const char *stem);
+/* The `{` of the first pair with nothing between, or NULL. */
+const char *etho_empty_braces(const char *text);
 
 /* Past blanks, line ends and comments. */
 uint32_t etho_next_token(const document *in, uint32_t from);
