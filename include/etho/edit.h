@@ -33,6 +33,7 @@ typedef struct etho_property {
     const char *initial; /* What an argument that is left out stands for, or NULL. */
     bool is_optional;
     etho_stretch at;
+    double seconds; /* Of a duration that is written as a number and a unit; else -1. */
 } etho_property;
 
 /* A list of parts inside another. */
@@ -43,6 +44,7 @@ typedef struct etho_slot {
     bool is_written; /* False for an `else` that is left out. */
     uint32_t part_count;
     const etho_part *parts;
+    uint32_t start; /* In bytes: its opening brace or bracket, if it has one. */
 } etho_slot;
 
 #define ETHO_NO_BLOCK UINT32_MAX
@@ -55,6 +57,7 @@ typedef struct etho_block_port {
     const char *type; /* Of the value that arrives, or NULL. */
     bool takes_wire;  /* False for the name of a field or a kind, and for the clauses of a query. */
     etho_stretch at;
+    const char *initial; /* As for a property. */
 } etho_block_port;
 
 typedef enum etho_block_sort {

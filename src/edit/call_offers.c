@@ -98,8 +98,8 @@ static bool fits(const palette *in, const provider *from, const ast_decl *each) 
 static void offer_declarations(palette *to, const provider *from, const ast_decl *first, const ast_decl *owner) {
     for (const ast_decl *each = first; each; each = each->next) {
         if (fits(to, from, each)) offer_declaration(to, from, each, owner);
-        bool is_within_reach = each->kind == DECL_BEHAVIOUR ||
-                               (each->kind == DECL_AGENT && etho_has_in_scope(to->scope, each->name.text));
+        bool is_within_reach =
+            each->kind == DECL_BEHAVIOUR || (each->kind == DECL_AGENT && etho_has_in_scope(to->scope, each->name.text));
         if (is_within_reach) offer_declarations(to, from, each->members, each);
     }
 }

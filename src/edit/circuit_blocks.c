@@ -141,7 +141,8 @@ static void wire_ports(board *on, uint32_t index) {
                                      from == ETHO_NO_BLOCK ? operand->shown.text : NULL,
                                      operand->shown.type,
                                      !operand->is_word,
-                                     operand->shown.at};
+                                     operand->shown.at,
+                                     operand->shown.initial};
     }
     block.shown.ports = ports;
     block.shown.port_count = (uint32_t)block.operands.count;

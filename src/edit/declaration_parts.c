@@ -44,7 +44,7 @@ static void add_parameters(etho_structure *in, part_source *to) {
     const document *text = &in->text;
     uint32_t next = etho_next_token(text, to->header_end);
     slot_source slot = {
-        {"parameters", text->bytes[next] == '(', 0, NULL}, SLOT_BRACKETS, range_at(to->header_end), NULL};
+        {"parameters", text->bytes[next] == '(', 0, NULL, 0}, SLOT_BRACKETS, range_at(to->header_end), NULL};
     for (const ast_parameter *each = to->declaration->parameters; each; each = each->next) slot.shown.part_count++;
     etho_part *shown = etho_add_slot(in, to, slot);
     if (!shown || !slot.shown.is_written) return;
@@ -56,6 +56,7 @@ static void add_parameters(etho_structure *in, part_source *to) {
     }
     slot.inside.end = etho_next_mark(text, slot.inside.end, ')');
     to->slots.items[to->slots.count - 1].inside = slot.inside;
+    to->slots.items[to->slots.count - 1].shown.start = slot.inside.start - 1;
     to->header_end = slot.inside.end + 1;
 }
 
@@ -73,8 +74,8 @@ static void add_needs(etho_structure *in, part_source *to) {
 
 static slot_source own_braces(const etho_structure *in, const part_source *of, const char *name) {
     uint32_t end = of->shown->at.end, start = MIN(end, etho_next_mark(&in->text, of->header_end, '{') + 1);
-    if (of->header_end >= end) return (slot_source){{name, false, 0, NULL}, SLOT_BRACES, range_at(end), ""};
-    return (slot_source){{name, true, 0, NULL}, SLOT_BRACES, {start, MAX(start, end - 1)}, NULL};
+    if (of->header_end >= end) return (slot_source){{name, false, 0, NULL, 0}, SLOT_BRACES, range_at(end), ""};
+    return (slot_source){{name, true, 0, NULL, 0}, SLOT_BRACES, {start, MAX(start, end - 1)}, NULL};
 }
 
 /* The list from the end of the header to the end of the part, or what its braces hold. */
@@ -172,7 +173,7 @@ void etho_read_declarations(etho_structure *in, etho_part *shown) {
     range all = {in->text.first, in->text.length};
     part_source *file = etho_start_part(in, shown, "file", all);
     if (!file) return;
-    add_declarations(in, file, (slot_source){{"declarations", true, 0, NULL}, SLOT_FILE, all, NULL},
+    add_declarations(in, file, (slot_source){{"declarations", true, 0, NULL, 0}, SLOT_FILE, all, NULL},
                      in->file->declarations);
     etho_finish_part(in, file);
 }

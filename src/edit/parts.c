@@ -62,7 +62,8 @@ void etho_finish_part(etho_structure *in, part_source *part) {
 
 setting etho_make_setting(etho_structure *in, const char *name, etho_property_sort sort, range at) {
     const char *text = at.end > at.start ? etho_text_in(&in->memory, &in->text, at) : NULL;
-    return (setting){.shown = {.name = name, .sort = sort, .text = text, .at = etho_stretch_of(&in->text, at)}};
+    return (setting){
+        .shown = {.name = name, .sort = sort, .text = text, .seconds = -1, .at = etho_stretch_of(&in->text, at)}};
 }
 
 setting etho_value_setting(etho_structure *in, const char *name, const ast_expr *value) {
@@ -100,5 +101,6 @@ const setting *etho_find_setting(const part_source *in, const char *name) {
 etho_part *etho_add_slot(etho_structure *in, part_source *to, slot_source slot) {
     etho_part *parts = ARENA_NEW(&in->memory, etho_part, slot.shown.part_count);
     slot.shown.parts = parts;
+    slot.shown.start = slot.inside.start - (slot.shown.is_written && slot.form != SLOT_FILE && slot.form != SLOT_CHAIN);
     return parts && ARENA_PUSH(&in->memory, to->slots, slot) ? parts : NULL;
 }

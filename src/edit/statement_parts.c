@@ -94,7 +94,7 @@ void etho_add_statement_slot(etho_structure *in, part_source *to, slot_source sl
 /* A slot in the braces that open at or after `from`, and end `at`. */
 static slot_source braces_from(const etho_structure *in, const char *name, uint32_t from, span at) {
     uint32_t start = etho_next_mark(&in->text, from, '{') + 1, end = range_of(&in->text, at).end - 1;
-    return (slot_source){{name, true, 0, NULL}, SLOT_BRACES, {start, MAX(start, end)}, NULL};
+    return (slot_source){{name, true, 0, NULL, 0}, SLOT_BRACES, {start, MAX(start, end)}, NULL};
 }
 
 void etho_add_block_slot(etho_structure *in, part_source *to, const char *name, const ast_stmt *block) {
@@ -102,7 +102,7 @@ void etho_add_block_slot(etho_structure *in, part_source *to, const char *name, 
         etho_add_statement_slot(in, to, braces_from(in, name, range_of(&in->text, block->at).start, block->at),
                                 block->children, block);
     else
-        etho_add_slot(in, to, (slot_source){{name, false, 0, NULL}, SLOT_BRACES, range_at(to->shown->at.end), name});
+        etho_add_slot(in, to, (slot_source){{name, false, 0, NULL, 0}, SLOT_BRACES, range_at(to->shown->at.end), name});
 }
 
 static void add_list(etho_structure *in, part_source *to, const char *name, const ast_stmt *first) {
@@ -116,7 +116,7 @@ static void add_special_slots(etho_structure *in, part_source *to) {
         if (of->child_count == 1)
             etho_add_block_slot(in, to, "body", of->children->body);
         else
-            etho_add_statement_slot(in, to, (slot_source){{"branches", true, 0, NULL}, SLOT_CHAIN, {0, 0}, NULL},
+            etho_add_statement_slot(in, to, (slot_source){{"branches", true, 0, NULL, 0}, SLOT_CHAIN, {0, 0}, NULL},
                                     of->children, of);
         etho_add_block_slot(in, to, "else", of->otherwise);
         break;

@@ -1,5 +1,6 @@
 /* The properties of each statement. They are added in the order of the source, so that one which is left out knows its
  * place: the end of the header so far. */
+#include "base/numbers.h"
 #include "edit/structure.h"
 
 typedef struct header {
@@ -21,9 +22,18 @@ static setting place_of(header h, const char *name, const ast_expr *place) {
     return made;
 }
 
+static double seconds_of(const etho_structure *in, const ast_duration *duration) {
+    const ast_expr *amount = duration->amount;
+    if ((amount->kind != AST_INT && amount->kind != AST_DECIMAL) || strchr(amount->name.text, 'x')) return -1;
+    double count = MIN(etho_parse_double(amount->name.text, strlen(amount->name.text)), (double)INT32_MAX);
+    if (duration->unit == UNIT_TICKS) return count / MAX(in->analysis->index.program->rate, 1);
+    return duration->unit == UNIT_SECONDS ? count : count / 1000;
+}
+
 static setting duration_of(header h, const char *name, const ast_duration *duration) {
     setting made = text_at(h, name, ETHO_PROPERTY_DURATION, duration ? duration->at : (span){0, 0});
     made.value = duration ? duration->amount : NULL;
+    if (duration) made.shown.seconds = seconds_of(h.in, duration);
     return made;
 }
 

@@ -26,6 +26,7 @@ TEST(Structure, GivesKindsLabelsPropertiesAndPlaces) {
     EXPECT_EQ(properties_of(cooldown), "name=rest;pause=2s;");
     EXPECT_EQ(std::pair(cooldown.at.line, cooldown.at.column), std::pair(5u, 18u));
     EXPECT_EQ(source.text.substr(cooldown.at.start, 8), "cooldown");
+    EXPECT_EQ(etho_part_property(&cooldown, "pause")->seconds, 2);
     EXPECT_FALSE(etho_part_slot(&cooldown, "else")->is_written);
     EXPECT_EQ(properties_of(etho_part_slot(&cooldown, "body")->parts[0]), "target=n;operator=+=;value=1;");
     EXPECT_STREQ(etho_part_property(&source["n +="], "value")->type, "int");
