@@ -220,7 +220,8 @@ void etho_declare(compiler *c) {
         view->file_names.items = c->symbols->file_names.items;
     }
     for (size_t i = 0; i < c->files.count; i++) {
-        bool file_has_world = false, is_library = c->files.items[i]->source->path[0] == '<' && i + 1 < c->files.count;
+        const source_file *source = c->files.items[i]->source;
+        bool file_has_world = false, is_library = source->path[0] == '<' && source->index && i + 1 < c->files.count;
         c->in.home = is_library && c->symbols->library_view ? c->symbols->library_view : c->symbols;
         for (const ast_decl *declaration = c->files.items[i]->declarations; declaration;
              declaration = declaration->next) {

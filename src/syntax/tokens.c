@@ -1,5 +1,6 @@
 #include "syntax/tokens.h"
 
+#include "syntax/characters.h"
 #include "syntax/lexer.h"
 
 bool etho_tokenize(arena *memory, const source_file *source, token_list *list) {
@@ -9,6 +10,7 @@ bool etho_tokenize(arena *memory, const source_file *source, token_list *list) {
     token next;
     *list = (token_list){.source = source};
     etho_lexer_start(&in, memory, &silent, &file);
+    if (!etho_check_encoding(&silent, source)) in.next = source->text + source->length;
     do {
         etho_lexer_next(&in, &next);
     } while (ARENA_PUSH(memory, list->tokens, next) && next.kind != TOKEN_END);

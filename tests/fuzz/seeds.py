@@ -52,8 +52,26 @@ def trees() -> Iterator[bytes]:
     yield from (path.read_bytes() for folder in ("examples", "bench") for path in sorted(ROOT.glob(f"{folder}/*/*.xml")))
 
 
+def conversations() -> Iterator[bytes]:
+    """Each opens a source and a file that uses it, asks every question about it, and closes it."""
+    questions = ("completion", "hover", "definition", "documentSymbol", "formatting")
+    for number, source in enumerate(sources()):
+        document = {"uri": "file:///a.etho"}
+        place = {"textDocument": document, "position": {"line": number % 9, "character": number % 23}}
+        opened = [document | {"text": source.decode()}, {"uri": "file:///b.etho", "text": 'use "a.etho"'}]
+        messages = [
+            {"id": 0, "method": "initialize"},
+            *({"method": "textDocument/didOpen", "params": {"textDocument": each}} for each in opened),
+            *({"id": 1, "method": f"textDocument/{each}", "params": place} for each in questions),
+            {"method": "textDocument/didClose", "params": {"textDocument": document}},
+        ]
+        yield "\n".join(map(json.dumps, messages)).encode()
+
+
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "source": sources,
+    "assist": sources,
+    "lsp": conversations,
     "snapshot": lambda: files_written_by("--save"),
     "recording": lambda: files_written_by("--journal"),
     "btcpp": trees,
