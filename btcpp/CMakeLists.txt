@@ -5,7 +5,7 @@ if(NOT pugixml_FOUND)
     return()
 endif()
 
-file(GLOB etho_btcpp_sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB etho_btcpp_sources CONFIGURE_DEPENDS *.c *.cpp nodes/*.c)
 add_library(etho_btcpp STATIC ${etho_btcpp_sources})
 add_library(etho::btcpp ALIAS etho_btcpp)
 etho_set_options(etho_btcpp)

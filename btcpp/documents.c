@@ -158,7 +158,8 @@ static void add_tree(importer *im, const document *in, const element *xml) {
 static void add_models(importer *im, const element *list) {
     for (element *each = list->children; each; each = each->next) {
         const char *id = attribute_value(each, "ID");
-        if (id) etho_map_put(&im->memory, &im->models, id, each);
+        if (id && !(im->has_more_files && etho_map_get(&im->models, id)))
+            etho_map_put(&im->memory, &im->models, id, each);
     }
 }
 
@@ -204,14 +205,6 @@ static void load_file(importer *im, const document *includer, const source_file 
     }
 }
 
-void etho_bt_load(importer *im, const char *path) {
-    const source_file *file = read_file(im, path);
-    if (file)
-        load_file(im, NULL, file);
-    else
-        etho_file_error(&im->errors, path, "the file does not exist, cannot be read, or is larger than 16 MB");
-}
-
 /* Their own faults are not this file's, so they go unreported. */
 static void load_more_files(importer *im) {
     im->has_more_files = im->is_muted = true;
@@ -221,6 +214,16 @@ static void load_more_files(importer *im) {
         if (file) load_file(im, NULL, file);
     }
     im->is_muted = false;
+}
+
+void etho_bt_load(importer *im, const char *path) {
+    const source_file *file = read_file(im, path);
+    if (file)
+        load_file(im, NULL, file);
+    else
+        etho_file_error(&im->errors, path, "the file does not exist, cannot be read, or is larger than 16 MB");
+    /* Files that are checked together may be of different projects, so there they are read only for a missing tree. */
+    if (im->root && im->def->purpose != ETHO_BTCPP_CHECK) load_more_files(im);
 }
 
 tree_definition *etho_bt_find_tree(importer *im, const char *id) {

@@ -45,15 +45,29 @@ entry *etho_bt_named_entry(importer *im, const node *of, const attribute *port) 
     return etho_bt_entry(im, of->scope, key ? key : port->value);
 }
 
-value etho_bt_read(entry *from, span at) {
+const char *etho_bt_entry_type(const entry *of) {
+    if (of->host_type) return of->host_type;
+    bool only_feeds_ports = of->port_type && !of->has_other_readers && !of->is_shared;
+    if (only_feeds_ports && (!of->is_written || !etho_bt_is_script_type(of->port_type))) return of->port_type;
+    return of->holds_text ? "text" : "double";
+}
+
+value etho_bt_read(importer *im, entry *from, span at) {
     if (!from) return (value){.code = ""};
     if (!from->first_read.length) from->first_read = at;
-    return (value){from->is_text ? VALUE_TEXT : VALUE_NUMBER, from->name, NULL, from};
+    learn(im, &from->has_other_readers);
+    const char *type = etho_bt_entry_type(from);
+    if (same_text(type, "text")) return (value){VALUE_TEXT, from->name, NULL, from};
+    if (same_text(type, "bool")) return (value){VALUE_TRUTH, from->name, NULL, from};
+    if (!etho_bt_is_script_type(type))
+        COMPLAIN(im, at, "'%s' holds a %s, which only the host's nodes can use", from->key, type);
+    return (value){VALUE_NUMBER, same_text(type, "double") ? from->name : etho_bt_say(im, "double(%s)", from->name),
+                   NULL, from};
 }
 
 value etho_bt_port_value(importer *im, const node *of, const attribute *port) {
     const char *key = etho_bt_key(im, port, of->is_old);
-    return key ? etho_bt_read(etho_bt_entry(im, of->scope, key), port->at) : etho_bt_literal(im, port->value);
+    return key ? etho_bt_read(im, etho_bt_entry(im, of->scope, key), port->at) : etho_bt_literal(im, port->value);
 }
 
 static void note_value(importer *im, entry *to, value from) {
@@ -69,40 +83,42 @@ void etho_bt_assign(importer *im, entry *to, value from, const attribute *blamed
     if (!to) return;
     learn(im, &to->is_written);
     note_value(im, to, from);
-    if (from.sort == VALUE_TEXT) learn(im, &to->is_text);
-    if (to->is_text && from.entry && !from.entry->is_written) learn(im, &from.entry->is_text);
-    etho_bt_line(im, "%s = %s", to->name,
-                 to->is_text ? etho_bt_as_text(im, from) : etho_bt_as_number(im, from, blamed));
-    if (to->is_counted) etho_bt_line(im, "%s += 1", etho_bt_writes(im, to));
+    if (from.sort == VALUE_TEXT) learn(im, &to->holds_text);
+    if (is_text_entry(to) && from.entry && !from.entry->is_written) learn(im, &from.entry->holds_text);
+    const char *code = etho_bt_as_type(im, from, etho_bt_entry_type(to), blamed);
+    etho_bt_line(im, "%s = %s", to->name, etho_bt_bare(im, code));
+    if (to->writes) etho_bt_line(im, "%s += 1", to->writes);
 }
 
 const char *etho_bt_writes(importer *im, entry *of) {
     if (!of) return "";
-    learn(im, &of->is_counted);
-    return etho_bt_say(im, "%s_writes", of->name);
+    if (!of->writes) {
+        of->writes = etho_bt_name(im, &im->member_names, etho_bt_say(im, "%s_writes", of->name));
+        im->has_learnt = true;
+    }
+    return of->writes;
 }
 
 /* A host may set the variable and leave the count alone. */
 const char *etho_bt_is_set(importer *im, entry *of) {
-    if (!of) return NULL;
-    return etho_bt_say(im, of->is_text ? "(%s != 0 or %s != \"\")" : "(%s != 0 or is_set(%s))", etho_bt_writes(im, of),
-                       of->name);
+    const char *type = of ? etho_bt_entry_type(of) : NULL;
+    if (same_text(type, "text")) return etho_bt_say(im, "(%s != 0 or %s != \"\")", etho_bt_writes(im, of), of->name);
+    if (same_text(type, "double")) return etho_bt_say(im, "(%s != 0 or is_set(%s))", etho_bt_writes(im, of), of->name);
+    return NULL;
 }
 
 void etho_bt_declare_entry(importer *im, entry *of) {
-    const char *type = of->host_type ? of->host_type : of->is_text ? "text" : "double";
+    const char *type = etho_bt_entry_type(of);
     if (of->initial) {
-        value initial = etho_bt_literal(im, of->initial);
-        if (initial.sort == VALUE_TEXT) learn(im, &of->is_text);
-        etho_bt_line(im, "var %s: %s = %s", of->name, type, of->is_text ? etho_bt_as_text(im, initial) : initial.code);
+        value initial = etho_bt_literal(im, of->initial->value);
+        if (initial.sort == VALUE_TEXT) learn(im, &of->holds_text);
+        etho_bt_line(im, "var %s: %s = %s", of->name, type, etho_bt_as_type(im, initial, type, of->initial));
     } else {
-        etho_bt_line(im, "var %s: %s%s", of->name, type, of->is_counted && same_text(type, "double") ? " = UNSET" : "");
+        etho_bt_line(im, "var %s: %s%s", of->name, type, of->writes && same_text(type, "double") ? " = UNSET" : "");
     }
-    if (of->is_counted) etho_bt_line(im, "var %s = %d", etho_bt_writes(im, of), of->initial != NULL);
-    if (of->first_read.length && of->host_type)
-        COMPLAIN(im, of->first_read, "'%s' holds a %s, which only the host's leaves can use", of->key, of->host_type);
+    if (of->writes) etho_bt_line(im, "var %s = %d", of->writes, of->initial != NULL);
     if (of->first_read.length && !of->is_written && !of->is_shared) {
         WARN(im, of->first_read, "nothing in the tree sets '%s'; it is %s unless the host sets it or makes it an enum",
-             of->key, of->is_text ? "empty" : "0");
+             of->key, is_text_entry(of) ? "empty" : "0");
     }
 }

@@ -23,7 +23,8 @@ static void bind_argument(importer *im, scope *inner, const attribute *port, boo
     }
     entry *local = etho_bt_add_entry(im, inner, port->name);
     if (!local) return;
-    local->initial = local->literal = port->value;
+    local->initial = etho_arena_copy(&im->memory, port, sizeof *port);
+    local->literal = port->value;
     local->is_written = true;
 }
 
@@ -44,7 +45,7 @@ static scope *open_scope(importer *im, const node *call) {
     scope *inner = ARENA_NEW(&im->memory, scope, 1);
     if (!inner) return NULL;
     inner->parent = call->scope;
-    inner->prefix = etho_bt_keep(im, "%s_", call->name);
+    inner->prefix = etho_bt_keep(im, "%s_", call->label);
     inner->shares_private = is_true(im, call->xml, "__autoremap");
     inner->remaps_all = inner->shares_private || is_true(im, call->xml, "_autoremap");
     bool names_keys = call->is_old && !same_text(call->xml->tag, "SubTreePlus");
@@ -95,7 +96,6 @@ static void expand_call(importer *im, node *call, unsigned depth) {
 }
 
 static const node_type *custom_type(importer *im, const node *of) {
-    if (!of->xml->children && etho_bt_is_registered(im, of->id)) return &etho_bt_leaf_type;
     const element *model = etho_map_get(&im->models, of->id);
     nearest search = etho_nearest_start(of->id);
     if (!model) etho_bt_offer_types(&search);
@@ -104,13 +104,13 @@ static const node_type *custom_type(importer *im, const node *of) {
         if (same_text(sort, "Control") || same_text(sort, "Decorator"))
             COMPLAIN(im, of->xml->at, "%s needs a child", of->id);
         if (*hint) WARN(im, of->xml->at, "'%s' is taken for a leaf of the host's%s", of->id, hint);
-        return &etho_bt_leaf_type;
+        return &etho_bt_host_leaf;
     }
     if (im->def->purpose == ETHO_BTCPP_RUN)
         COMPLAIN(im, of->xml->at, "unknown control or decorator '%s'%s", of->id, hint);
     else
-        WARN(im, of->xml->at, "unknown control or decorator '%s', which stands in as a Sequence%s", of->id, hint);
-    return &etho_bt_unknown_type;
+        WARN(im, of->xml->at, "unknown control or decorator '%s', which 'mock' runs as a Sequence%s", of->id, hint);
+    return &etho_bt_host_control;
 }
 
 static void find_type(importer *im, node *of) {
@@ -130,6 +130,9 @@ static void find_type(importer *im, node *of) {
     /* A file with no format mark may be of version 4, as the ports of its Parallel show. */
     bool has_new_ports = find_attribute(xml, "success_count") || find_attribute(xml, "failure_count");
     of->type = is_call ? &etho_bt_subtree_type : etho_bt_find_type(of->id, of->is_old && !has_new_ports);
+    /* A host may have its own version of one of Nav2's nodes. */
+    if ((!of->type || type_has(of, 'h')) && etho_bt_is_registered(im, of->id))
+        of->type = xml->children ? &etho_bt_host_control : &etho_bt_host_leaf;
     if (!of->type)
         of->type = of->is_old && etho_map_get(&im->trees, of->id) ? &etho_bt_subtree_type : custom_type(im, of);
 }
@@ -149,17 +152,16 @@ static node *expand_element(importer *im, const element *xml, scope *in, bool is
         COMPLAIN(im, xml->at, "with its subtrees, this has more than %d nodes", MAX_NODES);
     node *made = depth <= MAX_TREE_DEPTH && im->node_count <= MAX_NODES ? ARENA_NEW(&im->memory, node, 1) : NULL;
     if (!made) return NULL;
-    *made = (node){
-        .xml = xml, .scope = in, .is_old = is_old, .children = ARENA_NEW(&im->memory, node *, xml->child_count + 1)};
+    *made = (node){.xml = xml, .scope = in, .number = im->node_count, .depth = depth, .is_old = is_old};
+    made->children = ARENA_NEW(&im->memory, node *, xml->child_count + 1);
     find_type(im, made);
     if (!made->type || !made->children) return NULL;
     const char *label = attribute_value(xml, "name");
-    made->name = etho_bt_name(im, &im->member_names,
-                              etho_bt_say(im, "%s_%u", label && *label ? label : made->id, (unsigned)im->node_count));
+    made->label = label && *label ? label : made->id;
     check_child_count(im, made);
     etho_bt_check_attributes(im, made);
-    if (made->type == &etho_bt_leaf_type) made->leaf = etho_bt_add_leaf(im, made);
-    if (made->leaf && !made->leaf->takes_status) made->type = &etho_bt_instant_leaf_type;
+    if (made->type == &etho_bt_host_leaf || made->type == &etho_bt_host_control)
+        made->host = etho_bt_add_host(im, made);
     if (made->type == &etho_bt_subtree_type) {
         expand_call(im, made, depth);
     } else {
@@ -168,8 +170,7 @@ static node *expand_element(importer *im, const element *xml, scope *in, bool is
             if (child) made->children[made->child_count++] = child;
         }
     }
-    made->can_skip = strchr(made->type->flags, 'K') || find_attribute(xml, "_skipIf") || find_attribute(xml, "_while");
-    for (uint32_t i = 0; i < made->child_count; i++) made->can_skip |= made->children[i]->can_skip;
+    for (uint32_t i = 0; i < made->child_count; i++) made->children[i]->parent = made;
     return made;
 }
 

@@ -8,7 +8,7 @@ enum { MAX_PASSES = 24 };
 typedef struct kind {
     const tree_definition *tree;
     const char *name;
-    const node *root;
+    node *root;
 } kind;
 
 typedef ARRAY(kind) kind_list;
@@ -69,21 +69,32 @@ static void add_kind(importer *im, kind_list *kinds, tree_definition *tree) {
     (void)ARENA_PUSH(&im->memory, *kinds, made);
 }
 
-static void write_tick(importer *im, const node *root) {
-    etho_bt_line(im, "on tick {");
-    if (im->def->tick_once) etho_bt_line(im, "for _round in 0..ENDLESS {");
-    etho_bt_line(im, "woken = false");
-    etho_bt_line(im, "tick_%s()", root->name);
-    etho_bt_line(im, "if ended(node_result) { %s = IDLE }", root->name);
-    if (im->def->tick_once) {
-        etho_bt_line(im, "if node_result != RUNNING or not woken { break }");
+static void write_root(importer *im, const node *root) {
+    const char *name = etho_bt_member_name(im, "Root");
+    etho_bt_line(im, "tree {");
+    if (root->lingers || im->def->tick_once) {
+        etho_bt_line(im, "let _bt = IDLE");
+        etho_bt_line(im, "BT_Root(_bt, %s, root_status, tick_once: %s) {", etho_bt_kept(im, NULL, "woken", "bool"),
+                     im->def->tick_once ? "true" : "false");
+        etho_bt_call_tree(im, name, root, (setting){SKIP_REPORTS, "_bt", true});
+    } else {
+        etho_bt_line(im, "root_status = RUNNING");
+        etho_bt_line(im, "fallback {");
+        etho_bt_line(im, "{");
+        etho_bt_call_tree(im, name, root, (setting){SKIP_REPORTS, "root_status", false});
+        etho_bt_line(im, "root_status = SUCCESS");
         etho_bt_line(im, "}");
+        etho_bt_line(im,
+                     root->can_skip ? "if root_status != SKIPPED { root_status = FAILURE }" : "root_status = FAILURE");
     }
-    etho_bt_line(im, "root_status = node_result");
+    etho_bt_line(im, "}");
     etho_bt_line(im, "}");
 }
 
 static void write_kind(importer *im, const kind *of) {
+    im->kept_variables.count = 0;
+    im->kept_names = (name_map){0};
+    etho_bt_find_traits(im, of->root);
     etho_bt_line(im, "%s", "");
     etho_bt_comments(im, of->tree->xml);
     etho_bt_line(im, "agent %s {", of->name);
@@ -92,25 +103,29 @@ static void write_kind(importer *im, const kind *of) {
     for (size_t i = 0; i < outermost->all_entries.count; i++)
         etho_bt_declare_entry(im, outermost->all_entries.items[i]);
     etho_bt_line(im, "%s", "");
-    etho_bt_line(im, "var node_result: Status");
-    etho_bt_line(im, "var woken: bool");
-    write_tick(im, of->root);
-    etho_bt_write_node(im, of->root);
+    im->place = of->tree->xml->at;
+    write_root(im, of->root);
+    etho_bt_write_member_trees(im);
+    im->place = (span){0};
+    if (im->kept_variables.count) etho_bt_line(im, "%s", "");
+    for (size_t i = 0; i < im->kept_variables.count; i++) etho_bt_line(im, "%s", im->kept_variables.items[i]);
     etho_bt_line(im, "}");
 }
 
 static void write_pass(importer *im, const kind_list *kinds) {
     etho_arena_free(&im->pass_memory);
     memset(&im->lines, 0, sizeof im->lines);
-    im->declared = (name_map){0};
+    memset(&im->member_trees, 0, sizeof im->member_trees);
+    memset(&im->kept_variables, 0, sizeof im->kept_variables);
+    im->pass_names = (name_map){0};
     im->temporaries = 0;
     im->has_learnt = false;
     im->is_muted = !im->is_last_pass;
     etho_bt_comments(im, im->root);
     etho_bt_line(im, "use btcpp");
-    etho_bt_line(im, "%s", "");
+    if (im->def->rate || im->host_list.count) etho_bt_line(im, "%s", "");
     if (im->def->rate) etho_bt_line(im, "world { rate %u }", (unsigned)im->def->rate);
-    for (size_t i = 0; i < im->leaf_list.count; i++) etho_bt_declare_leaf(im, im->leaf_list.items[i]);
+    for (size_t i = 0; i < im->host_list.count; i++) etho_bt_declare_host(im, im->host_list.items[i]);
     for (size_t i = 0; i < kinds->count; i++) write_kind(im, &kinds->items[i]);
 }
 
@@ -132,6 +147,13 @@ static void translate(importer *im, const char *path) {
     }
 }
 
+static bool are_names(const char *const *names, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!names || !names[i]) return false;
+    }
+    return true;
+}
+
 static bool is_valid_def(const etho_btcpp_def *def) {
     if (def->size != sizeof *def || !def->allocator.allocate != !def->allocator.release) return false;
     if ((unsigned)def->purpose > ETHO_BTCPP_CHECK || (def->format && def->format != 3 && def->format != 4))
@@ -142,10 +164,8 @@ static bool is_valid_def(const etho_btcpp_def *def) {
     for (uint32_t i = 0; i < def->enum_count; i++) {
         if (!def->enums || !def->enums[i].name) return false;
     }
-    for (uint32_t i = 0; i < def->more_file_count; i++) {
-        if (!def->more_files || !def->more_files[i]) return false;
-    }
-    return true;
+    return are_names(def->more_files, def->more_file_count) && are_names(def->conditions, def->condition_count) &&
+           are_names(def->actions, def->action_count);
 }
 
 etho_status etho_btcpp_import(const etho_btcpp_def *def, const char *path, char **source,
@@ -155,6 +175,7 @@ etho_status etho_btcpp_import(const etho_btcpp_def *def, const char *path, char 
     if (source) *source = NULL;
     if (diagnostics) *diagnostics = NULL;
     if (!source || !path || !is_valid_def(def)) return ETHO_ERR_ARGUMENT;
+    if (def->nodes && etho_btcpp_add_nodes(def->nodes)) return ETHO_ERR_MEMORY;
 
     importer im = {.def = def};
     im.errors.allocator = im.memory.allocator = im.pass_memory.allocator = def->allocator;

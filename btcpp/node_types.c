@@ -1,404 +1,247 @@
-/* What each type of node does, in the notation of templates.c. A tick leaves its status in `node_result`. */
+/* The types of node, and the statements that stand for each, in the notation of templates.c.
+ *
+ * Flags for traits.c. The node:
+ *   R  can keep running by itself        y  yields                     S  fails only if a child does
+ *   A  skips if all children do          N  never skips                K  skips by itself
+ *   H  may halt a child                  c  clears a skipped child before it ticks it again
+ *   g  keeps something after a skip      m  repeats its result until it is cleared
+ *   h  is an ordinary host node          o  stands in for the next type of that name in files of version 3
+ *   f  swaps success and failure         t  holds texts
+ *   I, W, P, L   is an IfThenElse, a WhileDoElse, a PipelineSequence, or a loop with a limit */
 #include "importer.h"
 
 #define MANY UINT32_MAX
 
-/* Flags: a, it yields after a fresh child; m, it keeps its place when it fails. */
-static const char sequence[] = "?k if $n == IDLE { $.skips = 0 }\n"
-                               "$n = RUNNING\n"
-                               "$r = IDLE\n"
-                               "$[\n"
-                               "if $.at == $i and $r != RUNNING {\n"
-                               "?a !z let _fresh = $c == IDLE\n"
-                               "tick_$c()\n"
-                               "?k if $r == SKIPPED { $.skips += 1; $.at += 1 }\n"
-                               "if $r == $S { $.at += 1 }\n"
-                               "?a !z if $r == $S and _fresh { $r = RUNNING; woken = true }\n"
-                               "}\n"
-                               "$]\n"
-                               "if $r == $F or $.at == $# {\n"
-                               "!m $*\n"
-                               "?m $[\n"
-                               "?m if $.at <= $i or $.at == $# { clear_$c() }\n"
-                               "?m $]\n"
-                               "?k if $.at == $# { $r = if $.skips == $# then SKIPPED else $S; $.skips = 0 }\n"
-                               "!m $.at = 0\n"
-                               "?m if $.at == $# { $.at = 0 }\n"
-                               "}\n";
+#define CALL(name, arguments) "BT_" name "($n" arguments ") {\n$*\n}\n"
+#define PLAIN_CALL "BT_$T($n) {\n$*\n}\n"
 
-static const char halt_sequence[] = "$.at = 0\n$*\n";
+static const char async_sequence[] = "let $_began = tick\n"
+                                     "$[\n"
+                                     "$c\n"
+                                     "!z yield_if_fresh($_began)\n"
+                                     "$]\n";
 
-static const char try_catch[] = "?k if $n == IDLE { $.skips = 0 }\n"
-                                "$n = RUNNING\n"
+static const char sequence_with_memory[] = "?y let $_began = tick\n"
+                                           "$[\n"
+                                           "if $.place == $i {\n"
+                                           "$c\n"
+                                           "!z $.place += 1\n"
+                                           "?z $.place = 0\n"
+                                           "?y !z yield_if_fresh($_began)\n"
+                                           "}\n"
+                                           "$]\n";
+
+static const char if_then_else[] = "!3 $0\n"
+                                   "!3 $1\n"
+                                   "?3 !q let $_holds = false\n"
+                                   "?3 !q try {\n"
+                                   "?3 !q $0\n"
+                                   "?3 !q $_holds = true\n"
+                                   "?3 !q }\n"
+                                   "?3 !q if $_holds {\n"
+                                   "?3 ?q if $q {\n"
+                                   "?3 $1\n"
+                                   "?3 } else {\n"
+                                   "?3 $2\n"
+                                   "?3 }\n";
+
+static const char while_do_else[] = "!q reactive sequence {\n"
+                                    "!q $*\n"
+                                    "?q !3 guard $q {\n"
+                                    "?q !3 $1\n"
+                                    "?3 select {\n"
+                                    "?3 when $q {\n"
+                                    "?3 $1\n"
+                                    "?3 } else {\n"
+                                    "?3 $2\n"
+                                    "?3 }\n"
+                                    "}\n";
+
+static const char try_catch[] = "fallback {\n{\n"
                                 "$[\n"
-                                "!z if $.at == $i {\n"
-                                "!z tick_$c()\n"
-                                "!z ?k if $r == SKIPPED { $.skips += 1 }\n"
-                                "!z if $r == FAILURE { $.at = -1 } else if $r != RUNNING { $.at += 1 }\n"
-                                "!z }\n"
+                                "!z $c\n"
                                 "$]\n"
-                                "if $.at == -1 or $.at == $# - 1 {\n"
-                                "$*\n"
-                                "?k $r = if $.skips == $# - 1 then SKIPPED else SUCCESS\n"
-                                "?k $.skips = 0\n"
-                                "$.at = if $.at == -1 then $# else 0\n"
-                                "}\n"
-                                "if $.at == $# {\n"
-                                "tick_$z()\n"
-                                "if $r != RUNNING {\n"
-                                "$*\n"
-                                "$.at = 0\n"
-                                "$r = FAILURE\n"
-                                "}\n"
-                                "}\n";
+                                "}\n{\n$z\nfail\n}\n}\n";
 
-static const char halt_try_catch[] =
-    "$[\n"
-    "?z ?c if $b<catch_on_halt> and $.at != $# { let _kept = $r; tick_$c(); $r = _kept }\n"
-    "clear_$c()\n"
-    "$]\n"
-    "$.at = 0\n";
-
-static const char reactive[] = "$n = RUNNING\n"
-                               "let _at = 0\n"
-                               "?k let _skips = 0\n"
-                               "$[\n"
-                               "if _at == $i {\n"
-                               "tick_$c()\n"
-                               "?k if $r == SKIPPED { clear_$c(); _skips += 1; _at += 1 }\n"
-                               "if $r == $S { _at += 1 }\n"
-                               "}\n"
-                               "$]\n"
-                               "$[\n"
-                               "if $r != RUNNING or _at != $i { clear_$c() }\n"
-                               "$]\n"
-                               "?k if _at == $# { $r = if _skips == $# then SKIPPED else $S }\n";
-
-/* Flag o: version 3, which counts finished children anew on each tick. */
-static const char parallel[] = "!o let _wanted = $i<success_count>\n"
-                               "!o let _too_many = threshold($i<failure_count>, $#)\n"
-                               "?o let _wanted = $i<success_threshold>\n"
-                               "?o let _too_many = threshold($i<failure_threshold>, $#)\n"
-                               "let _enough = threshold(_wanted, $#)\n"
-                               "if max(_enough, _too_many) > $# { $x<a threshold is above the number of children> }\n"
-                               "$n = RUNNING\n"
-                               "?o $.successes = 0; $.failures = 0\n"
-                               "let _skips = 0\n"
-                               "let _verdict = RUNNING\n"
-                               "$[\n"
-                               "if _verdict == RUNNING {\n"
-                               "!o $r = IDLE\n"
-                               "?o $r = $c\n"
-                               "if not ended($c) { tick_$c() }\n"
-                               "if $r == SUCCESS { $.successes += 1 } else if $r == FAILURE { $.failures += 1 }\n"
-                               "?k if $r == SKIPPED { _skips += 1 }\n"
-                               "if $.successes >= _enough or (_wanted < 0 and $.successes + _skips >= _enough) {\n"
-                               "_verdict = SUCCESS\n"
-                               "} else if $.failures == _too_many or $# - $.failures < _enough {\n"
-                               "_verdict = FAILURE\n"
-                               "}\n"
-                               "}\n"
-                               "$]\n"
-                               "if _verdict != RUNNING {\n"
-                               "$.successes = 0; $.failures = 0\n"
-                               "$*\n"
-                               "}\n"
-                               "$r = if _verdict == RUNNING and _skips == $# then SKIPPED else _verdict\n";
-
-static const char halt_parallel[] = "$.successes = 0; $.failures = 0\n$*\n";
-
-static const char parallel_all[] = "let _too_many = threshold($i<max_failures>, $#)\n"
-                                   "if _too_many > $# { $x<'max_failures' is above the number of children> }\n"
-                                   "$n = RUNNING\n"
-                                   "let _skips = 0; let _running = 0; let _failures = 0\n"
+static const char switch_cases[] = "select {\n"
                                    "$[\n"
-                                   "$r = $c\n"
-                                   "if not ended($c) { tick_$c() }\n"
-                                   "if $r == FAILURE { _failures += 1 } else if $r == RUNNING { _running += 1 }\n"
-                                   "?k if $r == SKIPPED { _skips += 1 }\n"
-                                   "$]\n"
-                                   "$r = if _skips == $# then SKIPPED else RUNNING\n"
-                                   "if _skips < $# and _running == 0 {\n"
-                                   "$*\n"
-                                   "$r = if _failures >= _too_many then FAILURE else SUCCESS\n"
-                                   "}\n";
-
-static const char if_then_else[] = "$n = RUNNING\n"
-                                   "if $.branch == 0 {\n"
-                                   "tick_$0()\n"
-                                   "?k if $r == SKIPPED { $x<the condition was skipped> }\n"
-                                   "if $r == SUCCESS { $.branch = 1 }\n"
-                                   "?3 if $r == FAILURE { $.branch = 2 }\n"
+                                   "!z when $C {\n"
+                                   "?z else {\n"
+                                   "$+\n"
                                    "}\n"
-                                   "if $.branch == 1 { tick_$1() }\n"
-                                   "?3 if $.branch == 2 { tick_$2() }\n"
-                                   "if $.branch != 0 and $r != RUNNING {\n"
-                                   "$*\n"
-                                   "$.branch = 0\n"
+                                   "$]\n"
                                    "}\n";
 
-static const char while_do_else[] = "$n = RUNNING\n"
-                                    "tick_$0()\n"
-                                    "?k if $r == SKIPPED { $x<the condition was skipped> }\n"
-                                    "if $r == SUCCESS {\n"
-                                    "?3 clear_$2()\n"
-                                    "tick_$1()\n"
-                                    "?3 } else if $r == FAILURE {\n"
-                                    "?3 clear_$1()\n"
-                                    "?3 tick_$2()\n"
-                                    "}\n"
-                                    "if $r != RUNNING { $* }\n";
+static const char blackboard_check[] = "select {\nwhen $C {\n$0\n} else {\n$r<return_on_mismatch>\n}\n}\n";
 
-static const char switch_cases[] = "let _case = $# - 1\n"
+static const char call_blackboard_check[] = "BT_Switch($n, child: if $C then 0 else 1) {\n"
+                                            "$*\n"
+                                            "{\n"
+                                            "wait until $s<return_on_mismatch> != RUNNING\n"
+                                            "if $s<return_on_mismatch> == SKIPPED { $n = SKIPPED }\n"
+                                            "check $s<return_on_mismatch> == SUCCESS\n"
+                                            "}\n"
+                                            "}\n";
+
+static const char precondition[] = "if $t<if> {\n$0\n} else {\n$r<else>\n}\n";
+
+static const char call_precondition[] = "BT_Precondition($n, otherwise: $s<else>, latched: $:latched) {\n"
+                                        "$(\n"
+                                        "check $t<if>\n"
+                                        "$)\n"
+                                        "$*\n"
+                                        "}\n";
+
+static const char when_updated[] = "?K if $u {\n"
+                                   "!K wait until $u\n"
                                    "$!\n"
-                                   "$[\n"
-                                   "if $.running == $i + 1 and _case != $i { clear_$c() }\n"
-                                   "$]\n"
-                                   "$[\n"
-                                   "if _case == $i { tick_$c() }\n"
-                                   "$]\n"
-                                   "$.running = if $r == RUNNING then _case + 1 else 0\n"
-                                   "if ended($r) { $* }\n";
+                                   "$0\n"
+                                   "?K } else {\n"
+                                   "?K $K\n"
+                                   "?K }\n";
 
-#define PASS_THROUGH "$n = RUNNING\ntick_$0()\n"
+static const char call_when_updated[] = "?K BT_WhenUpdated($n, otherwise: SKIPPED) {\n"
+                                        "!K BT_WhenUpdated($n, otherwise: RUNNING) {\n"
+                                        "{\ncheck $u\n$!\n}\n"
+                                        "$*\n"
+                                        "}\n";
 
-/* Flag o: version 3, which yields only where it would otherwise never return. */
-static const char repeat[] = "!f let _limit = $i<num_cycles>\n"
-                             "?f let _limit = $i<num_attempts>\n"
-                             "$n = RUNNING\n"
-                             "$r = $S\n"
-                             "for _round in 0..ENDLESS {\n"
-                             "if $.count >= _limit and _limit != -1 { break }\n"
-                             "!o let _yields = $0 == IDLE\n"
-                             "?o let _yields = $0 == IDLE and _limit == -1\n"
-                             "tick_$0()\n"
-                             "if $r != RUNNING { clear_$0() }\n"
-                             "if $r != $S { break }\n"
-                             "$.count += 1\n"
-                             "?f _limit = $i<num_attempts>\n"
-                             "if _yields and ($.count < _limit or _limit == -1) { $r = RUNNING; woken = true; break }\n"
-                             "}\n"
-                             "if ended($r) { $.count = 0 }\n";
+static const char call_loop[] = "BT_Loop($n, if_empty: $s<if_empty>, next: $.next) {\n$(\n$!\n$)\n$*\n}\n";
 
-static const char halt_repeat[] = "$.count = 0\n$*\n";
+/* A control of the host's knows nothing of skipping, so where that must be told apart its children are counted. */
+#define HOSTED(before, head)                                                \
+    before "?x let $_ran = false\n"                                         \
+           "?x let $_skips = 0\n"                                           \
+           "?x ?f fallback {\n" head "\n"                                   \
+           "!x $*\n"                                                        \
+           "?x $[\n"                                                        \
+           "?x fallback {\n"                                                \
+           "?x {\n"                                                         \
+           "?x $+\n"                                                        \
+           "?x $_ran = true\n"                                              \
+           "?x }\n"                                                         \
+           "?x !f { check $n == SKIPPED; $n = IDLE; $_skips += 1 }\n"       \
+           "?x ?f { check $n == SKIPPED; $n = IDLE; $_skips += 1; fail }\n" \
+           "?x }\n"                                                         \
+           "?x $]\n"                                                        \
+           "}\n"                                                            \
+           "?x ?f if $_skips == $# {\n"                                     \
+           "?x !f if $_skips > 0 and not $_ran {\n"                         \
+           "?x $K\n"                                                        \
+           "?x ?f } else {\n"                                               \
+           "?x ?f fail\n"                                                   \
+           "?x ?f }\n"                                                      \
+           "?x }\n"
 
-static const char run_once[] = "if $%first == IDLE {\n" PASS_THROUGH "if ended($r) { $%first = $r }\n"
-                               "} else {\n"
-                               "$r = if $b<then_skip> then SKIPPED else $%first\n"
-                               "}\n";
+static const char pipeline[] = HOSTED("$!\n", "Nav2_PipelineSequence() {");
+static const char round_robin[] = HOSTED("", "Nav2_RoundRobin($.place, wrap_around: $b<wrap_around>) {");
+static const char host_control[] = HOSTED("", "$!");
 
-static const char precondition[] = "if not $:latched {\n"
-                                   "$:latched = $t<if>\n"
-                                   "}\n"
-                                   "if $:latched {\n"
-                                   "tick_$0()\n"
-                                   "if ended($r) { $:latched = false }\n"
-                                   "} else {\n"
-                                   "$r = $s<else>\n"
-                                   "}\n";
+static const char recovery[] = "Nav2_RecoveryNode(number_of_retries: $i<number_of_retries>) {\n$*\n}\n";
 
-/* Flag s: it skips, where the other waits. */
-static const char when_updated[] = "if $:busy or ($w<entry> != 0 and $w<entry> != $.seen) {\n"
-                                   "if not $:busy { $.seen = $w<entry> }\n"
-                                   "tick_$0()\n"
-                                   "$:busy = $r == RUNNING\n"
-                                   "} else {\n"
-                                   "?s $r = SKIPPED\n"
-                                   "!s $r = RUNNING\n"
-                                   "}\n";
+static const char skipping_recovery[] =
+    "Nav2_RecoveryNode(number_of_retries: $i<number_of_retries>, task_was_skipped: $n == SKIPPED) {\n"
+    "$(\n$0\n$)\n"
+    "fallback {\n$(\n$1\n$)\n{ $n = IDLE; fail }\n}\n"
+    "}\n";
 
-static const char halt_when_updated[] = "$:busy = false\n$*\n";
+static const char rate_controller[] = "!p let $_due = 0\n"
+                                      "Nav2_RateController(period: period_at(hz: $d<hz>), due: $_due) {\n$*\n}\n";
 
-static const char was_updated[] = "$r = if $w<entry> != 0 and $w<entry> != $.seen then SUCCESS else FAILURE\n"
-                                  "if $r == SUCCESS { $.seen = $w<entry> }\n";
-
-static const char timeout[] = "if $.due == 0 {\n"
-                              "let _msec = $d<msec>\n"
-                              "$.due = if _msec > 0 then due_after(tick, _msec) else ENDLESS\n"
-                              "}\n"
-                              "$n = RUNNING\n"
-                              "if tick >= $.due and $0 == RUNNING { clear_$0(); $r = FAILURE } else { tick_$0() }\n"
-                              "if ended($r) { $.due = 0 }\n";
-
-static const char delay[] = "if $.due == 0 {\n"
-                            "$.due = due_after(tick, $d<delay_msec>)\n"
-                            "}\n"
-                            "$n = RUNNING\n"
-                            "if tick >= $.due { tick_$0() } else { $r = RUNNING }\n"
-                            "if ended($r) { $.due = 0 }\n";
-
-static const char halt_timer[] = "$.due = 0\n$*\n";
-
-static const char sleeping[] = "if $n == IDLE {\n"
-                               "let _msec = $d<msec>\n"
-                               "$.due = if _msec > 0 then due_after(tick, _msec) else tick\n"
-                               "}\n"
-                               "$r = if tick >= $.due then SUCCESS else RUNNING\n";
-
-/* Flag t: its items are texts. */
-static const char loop[] = "if $n == IDLE { $.next = 0; $:busy = false }\n"
-                           "if not $:busy {\n"
-                           "let _item = $.next\n"
-                           "let _found = false\n"
-                           "$!\n"
-                           "if _found { $.next += 1; $:busy = true }\n"
-                           "}\n"
-                           "if $:busy {\n" PASS_THROUGH "$:busy = $r == RUNNING\n"
-                           "if $r != FAILURE { $r = RUNNING }\n"
-                           "} else {\n"
-                           "$r = $s<if_empty>\n"
-                           "}\n";
-
-static const char blackboard_check[] = "$n = RUNNING\n"
-                                       "$!\n"
-                                       "if _matches {\n"
-                                       "tick_$0()\n"
-                                       "} else {\n"
-                                       "clear_$0()\n"
-                                       "$r = $s<return_on_mismatch>\n"
-                                       "}\n";
-
-static const char pipeline[] = "$n = RUNNING\n"
-                               "let _at = 0; let _skips = 0\n"
-                               "$[\n"
-                               "if _at == $i {\n"
-                               "tick_$c()\n"
-                               "?k if $r == SKIPPED { _skips += 1 }\n"
-                               "if $r == RUNNING and $.at <= $i { $.at = $i } else if $r != FAILURE { _at += 1 }\n"
-                               "}\n"
-                               "$]\n"
-                               "if $r == FAILURE or _at == $# {\n"
-                               "$*\n"
-                               "$.at = 0\n"
-                               "if _at == $# { $r = if _skips == $# then SKIPPED else SUCCESS }\n"
-                               "}\n";
-
-static const char recovery[] = "let _limit = $i<number_of_retries>\n"
-                               "$n = RUNNING\n"
-                               "for _round in 0..ENDLESS {\n"
-                               "if not $:recovering {\n"
-                               "tick_$0()\n"
-                               "if $r != FAILURE or $.count >= _limit { break }\n"
-                               "clear_$0()\n"
-                               "$:recovering = true\n"
-                               "}\n"
-                               "tick_$1()\n"
-                               "if $r != SUCCESS { break }\n"
-                               "clear_$1()\n"
-                               "$.count += 1\n"
-                               "$:recovering = false\n"
-                               "}\n"
-                               "if $r != RUNNING {\n"
-                               "$*\n"
-                               "if $r == SKIPPED and $:recovering { $r = FAILURE } else { $.count = 0 }\n"
-                               "$:recovering = false\n"
-                               "}\n";
-
-static const char round_robin[] = "let _wraps = $b<wrap_around>\n"
-                                  "$n = RUNNING\n"
-                                  "let _skips = 0\n"
-                                  "for _round in 0..$# {\n"
-                                  "$[\n"
-                                  "if $.at == $i { tick_$c() }\n"
-                                  "$]\n"
-                                  "if $r == RUNNING { break }\n"
-                                  "$.at = if $.at == $# - 1 then 0 else $.at + 1\n"
-                                  "if $.at == 0 and not _wraps { $r = FAILURE; break }\n"
-                                  "if $r == SUCCESS { break }\n"
-                                  "if $r == SKIPPED { _skips += 1 }\n"
-                                  "$.failures += 1\n"
-                                  "$r = if _skips == $# then SKIPPED else FAILURE\n"
-                                  "if $.failures == $# { break }\n"
-                                  "}\n"
-                                  "if $r != RUNNING {\n"
-                                  "$*\n"
-                                  "$.failures = 0\n"
-                                  "if $r != SUCCESS { $.at = 0 }\n"
-                                  "}\n";
-
-static const char rate_controller[] = "let _period = 1000 / $d<hz>\n"
-                                      "let _entered = $n == IDLE\n"
-                                      "$n = RUNNING\n"
-                                      "$r = RUNNING\n"
-                                      "if _entered or $0 == RUNNING or tick >= $.due { tick_$0() }\n"
-                                      "if _entered or $r == SUCCESS { $.due = due_after(tick, _period) }\n";
-
-#define SWITCH(cases, ports)                                                                                   \
-    {                                                                                                          \
-        "Switch" #cases, (cases) + 1, (cases) + 1, "variable " ports, "", switch_cases, "$.running = 0\n$*\n", \
-            etho_bt_write_cases                                                                                \
+#define SWITCH(cases, ports)                                                                                 \
+    {                                                                                                        \
+        "Switch" #cases, (cases) + 1, (cases) + 1, "variable " ports, "H", SKIP_AS_PARENT, switch_cases, "", \
+            "$!\n$*\n}\n", etho_bt_write_cases                                                               \
     }
 #define LOOP(id, flags) \
-    { id, 1, 1, "queue value= if_empty=SUCCESS ", "d" flags, loop, "$*\n", etho_bt_write_pop }
-#define CHECK(id) \
-    { id, 1, 1, "value_A value_B return_on_mismatch=FAILURE ", "d", blackboard_check, "$*\n", etho_bt_write_match }
+    { id, 1, 1, "queue value= if_empty=SUCCESS ", "RNg" flags, SKIP_REPORTS, NULL, "", call_loop, etho_bt_write_pop }
+#define CHECK(id)                                                                                            \
+    {                                                                                                        \
+        id, 1, 1, "value_A value_B return_on_mismatch=FAILURE ", "H", SKIP_AS_PARENT, blackboard_check, "e", \
+            call_blackboard_check, NULL                                                                      \
+    }
+#define REPEAT(id, port, flags, name)                                                                                \
+    {                                                                                                                \
+        id, 1, 1, port " ", "Lgyc" flags, SKIP_AS_PARENT, "$!\n", "kvw", CALL(name, ", $W, " port ": $d<" port ">"), \
+            etho_bt_write_rounds                                                                                     \
+    }
+#define PARALLEL(ports, flags, name, successes, failures)                                                             \
+    {                                                                                                                 \
+        "Parallel", 1, MANY, ports, "AHR" flags, SKIP_AS_PARENT, "$!\n$*\n}\n", "ku",                                 \
+            CALL(name, ", success_count: $d<" successes ">, failure_count: $d<" failures ">"), etho_bt_write_parallel \
+    }
+#define LEAF(id, ports, flags, statements, special) \
+    { id, 0, 0, ports, flags, SKIP_AS_PARENT, statements, "", NULL, special }
 
-/* More flags: d, a decorator; f, success and failure change places; K, it may skip even if no child does. A type with
- * the flag o stands in for the next one of that name in files of version 3. */
 static const node_type types[] = {
-    {"Sequence", 1, MANY, "", "", sequence, halt_sequence, NULL},
-    {"AsyncSequence", 1, MANY, "", "a", sequence, halt_sequence, NULL},
-    {"SequenceWithMemory", 1, MANY, "", "am", sequence, "$*\n", NULL},
-    {"SequenceStar", 1, MANY, "", "m", sequence, halt_sequence, NULL},
-    {"Fallback", 1, MANY, "", "f", sequence, halt_sequence, NULL},
-    {"AsyncFallback", 1, MANY, "", "fa", sequence, halt_sequence, NULL},
-    {"ReactiveSequence", 1, MANY, "", "", reactive, "$*\n", NULL},
-    {"ReactiveFallback", 1, MANY, "", "f", reactive, "$*\n", NULL},
-    {"Parallel", 1, MANY, "success_threshold failure_threshold=1 ", "o", parallel, halt_parallel, NULL},
-    {"Parallel", 1, MANY, "success_count=-1 failure_count=1 ", "", parallel, halt_parallel, NULL},
-    {"ParallelAll", 1, MANY, "max_failures=1 ", "", parallel_all, "$*\n", NULL},
-    {"IfThenElse", 2, 3, "", "", if_then_else, "$.branch = 0\n$*\n", NULL},
-    {"WhileDoElse", 2, 3, "", "", while_do_else, "$*\n", NULL},
-    {"TryCatch", 2, MANY, "catch_on_halt=false ", "", try_catch, halt_try_catch, NULL},
+    {"Sequence", 1, MANY, "", "ASc", SKIP_SUCCEEDS, "$*\n", "x", PLAIN_CALL, NULL},
+    {"AsyncSequence", 1, MANY, "", "ASyc", SKIP_SUCCEEDS, async_sequence, "kw", CALL("$T", ", $W"), NULL},
+    {"SequenceWithMemory", 1, MANY, "", "Ayc", SKIP_SUCCEEDS, sequence_with_memory, "kw", CALL("$T", ", $W, $.place"),
+     NULL},
+    {"SequenceStar", 1, MANY, "", "Ac", SKIP_SUCCEEDS, sequence_with_memory, "kb", CALL("$T", ", $W, $.place"), NULL},
+    {"Fallback", 1, MANY, "", "Ac", SKIP_FAILS, "fallback {\n$*\n}\n", "x", PLAIN_CALL, NULL},
+    {"AsyncFallback", 1, MANY, "", "Ayc", SKIP_FAILS, NULL, "", CALL("$T", ", $W"), NULL},
+    {"ReactiveSequence", 1, MANY, "", "AHc", SKIP_SUCCEEDS, "reactive sequence {\n$*\n}\n", "x", PLAIN_CALL, NULL},
+    {"ReactiveFallback", 1, MANY, "", "AHc", SKIP_FAILS, "reactive fallback {\n$*\n}\n", "x", PLAIN_CALL, NULL},
+    PARALLEL("success_threshold failure_threshold=1 ", "o", "Parallel3", "success_threshold", "failure_threshold"),
+    PARALLEL("success_count=-1 failure_count=1 ", "", "Parallel", "success_count", "failure_count"),
+    {"ParallelAll", 1, MANY, "max_failures=1 ", "A", SKIP_REPORTS, NULL, "",
+     CALL("$T", ", max_failures: $d<max_failures>"), NULL},
+    {"IfThenElse", 2, 3, "", "I", SKIP_AS_PARENT, if_then_else, "0", PLAIN_CALL, NULL},
+    {"WhileDoElse", 2, 3, "", "WH", SKIP_AS_PARENT, while_do_else, "0j", PLAIN_CALL, NULL},
+    {"TryCatch", 2, MANY, "catch_on_halt=false ", "c", SKIP_SUCCEEDS, try_catch, "k",
+     CALL("$T", ", catch_on_halt: $b<catch_on_halt>"), NULL},
     SWITCH(2, "case_1= case_2= "),
     SWITCH(3, "case_1= case_2= case_3= "),
     SWITCH(4, "case_1= case_2= case_3= case_4= "),
     SWITCH(5, "case_1= case_2= case_3= case_4= case_5= "),
     SWITCH(6, "case_1= case_2= case_3= case_4= case_5= case_6= "),
 
-    {"Inverter", 1, 1, "", "d", PASS_THROUGH "if ended($r) { $r = if $r == SUCCESS then FAILURE else SUCCESS }\n",
-     "$*\n", NULL},
-    {"ForceSuccess", 1, 1, "", "d", PASS_THROUGH "if $r == FAILURE { $r = SUCCESS }\n", "$*\n", NULL},
-    {"ForceFailure", 1, 1, "", "d", PASS_THROUGH "if $r == SUCCESS { $r = FAILURE }\n", "$*\n", NULL},
-    {"KeepRunningUntilFailure", 1, 1, "", "d", PASS_THROUGH "if $r != FAILURE { $r = RUNNING }\n", "$*\n", NULL},
-    {"Repeat", 1, 1, "num_cycles ", "do", repeat, halt_repeat, NULL},
-    {"Repeat", 1, 1, "num_cycles ", "d", repeat, halt_repeat, NULL},
-    {"RetryUntilSuccessful", 1, 1, "num_attempts ", "dfo", repeat, halt_repeat, NULL},
-    {"RetryUntilSuccessful", 1, 1, "num_attempts ", "df", repeat, halt_repeat, NULL},
-    {"RunOnce", 1, 1, "then_skip=true ", "dK", run_once, "$*\n", NULL},
-    {"Precondition", 1, 1, "if else=FAILURE ", "dK", precondition, "$*\n", NULL},
-    {"SkipUnlessUpdated", 1, 1, "entry ", "dsK", when_updated, halt_when_updated, NULL},
-    {"WaitValueUpdate", 1, 1, "entry ", "d", when_updated, halt_when_updated, NULL},
-    {"Timeout", 1, 1, "msec ", "d", timeout, halt_timer, NULL},
-    {"Delay", 1, 1, "delay_msec ", "d", delay, halt_timer, NULL},
-    LOOP("LoopInt", "K"),
-    LOOP("LoopDouble", "K"),
-    LOOP("LoopBool", "K"),
-    LOOP("LoopString", "Kt"),
+    {"Inverter", 1, 1, "", "", SKIP_INVERTED, "invert {\n$0\n}\n", "x", PLAIN_CALL, NULL},
+    {"ForceSuccess", 1, 1, "", "", SKIP_SUCCEEDS, "try {\n$0\n}\n", "x", PLAIN_CALL, NULL},
+    {"ForceFailure", 1, 1, "", "", SKIP_FAILS, "$0\nfail\n", "x", PLAIN_CALL, NULL},
+    {"KeepRunningUntilFailure", 1, 1, "", "RN", SKIP_SUCCEEDS, "loop {\n$0\nwait 1 tick\n}\n", "w", PLAIN_CALL, NULL},
+    REPEAT("Repeat", "num_cycles", "o", "Repeat3"),
+    REPEAT("Repeat", "num_cycles", "", "Repeat"),
+    REPEAT("RetryUntilSuccessful", "num_attempts", "fo", "RetryUntilSuccessful3"),
+    REPEAT("RetryUntilSuccessful", "num_attempts", "f", "RetryUntilSuccessful"),
+    {"RunOnce", 1, 1, "then_skip=true ", "", SKIP_SUCCEEDS, "once {\n$0\n}\n", "kn",
+     CALL("$T", ", $%first, then_skip: $b<then_skip>"), NULL},
+    {"Precondition", 1, 1, "if else=FAILURE ", "", SKIP_AS_PARENT, precondition, "kbe", call_precondition, NULL},
+    {"SkipUnlessUpdated", 1, 1, "entry ", "K", SKIP_AS_PARENT, when_updated, "", call_when_updated, etho_bt_write_seen},
+    {"WaitValueUpdate", 1, 1, "entry ", "R", SKIP_AS_PARENT, when_updated, "", call_when_updated, etho_bt_write_seen},
+    {"Timeout", 1, 1, "msec ", "Hg", SKIP_AS_PARENT, "timeout $l<msec> {\n$0\n}\n", "",
+     CALL("$T", ", time_limit($d<msec>)"), NULL},
+    {"Delay", 1, 1, "delay_msec ", "Rg", SKIP_AS_PARENT, "wait $m<delay_msec>\n$0\n", "",
+     CALL("$T", ", ticks_in($d<delay_msec>)"), NULL},
+    LOOP("LoopInt", ""),
+    LOOP("LoopDouble", ""),
+    LOOP("LoopBool", ""),
+    LOOP("LoopString", "t"),
     CHECK("BlackboardCheckInt"),
     CHECK("BlackboardCheckDouble"),
     CHECK("BlackboardCheckString"),
     CHECK("BlackboardCheckBool"),
 
-    {"AlwaysSuccess", 0, 0, "", "", "$r = SUCCESS\n", NULL, NULL},
-    {"AlwaysFailure", 0, 0, "", "", "$r = FAILURE\n", NULL, NULL},
-    {"Script", 0, 0, "code ", "", "$e<code>$r = SUCCESS\n", NULL, NULL},
-    {"ScriptCondition", 0, 0, "code ", "", "$r = if $t<code> then SUCCESS else FAILURE\n", NULL, NULL},
-    {"SetBlackboard", 0, 0, "value output_key ", "", "$r = SUCCESS\n$!\n", NULL, etho_bt_write_set},
-    {"UnsetBlackboard", 0, 0, "key ", "", "$!\n$r = SUCCESS\n", NULL, etho_bt_write_unset},
-    {"WasEntryUpdated", 0, 0, "entry ", "", was_updated, NULL, NULL},
-    {"Sleep", 0, 0, "msec ", "", sleeping, NULL, NULL},
+    LEAF("AlwaysSuccess", "", "S", "succeed\n", NULL),
+    LEAF("AlwaysFailure", "", "", "fail\n", NULL),
+    LEAF("Script", "code ", "S", "$e<code>\n", NULL),
+    LEAF("ScriptCondition", "code ", "", "check $t<code>\n", NULL),
+    LEAF("SetBlackboard", "value output_key ", "", "$!\n", etho_bt_write_set),
+    LEAF("UnsetBlackboard", "key ", "S", "$!\n", etho_bt_write_unset),
+    LEAF("WasEntryUpdated", "entry ", "", "check $u\n$!\n", etho_bt_write_seen),
+    LEAF("Sleep", "msec ", "RSm", "wait $p<msec>\n", NULL),
 
-    {"PipelineSequence", 1, MANY, "", "", pipeline, halt_sequence, NULL},
-    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "", recovery, "$.count = 0; $:recovering = false\n$*\n", NULL},
-    {"RoundRobin", 1, MANY, "wrap_around=true ", "", round_robin, "$.at = 0; $.failures = 0\n$*\n", NULL},
-    {"RateController", 1, 1, "hz=10 ", "d", rate_controller, "$*\n", NULL},
+    {"PipelineSequence", 1, MANY, "", "AHhP", SKIP_SUCCEEDS, pipeline, "", NULL, etho_bt_write_pipeline_memory},
+    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "hc", SKIP_FAILS, recovery, "k", skipping_recovery, NULL},
+    {"RoundRobin", 1, MANY, "wrap_around=true ", "Ahf", SKIP_FAILS, round_robin, "", NULL, NULL},
+    {"RateController", 1, 1, "hz=10 ", "Rh", SKIP_AS_PARENT, rate_controller, "", NULL, NULL},
 };
 
-const node_type etho_bt_leaf_type = {"", 0, 0, NULL, "", "$!\n$r = $n\n", "$n = HALTED\n$!\n", etho_bt_write_call};
-const node_type etho_bt_instant_leaf_type = {"", 0, 0, NULL, "", "$r = FAILURE\n$!\n", NULL, etho_bt_write_call};
-const node_type etho_bt_subtree_type = {"", 0, 0, NULL, "d", PASS_THROUGH, "$*\n", NULL};
-const node_type etho_bt_unknown_type = {"", 0, MANY, NULL, "", sequence, halt_sequence, NULL};
+const node_type etho_bt_host_leaf = LEAF("", NULL, "", "$!\n", etho_bt_write_call);
+const node_type etho_bt_host_control = {
+    "", 0, MANY, NULL, "AHRh", SKIP_SUCCEEDS, host_control, "", NULL, etho_bt_write_call};
+const node_type etho_bt_subtree_type = {"SubTree", 0, 0, NULL, "S", SKIP_AS_PARENT, "$0\n", "", PLAIN_CALL, NULL};
 
 const node_type *etho_bt_find_type(const char *id, bool is_old) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {

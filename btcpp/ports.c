@@ -1,4 +1,4 @@
-/* The attributes of a node, and the built-in nodes whose code depends on more than a template can say. */
+/* The attributes of a node, and the ports of those that are built in. */
 #include "importer.h"
 
 enum { MAX_ATTRIBUTES = 256 };
@@ -19,13 +19,13 @@ static const char *port_name(importer *im, const char *port) {
 }
 
 /* Up to 3.5.1, Parallel had this one port. */
-static const attribute *find_port(const node *of, const char *name) {
+const attribute *etho_bt_given_port(const node *of, const char *name) {
     const attribute *found = find_attribute(of->xml, name);
     return !found && same_text(name, "success_threshold") ? find_attribute(of->xml, "threshold") : found;
 }
 
 attribute etho_bt_port(importer *im, const node *of, const char *name) {
-    const attribute *given = find_port(of, name);
+    const attribute *given = etho_bt_given_port(of, name);
     if (given) return *given;
     attribute missing = {.name = name, .value = "", .at = of->xml->at};
     for (const char *port = of->type->ports; port && *port; port = next_port(port)) {
@@ -48,7 +48,7 @@ static void check_reserved(importer *im, const attribute *given) {
 static void check_port(importer *im, const node *of, const attribute *given) {
     nearest search = etho_nearest_start(given->name);
     for (const char *port = of->type->ports; *port; port = next_port(port)) {
-        if (find_port(of, port_name(im, port)) == given) return;
+        if (etho_bt_given_port(of, port_name(im, port)) == given) return;
         etho_nearest_offer(&search, port_name(im, port));
     }
     for (size_t i = 0; i < COUNT_OF(reserved); i++) etho_nearest_offer(&search, reserved[i]);
@@ -82,92 +82,53 @@ void etho_bt_check_attributes(importer *im, const node *of) {
         }
     }
     for (const char *port = of->type->ports; port && *port; port = next_port(port)) {
-        if (port[strcspn(port, "= ")] == ' ' && !find_port(of, port_name(im, port)))
+        if (port[strcspn(port, "= ")] == ' ' && !etho_bt_given_port(of, port_name(im, port)))
             COMPLAIN(im, of->xml->at, "%s needs the port '%s'", of->id, port_name(im, port));
     }
 }
 
-static const char *if_set(importer *im, value of, const char *condition) {
-    const char *is_set = etho_bt_is_set(im, of.entry);
-    return is_set ? etho_bt_say(im, "%s and %s", is_set, condition) : condition;
+bool etho_bt_has_variable_port(importer *im, const node *of) {
+    for (const attribute *each = of->xml->attributes; each; each = each->next) {
+        if (etho_bt_is_port(each) && etho_bt_key(im, each, of->is_old)) return true;
+    }
+    return false;
 }
 
-/* Equal texts, or from version 4 on equal numbers. Unlike `==` in a script, it never throws. */
-static const char *matches(importer *im, const node *of, const attribute *one, const attribute *other) {
-    value a = etho_bt_port_value(im, of, one), b = etho_bt_port_value(im, of, other);
-    if (a.entry && !a.entry->is_written && b.sort == VALUE_TEXT) learn(im, &a.entry->is_text);
-    const char *code;
-    if (a.sort == b.sort) {
-        code = etho_bt_compare(im, a, "==", b, other).code;
+/* The library ignores what follows a number. */
+static bool read_number(importer *im, const char *text, double *number) {
+    size_t length;
+    return etho_bt_parse_number(im, text, number) || etho_bt_scan_number(text + strspn(text, " "), number, &length);
+}
+
+bool etho_bt_fixed_port(importer *im, const node *of, const char *name, double *number) {
+    return read_number(im, etho_bt_port(im, of, name).value, number);
+}
+
+value etho_bt_number_port(importer *im, const node *of, const attribute *port) {
+    value given = etho_bt_port_value(im, of, port);
+    double number = 0;
+    if (given.sort != VALUE_TEXT || !given.literal) return given;
+    if (read_number(im, given.literal, &number)) {
+        WARN(im, port->at, "'%s' is read as a number, and the rest of '%s' is ignored", port->name, given.literal);
     } else {
-        value text = a.sort == VALUE_TEXT ? a : b, number = a.sort == VALUE_TEXT ? b : a;
-        code = of->is_old
-                   ? etho_bt_say(im, "%s == %s", text.code, etho_bt_as_text(im, number))
-                   : etho_bt_say(im, "%s != \"\" and same(number_in(%s), %s)", text.code, text.code, number.code);
+        COMPLAIN(im, port->at, "'%s' cannot be '%s'; give a number, true or false, or an entry in braces", port->name,
+                 given.literal);
     }
-    return if_set(im, a, if_set(im, b, code));
+    return etho_bt_number(im, number);
 }
 
-void etho_bt_write_cases(importer *im, const node *of) {
-    for (unsigned i = of->child_count - 1; i > 0; i--) {
-        const attribute *option = find_port(of, etho_bt_say(im, "case_%u", i));
-        if (option) etho_bt_line(im, "if %s { _case = %u }", matches(im, of, find_port(of, "variable"), option), i - 1);
+const char *etho_bt_status_port(importer *im, const node *of, const attribute *port) {
+    static const char *const names[] = {"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (same_text(port->value, names[i])) return names[i];
     }
-}
-
-void etho_bt_write_match(importer *im, const node *of) {
-    etho_bt_line(im, "let _matches = %s", matches(im, of, find_port(of, "value_A"), find_port(of, "value_B")));
-}
-
-/* The text of a port that has to be known before the tree runs, or NULL. */
-static const char *fixed_text(importer *im, const node *of, const attribute *port) {
     const char *key = etho_bt_key(im, port, of->is_old);
-    if (!key) return port->value;
-    const entry *from = etho_bt_entry(im, of->scope, key);
-    return from && !from->varies ? from->literal : NULL;
-}
-
-void etho_bt_write_set(importer *im, const node *of) {
-    const attribute *source = find_port(of, "value"), *target = find_port(of, "output_key");
-    value given = etho_bt_port_value(im, of, source);
-    const char *is_set = etho_bt_is_set(im, given.entry);
-    if (is_set) etho_bt_line(im, "if %s {", is_set);
-    etho_bt_assign(im, etho_bt_named_entry(im, of, target), given, source);
-    if (!of->is_old && etho_bt_key(im, target, false)) {
-        WARN(im, target->at,
-             "this writes to the entry in the braces, where BehaviorTree.CPP 4 would take the key from it; "
-             "leave out the braces");
+    entry *from = key ? etho_bt_entry(im, of->scope, key) : NULL;
+    if (!from) {
+        COMPLAIN(im, port->at, "'%s' must be SUCCESS, FAILURE, RUNNING or SKIPPED, and not '%s'", port->name,
+                 port->value);
+        return "FAILURE";
     }
-    if (is_set) etho_bt_line(im, "} else { node_result = FAILURE }");
-}
-
-void etho_bt_write_unset(importer *im, const node *of) {
-    const attribute *port = find_port(of, "key");
-    const char *key = fixed_text(im, of, port);
-    if (!key) COMPLAIN(im, port->at, "the key must be known when the tree is loaded; write it without braces");
-    entry *local = key ? etho_map_get(&of->scope->entries, key) : NULL;
-    if (!local) return;
-    etho_bt_line(im, "%s = %s", local->name, local->is_text ? "\"\"" : "UNSET");
-    etho_bt_line(im, "%s = 0", etho_bt_writes(im, local));
-}
-
-void etho_bt_write_pop(importer *im, const node *of) {
-    const attribute *queue = find_port(of, "queue"), *output = find_port(of, "value");
-    const char *items = fixed_text(im, of, queue);
-    if (!items)
-        COMPLAIN(im, queue->at, "the queue must be a list such as 1;2;3, or an entry that is only ever given one");
-    entry *target = output && *output->value ? etho_bt_named_entry(im, of, output) : NULL;
-    unsigned index = 0;
-    for (size_t length; items && *items; items += length + (items[length] != 0)) {
-        length = strcspn(items, ";");
-        value item = etho_bt_text(im, etho_bt_say(im, "%.*s", (int)length, items));
-        if (!strchr(of->type->flags, 't')) {
-            item = etho_bt_text(im, item.literal + strspn(item.literal, " "));
-            item = etho_bt_literal(im, etho_bt_as_number(im, item, queue));
-        }
-        etho_bt_line(im, "if _item == %u {", index++);
-        etho_bt_assign(im, target, item, queue);
-        etho_bt_line(im, "_found = true");
-        etho_bt_line(im, "}");
-    }
+    learn(im, &from->holds_text);
+    return etho_bt_say(im, "status_in(%s)", etho_bt_as_text(im, etho_bt_read(im, from, port->at)));
 }

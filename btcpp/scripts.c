@@ -88,7 +88,7 @@ static bool is_constant(parser *p, const char *name) {
 static value parse_primary(parser *p) {
     const char *name = accept_name(p);
     if (name && is_constant(p, name)) return etho_bt_literal(p->im, etho_bt_literal(p->im, name).code);
-    if (name) return etho_bt_read(etho_bt_entry(p->im, p->scope, name), p->script->at);
+    if (name) return etho_bt_read(p->im, etho_bt_entry(p->im, p->scope, name), p->script->at);
     if (is_digit(*p->at)) return parse_number(p);
     if (*p->at == '\'' || *p->at == '"') {
         const char *start = p->at + 1, *end = strchr(start, *p->at);
@@ -165,7 +165,9 @@ static value parse_binary(parser *p, size_t level) {
 }
 
 /* Neither conversion can fail or needs a line of its own, as a branch may not be taken. */
-static const char *branch_code(parser *p, value of, value_sort sort) {
+static const char *branch_code(parser *p, value of, value other, value_sort sort) {
+    /* Beside a double, a whole literal needs no help to become one. */
+    if (sort == VALUE_NUMBER && !other.literal && !strpbrk(of.code, ".e")) return number_of(p, of);
     if (sort == VALUE_NUMBER) return etho_bt_as_double(p->im, of, p->script);
     if (sort == of.sort || of.literal) return sort == VALUE_TEXT ? etho_bt_as_text(p->im, of) : of.code;
     return etho_bt_say(p->im, "\"{%s}\"", number_of(p, of));
@@ -175,7 +177,7 @@ static value parse_choice(parser *p) {
     importer *im = p->im;
     value test = parse_binary(p, 0);
     if (!accept(p, "? ")) return test;
-    const char *truth = truth_of(p, test);
+    const char *truth = etho_bt_bare(im, truth_of(p, test));
     size_t declaration = etho_bt_reserve_line(im), opening = etho_bt_reserve_line(im), written = im->written_lines;
     value yes = parse_expression(p);
     size_t yes_end = etho_bt_reserve_line(im), between = etho_bt_reserve_line(im);
@@ -183,7 +185,8 @@ static value parse_choice(parser *p) {
     value_sort sort = yes.sort == no.sort                               ? yes.sort
                       : yes.sort == VALUE_TEXT || no.sort == VALUE_TEXT ? VALUE_TEXT
                                                                         : VALUE_NUMBER;
-    const char *yes_code = branch_code(p, yes, sort), *no_code = branch_code(p, no, sort);
+    const char *yes_code = etho_bt_bare(im, branch_code(p, yes, no, sort));
+    const char *no_code = etho_bt_bare(im, branch_code(p, no, yes, sort));
     if (im->written_lines == written)
         return made(p, sort, etho_bt_say(im, "(if %s then %s else %s)", truth, yes_code, no_code));
 
@@ -207,10 +210,11 @@ static value parse_assignment(parser *p) {
     }
     entry *target = etho_bt_entry(p->im, p->scope, name);
     value given = parse_expression(p);
-    if (*sign == '=' && given.literal && target && !target->is_text) given = etho_bt_literal(p->im, given.literal);
-    if (*sign != '=' && *sign != ':') given = combine(p, etho_bt_read(target, p->script->at), sign, given);
+    if (*sign == '=' && given.literal && target && !is_text_entry(target))
+        given = etho_bt_literal(p->im, given.literal);
+    if (*sign != '=' && *sign != ':') given = combine(p, etho_bt_read(p->im, target, p->script->at), sign, given);
     etho_bt_assign(p->im, target, given, p->script);
-    return etho_bt_read(target, p->script->at);
+    return etho_bt_read(p->im, target, p->script->at);
 }
 
 static value parse_expression(parser *p) {
@@ -227,4 +231,20 @@ value etho_bt_script(importer *im, scope *in, const attribute *script) {
         while (accept(&p, "; ")) continue;
     } while (*p.at);
     return last;
+}
+
+const char *etho_bt_test(importer *im, scope *in, const attribute *script) {
+    return etho_bt_as_truth(im, etho_bt_script(im, in, script), script);
+}
+
+bool etho_bt_is_pure(importer *im, scope *in, const attribute *script) {
+    size_t count = im->lines.count, written = im->written_lines;
+    bool was_muted = im->is_muted;
+    im->is_muted = true;
+    etho_bt_test(im, in, script);
+    bool is_pure = im->written_lines == written;
+    im->is_muted = was_muted;
+    im->lines.count = count;
+    im->written_lines = written;
+    return is_pure;
 }

@@ -1,231 +1,261 @@
-/* Writes a node's two trees from the templates of its type, with its guards and hooks around them.
+/* Writes the core of a node from the templates of its type.
  *
- * A template is lines of Etho. `?x ` before a line keeps it only if the node has the flag x, and `!x ` only if not.
- * Beside the type's flags there are k (a child may skip), 3 (three children), z (the last child) and c (it may catch on
- * a halt). The lines between `$[` and `$]` are written for each child. `$!` calls the type's own function.
+ * A template is lines of Etho. `?x ` before a line keeps it only if the node has the flag x, and `!x ` only if not;
+ * has_flag lists those that are not the type's own. These make up a whole line:
  *
- *   $n, $r            the node's stored status; the result of the last tick
- *   $c, $i            the current child and its index
- *   $0 $1 $2 $z, $#   a child by place; their number
- *   $*                clears all children
- *   $S, $F            success and failure, or the reverse with the flag f
- *   $.x, $:x, $%x     an int, a bool or a status that the node keeps
- *   $i<p> $d<p> $b<p> $s<p>   the port p as an int, a double, a bool or a status
- *   $e<p>, $t<p>      runs the script in p; the same, giving its truth
- *   $w<p>, $x<cause>  the write count of the entry that p names; throws */
+ *   $[ ... $]       what is between, for each child     $( ... $)   what is between, as one statement
+ *   $*, $c          all children, or the current one, each as one statement
+ *   $0 $1 $2 $z $+  a child by place, the last, or the current one, as part of a sequence
+ *   $K, $r<p>       is skipped; gives the result in the port p
+ *   $e<p>, $!       runs the script in p; calls the type's own function
+ *
+ * These stand within one:
+ *
+ *   $T, $i, $#            the type; the index of the current child; the number of children
+ *   $n, $W                the variable for orders and skips; the tree's wake-up flag
+ *   $.x $:x $%x, $_x      an int, a bool or a status that the agent keeps for the node; a local
+ *   $q, $C, $u            the first child as a test; the test of the current case; whether the entry was updated
+ *   $i<p> $d<p> $b<p> $s<p> $t<p>   the port p as an int, a double, a bool or a status; the truth of its script
+ *   $m<p> $l<p> $p<p>     milliseconds as a duration, where 0 is a tick, no limit, or no pause */
 #include "importer.h"
 
-typedef struct expansion {
-    importer *im;
-    const node *of;
-    size_t variables; /* The reserved lines for those that the node keeps. */
-    uint32_t child;
-} expansion;
+static bool is_plain_test(importer *im, const node *of) {
+    const attribute *code = same_text(of->type->id, "ScriptCondition") ? of->xml->attributes : NULL;
+    return code && !code->next && !of->xml->comments && etho_bt_is_pure(im, of->scope, code);
+}
 
-enum { MOST_KEPT = 2 };
-
-static bool has_flag(const expansion *x, char flag) {
-    const node *of = x->of;
-    if (flag == '3') return of->child_count == 3;
-    if (flag == 'z') return x->child + 1 == of->child_count;
-    if (flag == 'c') return !same_text(etho_bt_port(x->im, of, "catch_on_halt").value, "false");
-    for (uint32_t i = 0; flag == 'k' && i < of->child_count; i++) {
+static bool any_child_can_skip(const node *of) {
+    for (uint32_t i = 0; i < of->child_count; i++) {
         if (of->children[i]->can_skip) return true;
     }
-    return strchr(of->type->flags, flag);
+    return false;
 }
 
-static const char *kept_variable(expansion *x, const char **at, const char *type) {
+static bool skips_otherwise(const expansion *x) {
+    skipping natural = x->of->type->children_skip;
+    return x->of->core_can_skip &&
+           (natural == SKIP_INVERTED ? x->asked.skip == SKIP_REPORTS : x->asked.skip != natural);
+}
+
+static bool differs_from_once(const expansion *x) {
+    double then_skip;
+    if (!etho_bt_fixed_port(x->im, x->of, "then_skip", &then_skip)) return true;
+    return then_skip != 0 && (x->asked.skip != SKIP_SUCCEEDS || x->of->children[0]->can_fail);
+}
+
+static bool has_unusual_result(const expansion *x) {
+    const char *result = etho_bt_port(x->im, x->of, "else").value;
+    if (!*result) result = etho_bt_port(x->im, x->of, "return_on_mismatch").value;
+    return !same_text(result, "SUCCESS") && !same_text(result, "FAILURE") && !same_text(result, "SKIPPED");
+}
+
+static bool has_flag(const expansion *x, char flag) {
+    const node *of = x->of, *first = of->children[0];
+    switch (flag) {
+    case '3': return of->child_count == 3;
+    case 'z': return x->child + 1 == of->child_count;
+    case 'p': return of->parent && type_has(of->parent, 'P');
+    case 'q': return is_plain_test(x->im, first);
+    /* The rest are reasons why a statement of Etho's would not mean the same. */
+    case 'k': return any_child_can_skip(of);
+    case 'x': return skips_otherwise(x);
+    case 'b': return of->may_be_halted && of->can_run;
+    case 'v': return etho_bt_has_variable_port(x->im, of);
+    case 'w': return x->im->def->tick_once;
+    case 'e': return has_unusual_result(x);
+    case 'n': return differs_from_once(x);
+    case 'u': return !etho_bt_is_plain_parallel(x->im, of);
+    case '0': return first->can_skip || first->is_sticky;
+    case 'j': return of->child_count == 3 ? !is_plain_test(x->im, first) : first->can_run;
+    default: return type_has(of, flag);
+    }
+}
+
+const char *etho_bt_local(importer *im, const node *of, const char *what) {
+    return etho_bt_say(im, "_%s%u", what, (unsigned)of->number);
+}
+
+void etho_bt_write_skip(importer *im, setting asked) {
+    if (asked.skip == SKIP_REPORTS) etho_bt_line(im, "%s = SKIPPED", asked.status);
+    etho_bt_line(im, asked.skip == SKIP_SUCCEEDS ? "succeed" : "fail");
+}
+
+static const char *duration(importer *im, value msec, const attribute *port, char form) {
+    const char *code = etho_bt_as_number(im, msec, port);
+    if (msec.literal && *code != '0' && !code[strspn(code, "0123456789")] && strlen(code) < 9)
+        return etho_bt_say(im, "%sms", code);
+    if (form == 'p') return etho_bt_say(im, "(%s / 1000) seconds", code);
+    return etho_bt_say(im, "%s(%s) ticks", form == 'l' ? "time_limit" : "ticks_in", code);
+}
+
+static const char *port_code(const expansion *x, char form, const attribute *port) {
+    importer *im = x->im;
+    if (form == 't') return etho_bt_bare(im, etho_bt_test(im, x->of->scope, port));
+    if (form == 's') return etho_bt_status_port(im, x->of, port);
+    value given = etho_bt_number_port(im, x->of, port);
+    switch (form) {
+    case 'd': return etho_bt_as_live_number(im, given, port);
+    case 'i': return etho_bt_as_type(im, given, "int", port);
+    case 'b':
+        if (given.sort == VALUE_TEXT) given = (value){.code = etho_bt_as_live_number(im, given, port)};
+        return etho_bt_bare(im, etho_bt_as_truth(im, given, port));
+    default: return duration(im, given, port, form);
+    }
+}
+
+static const char *take_word(importer *im, const char **at) {
     const char *start = *at;
     while (is_letter(**at)) ++*at;
-    const char *name = etho_bt_say(x->im, "%s_%.*s", x->of->name, (int)(*at - start), start);
-    if (!etho_map_get(&x->im->declared, name) && etho_map_put(&x->im->pass_memory, &x->im->declared, name, x->im))
-        etho_bt_fill_line(x->im, x->variables++, etho_bt_say(x->im, "var %s: %s", name, type));
-    return name;
+    return etho_bt_say(im, "%.*s", (int)(*at - start), start);
 }
 
-static const char *status_port(importer *im, const node *of, const attribute *port) {
-    static const char *const names[] = {"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (same_text(port->value, names[i])) return names[i];
-    }
-    const char *key = etho_bt_key(im, port, of->is_old);
-    entry *from = key ? etho_bt_entry(im, of->scope, key) : NULL;
-    if (!from) {
-        COMPLAIN(im, port->at, "'%s' must be SUCCESS, FAILURE, RUNNING or SKIPPED, and not '%s'", port->name,
-                 port->value);
-        return "FAILURE";
-    }
-    learn(im, &from->is_text);
-    const char *code = "FAILURE", *text = etho_bt_read(from, port->at).code;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        code = etho_bt_say(im, "if %s == \"%s\" then %s else %s", text, names[i], names[i], code);
-    return code;
-}
-
-static value number_port(importer *im, const node *of, const attribute *port) {
-    value given = etho_bt_port_value(im, of, port);
-    double number;
-    size_t length;
-    if (given.sort != VALUE_TEXT || !given.literal) return given;
-    if (etho_bt_scan_number(given.literal + strspn(given.literal, " "), &number, &length)) {
-        WARN(im, port->at, "'%s' is read as a number, and the rest of '%s' is ignored", port->name, given.literal);
-        return etho_bt_number(im, number);
-    }
-    COMPLAIN(im, port->at, "'%s' cannot be '%s'; give a number, true or false, or an entry in braces", port->name,
-             given.literal);
-    return etho_bt_number(im, 0);
-}
-
-static const char *port_code(const expansion *x, char form, const char *name) {
-    importer *im = x->im;
-    if (form == 'x') return etho_bt_throw(im, x->of->xml->at, etho_bt_say(im, "%s: %s", x->of->id, name));
-    attribute port = etho_bt_port(im, x->of, name);
-    switch (form) {
-    case 'e': etho_bt_script(im, x->of->scope, &port); return "";
-    case 't': return etho_bt_as_truth(im, etho_bt_script(im, x->of->scope, &port), &port);
-    case 'w': return etho_bt_writes(im, etho_bt_named_entry(im, x->of, &port));
-    case 's': return status_port(im, x->of, &port);
-    case 'b': return etho_bt_as_truth(im, number_port(im, x->of, &port), &port);
-    case 'd': return etho_bt_as_double(im, number_port(im, x->of, &port), &port);
-    default: return etho_bt_say(im, "int(%s)", etho_bt_as_number(im, number_port(im, x->of, &port), &port));
-    }
+/* `*at` is at a `<`. */
+static attribute take_port(const expansion *x, const char **at) {
+    ++*at;
+    attribute port = etho_bt_port(x->im, x->of, take_word(x->im, at));
+    ++*at;
+    return port;
 }
 
 /* `*at` is just after a `$`. */
 static const char *substitute(expansion *x, const char **at) {
+    importer *im = x->im;
     const node *of = x->of;
     char mark = *(*at)++;
     if (**at == '<') {
-        const char *name = *at + 1;
-        *at = strchr(name, '>') + 1;
-        return port_code(x, mark, etho_bt_say(x->im, "%.*s", (int)(*at - name - 1), name));
+        attribute port = take_port(x, at);
+        return port_code(x, mark, &port);
     }
     switch (mark) {
-    case 'n': return of->name;
-    case 'r': return "node_result";
-    case 'c': return of->children[x->child]->name;
-    case 'z': return of->children[of->child_count - 1]->name;
-    case 'i': return etho_bt_say(x->im, "%u", (unsigned)x->child);
-    case '#': return etho_bt_say(x->im, "%u", (unsigned)of->child_count);
-    case '*':
-        return etho_bt_say(x->im, of->child_count > 1 ? "clear_all_%s()" : "clear_%s()",
-                           (of->child_count > 1 ? of : of->children[0])->name);
-    case 'S':
-    case 'F': return has_flag(x, 'f') == (mark == 'F') ? "SUCCESS" : "FAILURE";
-    case '.': return kept_variable(x, at, "int");
-    case ':': return kept_variable(x, at, "bool");
-    case '%': return kept_variable(x, at, "Status");
-    default: return of->children[mark - '0']->name;
+    case 'T': return of->type->id;
+    case 'n': return x->for_children.status;
+    case 'W': return etho_bt_kept(im, NULL, "woken", "bool");
+    case 'i': return etho_bt_say(im, "%u", (unsigned)x->child);
+    case '#': return etho_bt_say(im, "%u", (unsigned)of->child_count);
+    case 'q': return etho_bt_bare(im, etho_bt_test(im, of->scope, of->children[0]->xml->attributes));
+    case 'C': return etho_bt_case_test(im, of, x->child);
+    case 'u': return etho_bt_updated(im, of);
+    case '_': return etho_bt_local(im, of, take_word(im, at));
+    default: return etho_bt_kept(im, of, take_word(im, at), mark == '.' ? "int" : mark == ':' ? "bool" : "Status");
     }
 }
 
 static void write_line(expansion *x, const char *at) {
-    const char *line = "";
+    const char *text = "";
     while (*at != '\n') {
         const char *start = at;
         at += strcspn(at, "$\n");
         int length = (int)(at - start);
         const char *value_code = *at == '$' ? (at++, substitute(x, &at)) : "";
-        line = etho_bt_say(x->im, "%s%.*s%s", line, length, start, value_code);
+        text = etho_bt_say(x->im, "%s%.*s%s", text, length, start, value_code);
     }
-    etho_bt_line(x->im, "%s", line);
+    etho_bt_line(x->im, "%s", text);
 }
 
-static void write_template(expansion *x, const char *at) {
-    for (const char *loop_start = at; *at; at = strchr(at, '\n') + 1) {
+static void write_child(const expansion *x, uint32_t index) {
+    etho_bt_write_heading(x->im, x->of->children[index]);
+    etho_bt_write_node(x->im, x->of->children[index], x->for_children);
+}
+
+/* The lines of a leaf need no braces in a sequence. */
+static void write_child_statement(const expansion *x, uint32_t index) {
+    const node *of = x->of;
+    bool is_in_sequence = same_text(of->type->id, "Sequence") && !x->for_children.gives_orders;
+    etho_bt_write_heading(x->im, of->children[index]);
+    size_t opening = etho_bt_reserve_line(x->im);
+    etho_bt_write_node(x->im, of->children[index], x->for_children);
+    if (!is_in_sequence || of->children[index]->child_count) etho_bt_close_statement(x->im, opening);
+}
+
+/* `at` is at the mark of $e or $r. */
+static void write_port_lines(const expansion *x, const char *at) {
+    char mark = *at++;
+    attribute port = take_port(x, &at);
+    if (mark == 'e')
+        etho_bt_script(x->im, x->of->scope, &port);
+    else if (same_text(port.value, "SKIPPED"))
+        etho_bt_write_skip(x->im, x->asked);
+    else
+        etho_bt_line(x->im, same_text(port.value, "SUCCESS") ? "succeed" : "fail");
+}
+
+static void write_lines(expansion *x, const char *at) {
+    switch (*at == '$' ? at[1] : 0) {
+    case '*':
+        for (uint32_t i = 0; i < x->of->child_count; i++) write_child_statement(x, i);
+        break;
+    case 'c': write_child_statement(x, x->child); break;
+    case '+': write_child(x, x->child); break;
+    case 'z': write_child(x, x->of->child_count - 1); break;
+    case '0':
+    case '1':
+    case '2': write_child(x, (uint32_t)(at[1] - '0')); break;
+    case 'K': etho_bt_write_skip(x->im, x->asked); break;
+    case 'e':
+    case 'r': write_port_lines(x, at + 1); break;
+    case '!': x->of->type->special(x); break;
+    default: write_line(x, at);
+    }
+}
+
+void etho_bt_write_template(expansion *x, const char *text) {
+    size_t opening = 0;
+    for (const char *at = text, *loop_start = at; *at; at = strchr(at, '\n') + 1) {
         bool is_kept = true;
         for (; *at == '?' || *at == '!'; at += 3) is_kept = is_kept && has_flag(x, at[1]) == (*at == '?');
         if (!is_kept) continue;
-        if (strncmp(at, "$[", 2) == 0) {
-            loop_start = at;
-            x->child = 0;
-        } else if (strncmp(at, "$]", 2) == 0) {
-            if (++x->child < x->of->child_count) at = loop_start;
-        } else if (strncmp(at, "$!", 2) == 0) {
-            x->of->type->special(x->im, x->of);
-        } else {
-            write_line(x, at);
+        switch (*at == '$' ? at[1] : 0) {
+        case '[': loop_start = at, x->child = 0; break;
+        case ']': at = ++x->child < x->of->child_count ? loop_start : at; break;
+        case '(': opening = etho_bt_reserve_line(x->im); break;
+        case ')': etho_bt_close_statement(x->im, opening); break;
+        default: write_lines(x, at);
         }
     }
 }
 
-/* An empty guard or hook, as editors leave them, is none. */
-static bool has_script(const node *of, const char *name) {
-    const char *script = attribute_value(of->xml, name);
-    return script && *script;
-}
-
-/* Leaves `node_result` idle unless a guard decides. */
-static bool write_guards(expansion *x) {
-    static const struct {
-        const char *name, *lines;
-    } guards[] = {
-        {"_failureIf", "if $n == IDLE {\nif $t<_failureIf> { $r = FAILURE }\n}\n"},
-        {"_successIf", "if $n == IDLE and $r == IDLE {\nif $t<_successIf> { $r = SUCCESS }\n}\n"},
-        {"_skipIf", "if $n == IDLE and $r == IDLE {\nif $t<_skipIf> { $r = SKIPPED }\n}\n"},
-        {"_while", "if not ended($n) and $r == IDLE {\nif not $t<_while> { clear_$n(); $r = SKIPPED }\n}\n"},
-    };
-    bool is_guarded = false;
-    for (size_t i = 0; i < COUNT_OF(guards); i++) {
-        if (!has_script(x->of, guards[i].name)) continue;
-        if (!is_guarded) write_template(x, "$r = IDLE\n");
-        is_guarded = true;
-        write_template(x, guards[i].lines);
+static bool is_native(const expansion *x) {
+    const node_type *type = x->of->type;
+    if (!type->call) return true;
+    for (const char *flag = type->unless; *flag; flag++) {
+        if (has_flag(x, *flag)) return false;
     }
-    return is_guarded;
+    return type->native && !x->of->lingers;
 }
 
-static void write_hook(expansion *x, const char *name, const char *condition) {
-    if (!has_script(x->of, name)) return;
-    if (condition) etho_bt_line(x->im, "if %s {", condition);
-    etho_bt_script(x->im, x->of->scope, find_attribute(x->of->xml, name));
-    if (condition) etho_bt_line(x->im, "}");
+static void open_status(expansion *x, bool gives_orders) {
+    x->for_children = (setting){SKIP_REPORTS, etho_bt_local(x->im, x->of, "bt"), gives_orders};
+    etho_bt_line(x->im, "let %s = IDLE", x->for_children.status);
 }
 
-static void write_tick(expansion *x) {
-    write_template(x, "tree tick_$n() {\n");
-    bool is_guarded = write_guards(x);
-    if (is_guarded) write_template(x, "if $r == IDLE {\n");
-    write_template(x, x->of->type->tick);
-    if (is_guarded) write_template(x, "}\n");
-    write_hook(x, "_onSuccess", "node_result == SUCCESS");
-    write_hook(x, "_onFailure", "node_result == FAILURE");
-    write_hook(x, "_post", "ended(node_result)");
-    write_template(x, x->of->can_skip ? "if $r != SKIPPED { $n = $r }\n" : "$n = $r\n");
-    write_template(x, "?d if ended($0) { $0 = IDLE }\n}\n");
+static void write_native(expansion *x) {
+    skipping skip = x->of->type->children_skip;
+    if (skip == SKIP_INVERTED) skip = x->asked.skip == SKIP_SUCCEEDS ? SKIP_FAILS : SKIP_SUCCEEDS;
+    x->for_children = (setting){skip == SKIP_AS_PARENT ? x->asked.skip : skip, x->asked.status, false};
+    if (type_has(x->of, 'h') && skip != SKIP_AS_PARENT && skips_otherwise(x)) open_status(x, false);
+    etho_bt_write_template(x, x->of->type->native);
 }
 
-static void write_clear(expansion *x) {
-    const node *of = x->of;
-    if (of->type->halt || has_script(of, "_onHalted")) {
-        write_template(x, "tree clear_$n() {\nif $n == RUNNING {\n");
-        if (of->type->halt) write_template(x, of->type->halt);
-        write_hook(x, "_onHalted", NULL);
-        write_template(x, "}\n$n = IDLE\n}\n");
-    } else {
-        write_template(x, "tree clear_$n() { $n = IDLE }\n");
+static void write_call(expansion *x) {
+    bool gives_orders = !type_has(x->of, 'h');
+    if (x->of->child_count > ETHO_BTCPP_MAX_CHILDREN) {
+        COMPLAIN(x->im, x->of->xml->at, "this %s may have at most %d children; put some in one of their own", x->of->id,
+                 ETHO_BTCPP_MAX_CHILDREN);
     }
-    if (of->child_count > 1) write_template(x, "tree clear_all_$n() {\n$[\nclear_$c()\n$]\n}\n");
+    bool shares_status = x->asked.gives_orders && gives_orders;
+    bool converts_skip = !shares_status && x->of->core_can_skip && x->asked.skip != SKIP_FAILS;
+    x->for_children = x->asked;
+    if (!shares_status) open_status(x, gives_orders);
+    if (converts_skip) etho_bt_line(x->im, "fallback {");
+    etho_bt_write_template(x, x->of->type->call);
+    if (converts_skip && x->asked.skip == SKIP_SUCCEEDS) etho_bt_write_template(x, "check $n == SKIPPED\n}\n");
+    if (converts_skip && x->asked.skip == SKIP_REPORTS) etho_bt_write_template(x, "{\ncheck $n == SKIPPED\n$K\n}\n}\n");
 }
 
-static void write_heading(importer *im, const node *of) {
-    etho_bt_line(im, "%s", "");
-    etho_bt_comments(im, of->xml);
-    if (of->called) etho_bt_comments(im, of->called);
-    const char *tag = of->xml->tag;
-    for (const attribute *each = of->xml->attributes; each; each = each->next) {
-        if (!same_text(each->name, "_description")) tag = etho_bt_say(im, "%s %s=\"%s\"", tag, each->name, each->value);
-    }
-    etho_bt_comment(im, "##", etho_bt_say(im, "<%s>", tag));
-    etho_bt_line(im, "var %s: Status", of->name);
-}
-
-void etho_bt_write_node(importer *im, const node *of) {
-    write_heading(im, of);
-    expansion x = {.im = im, .of = of, .variables = im->lines.count};
-    for (int i = 0; i < MOST_KEPT; i++) etho_bt_reserve_line(im);
-    write_tick(&x);
-    write_clear(&x);
-    for (uint32_t i = 0; i < of->child_count; i++) etho_bt_write_node(im, of->children[i]);
+void etho_bt_write_core(importer *im, const node *of, setting asked) {
+    expansion x = {.im = im, .of = of, .asked = asked};
+    if (is_native(&x))
+        write_native(&x);
+    else
+        write_call(&x);
 }

@@ -1,9 +1,12 @@
 /* Turns the loosely typed values of scripts and ports into Etho expressions of a fixed type. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/decimal.h"
 #include "base/numbers.h"
 #include "importer.h"
+
+enum { MOST_PARTS = 1024 };
 
 value etho_bt_number(importer *im, double number) {
     char digits[NUMBER_TEXT_MAX];
@@ -52,7 +55,7 @@ value etho_bt_literal(importer *im, const char *text) {
 value etho_bt_pin(importer *im, value of) {
     if (of.literal) return of;
     const char *name = etho_bt_temporary(im);
-    etho_bt_line(im, "let %s = %s", name, of.code);
+    etho_bt_line(im, "let %s = %s", name, etho_bt_bare(im, of.code));
     return (value){.sort = of.sort, .code = name};
 }
 
@@ -69,9 +72,18 @@ const char *etho_bt_as_number(importer *im, value of, const attribute *from) {
     }
     const char *text = named(im, of).code;
     const char *read = etho_bt_pin(im, (value){.code = etho_bt_say(im, "number_in(%s)", text)}).code;
-    const char *cause = etho_bt_say(im, "'%s' needs a number, but has the text '{%s}'", from->name, text);
-    etho_bt_line(im, "if %s != %s { %s }", read, read, etho_bt_throw(im, from->at, cause));
+    const char *cause =
+        etho_bt_say(im, "'%s' needs a number, but has the text '{%s}'", etho_bt_escape(im, from->name), text);
+    span outer = im->place;
+    im->place = from->at;
+    etho_bt_line(im, "if %s != %s { BT_Throw(\"%s\") }", read, read, cause);
+    im->place = outer;
     return read;
+}
+
+const char *etho_bt_as_live_number(importer *im, value of, const attribute *from) {
+    if (of.sort == VALUE_TEXT && !of.literal) return etho_bt_say(im, "number_in(%s)", of.code);
+    return etho_bt_as_number(im, of, from);
 }
 
 const char *etho_bt_as_double(importer *im, value of, const attribute *from) {
@@ -96,12 +108,67 @@ const char *etho_bt_as_text(importer *im, value of) {
     return of.sort == VALUE_TEXT ? of.code : etho_bt_say(im, "\"%s\"", etho_bt_as_piece(im, of));
 }
 
+bool etho_bt_is_script_type(const char *type) {
+    return same_text(type, "text") || same_text(type, "double") || same_text(type, "float") || same_text(type, "int") ||
+           same_text(type, "bool");
+}
+
+const char *etho_bt_zero(importer *im, const char *type) {
+    if (same_text(type, "text")) return "\"\"";
+    if (same_text(type, "bool")) return "false";
+    if (etho_bt_is_script_type(type)) return "0";
+    if (strncmp(type, "list<", strlen("list<")) == 0) return "[]";
+    /* A handle has no literal, but a variable that nothing sets holds the zero of any type. */
+    return etho_bt_kept(im, NULL, etho_bt_say(im, "blank_%s", type), type);
+}
+
+/* The parts of a literal such as 1;2;3, with commas between them. */
+static const char *parts_as(importer *im, const char *text, const char *type, const attribute *from, unsigned *count) {
+    const char *parts = "";
+    for (size_t length; *text && ++*count <= MOST_PARTS; text += length + (text[length] != 0)) {
+        if (!same_text(type, "text")) text += strspn(text, " ");
+        length = strcspn(text, ";");
+        value part = etho_bt_text(im, etho_bt_say(im, "%.*s", (int)length, text));
+        parts = etho_bt_say(im, "%s%s%s", parts, *count > 1 ? ", " : "", etho_bt_as_type(im, part, type, from));
+    }
+    return parts;
+}
+
+static const char *as_compound(importer *im, const char *text, const char *type, const attribute *from) {
+    static const char list[] = "list<";
+    unsigned count = 0;
+    if (same_text(type, "vec2") || same_text(type, "vec3")) {
+        const char *parts = parts_as(im, text, "float", from, &count);
+        if (count == (unsigned)(type[3] - '0')) return etho_bt_say(im, "%s(%s)", type, parts);
+    } else if (strncmp(type, list, strlen(list)) == 0 && strchr(type, ',')) {
+        const char *item = type + strlen(list), *comma = strchr(type, ',');
+        const char *parts = parts_as(im, text, etho_bt_say(im, "%.*s", (int)(comma - item), item), from, &count);
+        if (count <= MIN(strtoul(comma + 1, NULL, 10), MOST_PARTS)) return etho_bt_say(im, "[%s]", parts);
+    }
+    COMPLAIN(im, from->at, "'%s' needs a %s, which the text '%s' is not", from->name, type, text);
+    return "0";
+}
+
+const char *etho_bt_as_type(importer *im, value of, const char *type, const attribute *from) {
+    if (same_text(type, "text")) return etho_bt_as_text(im, of);
+    if (same_text(type, "bool")) return etho_bt_as_truth(im, of, from);
+    if (!etho_bt_is_script_type(type)) {
+        if (of.literal) return as_compound(im, of.literal, type, from);
+        COMPLAIN(im, from->at, "'%s' needs a %s, as a literal or in an entry that holds nothing else", from->name,
+                 type);
+        return "0";
+    }
+    const char *number = etho_bt_as_number(im, of, from);
+    bool fits = same_text(type, "double") || (of.literal && (same_text(type, "float") || !strpbrk(number, ".e")));
+    return fits ? number : etho_bt_say(im, "%s(%s)", type, etho_bt_bare(im, number));
+}
+
 /* An entry is text if it is compared with words, or with any text while the tree never writes it. */
 static void infer_text(importer *im, value of, value other) {
     double number;
     if (!of.entry || other.sort != VALUE_TEXT) return;
     if (other.literal ? !etho_bt_parse_number(im, other.literal, &number) : !of.entry->is_written)
-        learn(im, &of.entry->is_text);
+        learn(im, &of.entry->holds_text);
 }
 
 value etho_bt_compare(importer *im, value left, const char *relation, value right, const attribute *from) {

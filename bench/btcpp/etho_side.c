@@ -19,18 +19,14 @@ static inline void test(const etho_batch *batch, bool (*holds)(uint32_t)) {
 }
 
 static inline void act(const etho_batch *batch, bool (*ends)(uint32_t)) {
-    uint64_t calls = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
-        uint32_t row = batch->rows[i], *status = port_word(batch, 0, row);
-        uint32_t phase = *port_word(batch, 1, row) + (uint32_t)batch->tick;
-        batch->outcomes[row] = ETHO_SUCCESS;
-        calls += *status == ETHO_BTCPP_HALTED;
-        if (*status != ETHO_BTCPP_IDLE && *status != ETHO_BTCPP_RUNNING) continue;
-        *status = !ends(phase) ? ETHO_BTCPP_RUNNING : action_succeeds(phase) ? ETHO_BTCPP_SUCCESS : ETHO_BTCPP_FAILURE;
-        calls++;
+        uint32_t row = batch->rows[i], phase = *port_word(batch, 0, row) + (uint32_t)batch->tick;
+        batch->outcomes[row] = !ends(phase) ? ETHO_RUNNING : action_succeeds(phase) ? ETHO_SUCCESS : ETHO_FAILURE;
     }
-    *(uint64_t *)batch->context += calls;
+    *(uint64_t *)batch->context += batch->count;
 }
+
+static void count_halt(etho_call *call, etho_outcome how) { *(uint64_t *)call->context += how == ETHO_ABORTED; }
 
 static void test_always(const etho_batch *batch) { test(batch, always); }
 static void test_often(const etho_batch *batch) { test(batch, often); }
@@ -46,11 +42,10 @@ static void require(etho_status status) {
 
 static void add_leaf(etho_registry *to, const char *name, bool is_action, void (*update)(const etho_batch *),
                      void *calls) {
-    static const etho_parameter ports[] = {{"status", "Status", NULL, ETHO_OUT, NULL},
-                                           {"seed", "int", NULL, ETHO_IN, NULL}};
+    static const etho_parameter seed = {"seed", "int", NULL, ETHO_LIVE, NULL};
     etho_node_def leaf = {.size = sizeof leaf, .context = calls, .update_batch = update};
-    leaf.info = (etho_node_info){
-        name, is_action ? ETHO_INSTANT_ACTION : ETHO_CONDITION, NULL, NULL, ports + !is_action, is_action ? 2 : 1};
+    leaf.info = (etho_node_info){name, is_action ? ETHO_ACTION : ETHO_CONDITION, NULL, NULL, &seed, 1};
+    if (is_action) leaf.terminate = count_halt;
     require(etho_registry_add(to, &leaf));
 }
 
@@ -84,7 +79,7 @@ int main(int argc, char **argv) {
     require(etho_find_kind(world, "Main", &kind));
     size_t before = bytes_held();
     for (long seed = 0; seed < strtol(argv[2], NULL, 10); seed++)
-        require(etho_spawn(world, kind, 1, &(etho_argument){"seed", etho_double((double)seed)}, 1, NULL));
+        require(etho_spawn(world, kind, 1, &(etho_argument){"seed", etho_int((int32_t)seed)}, 1, NULL));
     measure(step, world, strtol(argv[3], NULL, 10), before, &calls);
     etho_world_destroy(world);
     etho_program_release(program);

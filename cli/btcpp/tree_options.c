@@ -55,9 +55,9 @@ static const option_rule rules[] = {
     {"--ticks", "N", ONE_VALUE, take_ticks, AT(ticks), TREE_MOCK, "How many ticks to run; 10 if not given"},
     {"--leaf", "NAME=LETTERS", ONE_VALUE, take_leaf, 0, TREE_MOCK,
      "What a type of leaf gives on each call, round and round: S, F or R"},
-    {"--condition", "NAME", ONE_VALUE, take_another_word, AT(conditions), TREE_MOCK,
+    {"--condition", "NAME", ONE_VALUE, take_another_word, AT(conditions), TREE_IMPORT | TREE_MOCK,
      "This leaf is called on every tick of it"},
-    {"--action", "NAME", ONE_VALUE, take_another_word, AT(actions), TREE_MOCK,
+    {"--action", "NAME", ONE_VALUE, take_another_word, AT(actions), TREE_IMPORT | TREE_MOCK,
      "This leaf repeats its result, with no call, until it is cleared"},
     {"--tree", "ID", ONE_VALUE, take_word, AT(def.tree), TREE_IMPORT | TREE_MOCK,
      "The tree to use, in place of main_tree_to_execute"},
@@ -83,6 +83,11 @@ exit_status tree_options_parse(console *io, tree_command command, const word_lis
     etho_btcpp_def *def = &options->def;
     def->purpose = command == TREE_CHECK ? ETHO_BTCPP_CHECK : ETHO_BTCPP_MOCK;
     def->nodes = command == TREE_MOCK ? NULL : io->nodes;
+    def->is_unmarked = command == TREE_IMPORT;
+    def->conditions = options->conditions.items;
+    def->condition_count = (uint32_t)options->conditions.count;
+    def->actions = options->actions.items;
+    def->action_count = (uint32_t)options->actions.count;
     def->packages = options->packages.items;
     def->package_count = (uint32_t)options->packages.count;
     def->enums = options->enums.items;

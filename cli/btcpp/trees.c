@@ -15,6 +15,14 @@ bool is_tree_file(const char *path) {
     return ends_with(path, ".xml") || ends_with(path, ".XML") || ends_with(path, ".btproj");
 }
 
+exit_status add_tree_nodes(console *io, etho_registry **to) {
+    etho_status status = *to ? ETHO_OK : etho_registry_create(NULL, to);
+#ifdef ETHO_HAS_BTCPP
+    if (!status) status = etho_btcpp_add_nodes(*to);
+#endif
+    return report_status(io, NULL, status, "cannot add the nodes of BehaviorTree.CPP");
+}
+
 static bool report(console *io, const char *path, etho_status status, etho_diagnostics *diagnostics) {
     for (uint32_t i = 0; i < etho_diagnostics_count(diagnostics); i++)
         text_add_string(&io->err, etho_diagnostics_at(diagnostics, i)->rendered);

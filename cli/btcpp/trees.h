@@ -26,6 +26,9 @@ typedef struct tree_options {
 exit_status tree_options_parse(console *io, tree_command command, const word_list *words, tree_options *options);
 void tree_options_free(tree_options *options);
 
+/* Adds the nodes of `use btcpp` to a registry, which is made if it is NULL. */
+exit_status add_tree_nodes(console *io, etho_registry **to);
+
 bool is_tree_file(const char *path);
 /* Prints the errors and warnings. `def` may be NULL. */
 bool import_tree(console *io, const etho_btcpp_def *def, const char *path, text *source);

@@ -3,6 +3,7 @@
 #include "common/words.h"
 #include "options/option.h"
 
+#include <etho/btcpp.h>
 #include <etho/etho.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,7 +125,9 @@ static void print_json(text *to, const entry_list *all) {
 static exit_status choose_entries(console *io, const etho_catalog *from, const word_list *names, entry_list *chosen) {
     size_t count;
     const etho_catalog_entry *all = etho_catalog_entries(from, &count);
-    for (size_t i = 0; !names->count && i < count; i++) PUSH(*chosen, &all[i]);
+    for (size_t i = 0; !names->count && i < count; i++) {
+        if (strcmp(all[i].info.category, ETHO_BTCPP_CATEGORY) != 0) PUSH(*chosen, &all[i]);
+    }
     for (size_t wanted = 0; wanted < names->count; wanted++) {
         guess search = {.word = names->items[wanted]};
         size_t before = chosen->count;

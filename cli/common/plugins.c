@@ -1,5 +1,7 @@
 #include "common/plugins.h"
 
+#include "btcpp/trees.h"
+
 #include <etho/etho.h>
 #include <string.h>
 
@@ -28,7 +30,7 @@ exit_status load_plugins(console *io, word_list *words) {
             status = load_plugin(io, ++i < words->count ? words->items[i] : NULL);
     }
     words->count = kept;
-    return status;
+    return status == EXIT_FINE ? add_tree_nodes(io, &io->nodes) : status;
 }
 
 void describe_plugins(text *to) {

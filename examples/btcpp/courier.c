@@ -11,24 +11,24 @@ static etho_outcome is_rested(etho_call *call) {
     return *etho_call_int(call, 0) < *etho_call_int(call, 1) ? ETHO_SUCCESS : ETHO_FAILURE;
 }
 
-static const etho_parameter walk_ports[] = {{"status", "Status", NULL, ETHO_OUT, NULL},
-                                            {"goal", "int", NULL, ETHO_IN, NULL},
+static const etho_parameter walk_ports[] = {{"goal", "int", NULL, ETHO_IN, NULL},
                                             {"walked", "int", NULL, ETHO_OUT, NULL}};
 
 static etho_outcome walk(etho_call *call) {
-    int32_t *status = etho_call_int(call, 0), goal = *etho_call_int(call, 1), *walked = etho_call_int(call, 2);
-    if (*status == ETHO_BTCPP_HALTED) {
-        printf("halted after %d steps\n", *walked);
-    } else if (*status == ETHO_BTCPP_IDLE || *status == ETHO_BTCPP_RUNNING) {
-        puts(*status == ETHO_BTCPP_IDLE ? "setting out" : "walking on");
-        *status = ++*walked < goal ? ETHO_BTCPP_RUNNING : ETHO_BTCPP_SUCCESS;
-    }
-    return ETHO_SUCCESS;
+    puts(call->batch->entered ? "setting out" : "walking on");
+    return ++*etho_call_int(call, 1) < *etho_call_int(call, 0) ? ETHO_RUNNING : ETHO_SUCCESS;
+}
+
+static void stop_walking(etho_call *call, etho_outcome how) {
+    if (how == ETHO_ABORTED) printf("halted after %d steps\n", *etho_call_int(call, 1));
 }
 
 static const etho_node_def leaves[] = {
     {.size = sizeof *leaves, .info = {"IsRested", ETHO_CONDITION, NULL, NULL, rested_ports, 2}, .update = is_rested},
-    {.size = sizeof *leaves, .info = {"Walk", ETHO_INSTANT_ACTION, NULL, NULL, walk_ports, 3}, .update = walk},
+    {.size = sizeof *leaves,
+     .info = {"Walk", ETHO_ACTION, NULL, NULL, walk_ports, 2},
+     .update = walk,
+     .terminate = stop_walking},
 };
 
 static void report(etho_diagnostics *diagnostics) {

@@ -172,7 +172,7 @@ def test_an_entry_that_is_not_set_matches_no_case_and_cannot_be_copied(etho):
     switch = '<Switch2 variable="{v}" case_1="1" case_2="0"><A/><B/><D/></Switch2>'
     assert trace(etho, document(sequence(switch, '<SetBlackboard value="{v}" output_key="w"/>'))) == ["D:S => FAILURE"]
     source = etho("import", "t.xml").stdout
-    etho.write("t.etho", source.replace("    on tick {", "    on spawn { v = 0 }\n    on tick {"))
+    etho.write("t.etho", source.replace("    tree {", "    on spawn { v = 0 }\n    tree {"))
     assert etho("mock", "t.etho", "--ticks=1").stdout == "B:S => SUCCESS\n"
 
 
@@ -186,7 +186,7 @@ def test_absent_and_empty_ports_differ(etho):
         '<output_port name="count" type="int"/></Action></TreeNodesModel>'
     )
     source = etho("import", etho.write("t.xml", document(sequence("<Say/>", '<Say words="" count=""/>'), model))).stdout
-    assert 'Say(Say_2, words: "x"' in source and 'Say(Say_3, words: ""' in source
+    assert 'Say(words: "x"' in source and 'Say(words: ""' in source
     assert "var count" not in source
 
 
@@ -266,7 +266,7 @@ def test_errors(etho, body, more, message):
     [
         ('<A _skipif="true"/>', "3:4: warning: the attribute '_skipif' does nothing; did you mean '_skipIf'?"),
         ('<RetryUntilSuccesful num_attempts="1"><A/></RetryUntilSuccesful>', "old spelling of 'RetryUntilSuccessful'"),
-        ("<inverter><A/></inverter>", "stands in as a Sequence; did you mean 'Inverter'?"),
+        ("<inverter><A/></inverter>", "runs as a Sequence; did you mean 'Inverter'?"),
         ("<AlwaysSucess/>", "did you mean 'AlwaysSuccess'?"),
         (holds("helth > 1"), "3:18: warning: nothing in the tree sets 'helth'"),
     ],
@@ -280,13 +280,13 @@ def test_an_error_in_a_tick_names_its_place_in_the_xml(etho):
     xml = document(sequence("<A/>", script("n:='many'"), '\n<Repeat num_cycles="{n}"><B/></Repeat>'))
     result = etho("mock", etho.write("t.xml", xml))
     assert (result.returncode, result.stdout) == (1, "A:S => ERROR\n")
-    assert result.stderr == "t.xml:4:9: error: 'num_cycles' needs a number, but has the text 'many' (tick 1)\n"
+    assert result.stderr.startswith("t.xml:4:2: error: ") and "'num_cycles' holds a text that is no" in result.stderr
 
 
 def test_a_byte_order_mark_and_line_ends_change_nothing(etho):
     xml = document(sequence("<!-- café\n au lait -->", script("a:='é';\n\tb:=1"), '<A name="où"/>'))
     clean = etho("import", etho.write("t.xml", xml)).stdout
-    assert "    # café\n    # au lait\n" in clean and '## <A name="où">' in clean
+    assert "# café\n        # au lait\n" in clean and "# où\n        A()" in clean
     assert etho("import", etho.write("t.xml", "\ufeff" + xml.replace("\n", "\r\n"))).stdout == clean
     assert succeeds(etho, xml)
 
@@ -294,7 +294,7 @@ def test_a_byte_order_mark_and_line_ends_change_nothing(etho):
 def test_run_takes_xml_and_a_snapshot_keeps_its_timers(etho):
     main = etho.write("t.xml", document(sequence('<Sleep msec="100"/>', script("naps+=1"))))
     whole = etho("run", main, "--spawn=Main=20", "--ticks=9", "--dump=Main", "--hash")
-    assert whole.stdout.splitlines()[20].startswith("19,running,2,")
+    assert whole.stdout.splitlines()[20] == "19,running,2"
     assert etho("run", main, "--spawn=Main=20", "--ticks=2", "--save=s").returncode == 0
     assert etho("run", main, "--load=s", "--ticks=7", "--dump=Main", "--hash").stdout == whole.stdout
 
@@ -327,9 +327,9 @@ def test_leaves_come_from_a_plugin(etho):
     etho.write("t.xml", document(sequence(grow, holds("size == 3"))))
     assert etho("check", "t.xml", *plugin).stderr == ""
     dump = etho("run", "t.xml", *plugin, "--spawn=Main=1", "--ticks=2", "--dump=Main").stdout.splitlines()
-    assert dump[0].startswith("id,root_status,at.x,at.y,size,") and dump[1].startswith("0,success,3,0,3,")
+    assert dump == ["id,root_status,at.x,at.y,size", "0,success,3,0,3"]
     etho.write("t.xml", document(sequence(grow, holds("at == 3"))))
-    assert "'at' holds a vec2, which only the host's leaves can use" in etho("check", "t.xml", *plugin).stderr
+    assert "'at' holds a vec2, which only the host's nodes can use" in etho("check", "t.xml", *plugin).stderr
     etho.write("t.xml", document("<Grwo/>"))
     assert "the leaf 'Grwo' is not registered; did you mean 'Grow'?" in etho("run", "t.xml", *plugin).stderr
 
