@@ -20,7 +20,7 @@ static etho_outcome walk(etho_call *call) {
 }
 
 static void stop_walking(etho_call *call, etho_outcome how) {
-    if (how == ETHO_ABORTED) printf("halted after %d steps\n", *etho_call_int(call, 1));
+    if (how == ETHO_ABORTED) printf("halted at step %d\n", *etho_call_int(call, 1));
 }
 
 static const etho_node_def leaves[] = {
