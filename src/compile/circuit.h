@@ -18,8 +18,9 @@ typedef struct wiring {
     name_map driven; /* For each variable or local, the parts that have a driver. */
 } wiring;
 
-void etho_add_wire(compiler *c, wiring *to, local *bound, const expr *value, ast_name name);
-void etho_add_driver(compiler *c, wiring *to, const expr *target, const expr *value, ast_name name);
+/* These two give the line's node, or NULL. */
+node *etho_add_wire(compiler *c, wiring *to, local *bound, const expr *value, ast_name name);
+node *etho_add_driver(compiler *c, wiring *to, const expr *target, const expr *value, ast_name name);
 void etho_finish_wiring(compiler *c, const wiring *from, node *into);
 void etho_report_wire_cycle(compiler *c, span at, const char *cycle);
 

@@ -1,5 +1,6 @@
 /* Builds the members of each owner, and hands them to lowering. */
 #include "compile/statement.h"
+#include "compile/trace_marks.h"
 
 /* The members without a name are told apart by their sort, and their place among those of that sort. */
 typedef struct member_counts {
@@ -161,6 +162,7 @@ static node *member_body(compiler *c, member *of) {
 static void build_member(compiler *c, const symbol *container, member *of) {
     context outer;
     c->owner = container->owner;
+    if (c->program->origin.tracing) c->program->origin.tracing->owner = container;
     c->size = 0;
     c->has_stand_ins = false;
     etho_enter_code(c, container, (span){0}, &outer);
@@ -217,6 +219,7 @@ void etho_compile_owners(compiler *c) {
         const symbol *declared = c->symbols->table.all.items[i];
         if (declared->members && !ARENA_PUSH(&c->work, owners, (owner_code){.of = declared})) return;
     }
+    etho_start_marking(c);
     for (size_t i = 0; i < owners.count; i++) survey_owner(c, &owners.items[i]);
     c->expanding = !etho_has_failed(c);
     for (size_t i = 0; i < owners.count && c->expanding; i++) expand_owner(c, &owners.items[i]);

@@ -64,7 +64,8 @@ void etho_origin_start(etho_program *into, const etho_compile_def *def) {
                  .max_source_bytes = def->max_source_bytes,
                  .max_nodes = def->max_nodes,
                  .max_agent_bytes = def->max_agent_bytes,
-                 .restartable = kept && kept->from->restartable};
+                 .restartable = kept && kept->from->restartable,
+                 .tracing = kept ? kept->from->tracing : NULL};
     for (uint32_t i = 0; i < def->grant_count; i++) {
         const char *grant = etho_arena_text(&into->memory, def->grants[i], strlen(def->grants[i]));
         (void)ARENA_PUSH(&into->memory, into->origin.grants, grant);

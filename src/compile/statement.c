@@ -1,5 +1,6 @@
 /* What all statements share: their nodes, children, keys, and the rule about instant code. */
 #include "compile/statement.h"
+#include "compile/trace_marks.h"
 
 node *etho_new_node(compiler *c, node_form form, uint64_t key) {
     node *made = ARENA_NEW(c->nodes, node, 1);
@@ -181,7 +182,9 @@ static node *statement_keeping_locals(compiler *c, const ast_stmt *written, uint
     c->depth++;
     node *built = etho_depth_fits(c, 1) ? etho_new_node(c, form->form, key) : NULL;
     if (form->waits) etho_note_waiting(c, form->waits, NULL, written->at);
+    if (built) etho_mark_statement(c, written, built);
     if (built && form->fill) form->fill(c, written, built);
+    if (built) etho_mark_transitions(c, written, built);
     if (built && c->in.drawing && !form->waits) etho_check_drawing(c, built, written->at);
     c->depth--;
     c->place = outer_place;

@@ -2,10 +2,11 @@
 #include "compile/circuit.h"
 #include "compile/graph.h"
 
-void etho_add_wire(compiler *c, wiring *to, local *bound, const expr *value, ast_name name) {
-    if (!bound || !value) return;
+node *etho_add_wire(compiler *c, wiring *to, local *bound, const expr *value, ast_name name) {
+    if (!bound || !value) return NULL;
     wire added = {etho_let_node(c, bound, value), name.text, shown_span(c, name.at)};
     if (ARENA_PUSH(c->nodes, to->wires, added)) local_details(bound)->wire = (uint32_t)to->wires.count;
+    return added.let;
 }
 
 static bool is_first_driver(compiler *c, wiring *of, const expr *target) {
@@ -20,17 +21,18 @@ static bool is_first_driver(compiler *c, wiring *of, const expr *target) {
     return is_first;
 }
 
-void etho_add_driver(compiler *c, wiring *to, const expr *target, const expr *value, ast_name name) {
-    if (!target) return;
+node *etho_add_driver(compiler *c, wiring *to, const expr *target, const expr *value, ast_name name) {
+    if (!target) return NULL;
     if ((target->form == EXPR_PART ? target->operands[0] : target)->form == EXPR_ITEM) {
         COMPLAIN(c, name.at, "a circuit cannot drive one item of a list");
     } else if (!is_first_driver(c, to, target)) {
         COMPLAIN(c, name.at, "'%s' is driven twice in this circuit", name.text);
     }
     node *driver = etho_new_node(c, NODE_ASSIGN, c->in.key);
-    if (!driver || !ARENA_PUSH(c->nodes, to->drivers, driver)) return;
+    if (!driver || !ARENA_PUSH(c->nodes, to->drivers, driver)) return NULL;
     driver->target = target;
     driver->value = value;
+    return driver;
 }
 
 void etho_report_wire_cycle(compiler *c, span at, const char *cycle) {

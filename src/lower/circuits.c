@@ -1,6 +1,6 @@
 /* Circuits. Every line must see the old values, so a line stores at once only after all that read its target; the
  * others keep their results until the end. */
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 
 typedef struct line {
     const node *of;
@@ -64,7 +64,7 @@ static value set_aside(lowering *l, value of) {
 static void compute_line(circuit *in, line *it, bool deferred) {
     lowering *l = in->l;
     attempt tried = begin_attempt(l);
-    it->result = etho_lower_value(l, it->of->value);
+    it->result = etho_lower_line(l, it->of);
     if (deferred)
         it->result = set_aside(l, it->result);
     else
@@ -111,9 +111,11 @@ void etho_lower_circuit(lowering *l, node *of, exits to) {
     for (; wires < of->child_count && of->children[wires]->form == NODE_LET; wires++) {
         const node *wire = of->children[wires];
         attempt tried = begin_attempt(l);
-        etho_bind_local(l, wire->local, etho_lower_value(l, wire->value));
+        etho_bind_local(l, wire->local, etho_lower_line(l, wire));
         etho_binding_of(l, wire->local)->sound = end_attempt(l, tried);
     }
+    /* Here a breakpoint's condition sees every wire, and the values from before the pulse. */
+    for (uint32_t i = 0; i < of->child_count; i++) etho_lower_traps(l, of->children[i]->mark);
     lower_lines(l, of->children + wires, of->child_count - wires);
     etho_emit_jump(&l->b, to.success);
 }

@@ -1,5 +1,6 @@
 /* Expressions. Each gives its value in cells or constants; a fault leaves by `fault`. */
 #include "lower/bulk.h"
+#include "lower/tracing.h"
 
 enum { CHEAP_EXPRESSION = 12, TEXT_COST = 16 };
 
@@ -80,19 +81,27 @@ static value lower_choice(lowering *l, const expr *of) {
     return result;
 }
 
-void etho_lower_condition(lowering *l, const expr *of, label yes, label no) {
-    builder *b = &l->b;
+void etho_lower_logic_as_jumps(lowering *l, const expr *of, label yes, label no) {
     if (of->form == EXPR_NOT) {
         etho_lower_condition(l, of->operands[0], no, yes);
-    } else if (of->form == EXPR_AND || of->form == EXPR_OR) {
-        label right = etho_new_label(b);
-        etho_lower_condition(l, of->operands[0], of->form == EXPR_AND ? right : yes, of->form == EXPR_AND ? no : right);
-        etho_bind_label(b, right);
-        etho_lower_condition(l, of->operands[1], yes, no);
-    } else {
+        return;
+    }
+    label right = etho_new_label(&l->b);
+    etho_lower_condition(l, of->operands[0], of->form == EXPR_AND ? right : yes, of->form == EXPR_AND ? no : right);
+    etho_bind_label(&l->b, right);
+    etho_lower_condition(l, of->operands[1], yes, no);
+}
+
+void etho_lower_condition(lowering *l, const expr *of, label yes, label no) {
+    builder *b = &l->b;
+    if (of->form != EXPR_NOT && of->form != EXPR_AND && of->form != EXPR_OR) {
         uint32_t top = b->scratch_top;
         etho_emit_branch_on(b, lower_word(l, of), yes, no);
         b->scratch_top = top;
+    } else if (l->tracing && of->mark && !l->bulk && !l->trap) {
+        etho_trace_logic(l, of, yes, no);
+    } else {
+        etho_lower_logic_as_jumps(l, of, yes, no);
     }
 }
 
@@ -279,8 +288,12 @@ static value (*const lowerers[])(lowering *l, const expr *of) = {
     [EXPR_CELL] = etho_lower_field,
 };
 
+value etho_lower_by_form(lowering *l, const expr *of) {
+    return ((size_t)of->form < COUNT_OF(lowerers) && lowerers[of->form] ? lowerers[of->form] : lower_word_form)(l, of);
+}
+
 value etho_lower_value(lowering *l, const expr *of) {
     value supplied;
     if (l->bulk && etho_bulk_input(l->bulk, of, &supplied)) return supplied;
-    return ((size_t)of->form < COUNT_OF(lowerers) && lowerers[of->form] ? lowerers[of->form] : lower_word_form)(l, of);
+    return l->tracing && !l->bulk ? etho_trace_value(l, of) : etho_lower_by_form(l, of);
 }

@@ -1,5 +1,5 @@
 /* Faults, and the budget whose end is one. */
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 
 #include "program/budget.h"
 
@@ -71,11 +71,8 @@ void etho_emit_queued(lowering *l, const site *request) {
     etho_emit_site(&l->b, request);
 }
 
-/* An addon pays for the size of its code too, or a huge body could stall the host. This measures it from `start`. */
-static uint32_t size_to_pay(const lowering *l, label start) {
-    const builder *b = &l->b;
+static uint32_t size_from(const builder *b, label start) {
     uint64_t size = 0;
-    if (!l->program->base || b->work->failed) return 0;
     for (size_t index = b->labels.items[start]; index < b->code.count; index++) {
         const instruction *at = &b->code.items[index];
         const site *asked = at->op == OP_SERVE ? &b->sites.items[at->d] : NULL;
@@ -84,6 +81,16 @@ static uint32_t size_to_pay(const lowering *l, label start) {
         for (uint32_t i = 0; asked && i < asked->argument_count; i++) size += type_words(asked->arguments[i].type);
     }
     return (uint32_t)MIN(size, INT32_MAX);
+}
+
+/* An addon pays for the size of its code too, or a huge body could stall the host. This measures it from `start`. */
+static uint32_t size_to_pay(const lowering *l, label start) {
+    etho_program *program = l->program;
+    const tracing *plan = program->origin.tracing;
+    if (!program->base || l->b.work->failed) return 0;
+    uint32_t size = plan ? plan->plain->paid_sizes.items[program->paid_sizes.count] : size_from(&l->b, start);
+    (void)ARENA_PUSH(&program->memory, program->paid_sizes, size);
+    return size;
 }
 
 label etho_charge_member(lowering *l, source_place source, label start, label end) {

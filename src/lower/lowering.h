@@ -84,6 +84,10 @@ struct lowering {
     bool in_finally, drawing;
     ARRAY(answer) answers;
     struct bulk_writer *bulk; /* If this is bulk code. */
+
+    struct tracing *tracing; /* If this routine is traced. */
+    uint32_t point;          /* Of the node that is being written. */
+    const struct trap *trap; /* If this is the condition of a breakpoint. */
 };
 
 static inline operand now(void) { return uniform(UNIFORM_TICK); }
@@ -144,6 +148,9 @@ void etho_spend_round(lowering *l, source_place source, label start);
 value etho_lower_value(lowering *l, const expr *of);
 static inline operand lower_word(lowering *l, const expr *of) { return etho_lower_value(l, of).parts[0]; }
 void etho_lower_condition(lowering *l, const expr *of, label yes, label no);
+/* The same two, without tracing the expression itself. The second is for `not`, `and` and `or`. */
+value etho_lower_by_form(lowering *l, const expr *of);
+void etho_lower_logic_as_jumps(lowering *l, const expr *of, label yes, label no);
 /* Whether a reference is not `none`. */
 operand etho_is_someone(lowering *l, const value *reference);
 /* The cursor to the first such event that the agent has heard, or 0. */

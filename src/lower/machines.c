@@ -1,6 +1,6 @@
 /* State machines. The position alone tells the state: each has its body's positions, then one for done and one for
  * failed. The machine's own position stands for the first state before it has begun. */
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 
 #include "base/hash.h"
 
@@ -34,7 +34,7 @@ static uint32_t lower_lines(lowering *l, const node *of, uint32_t index, int32_t
             etho_branch_if_running(l, state_start(of, (uint32_t)line->to), of->children[line->to]->end + ENDINGS, next,
                                    test);
         etho_bind_label(b, test);
-        etho_lower_condition(l, line->test, changes + (label)line->to, next);
+        etho_lower_transition(l, line, changes + (label)line->to, next);
         etho_bind_label(b, next);
     }
     return index;
@@ -77,6 +77,7 @@ static void lower_state(lowering *l, node *body, exits inner) {
     for (uint32_t i = 0; i < ENDINGS; i++) {
         etho_bind_label(&l->b, endings + i);
         etho_describe_position(l, body->end + i, hash_add(body->key, i));
+        if (l->strand.positions) l->strand.positions[body->end + i - 1].point = point_of(body->mark);
         etho_stay_at(l, body->end + i, inner.running);
     }
 }

@@ -1,5 +1,5 @@
 /* Sends each node to its lowering, and does those that only order their children. */
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 
 static void lower_step(lowering *l, node *of, exits to);
 
@@ -143,7 +143,10 @@ static void lower_step(lowering *l, node *of, exits to) {
     l->fault = to.failure;
     named_step step = {of, l->inside};
     if (of->name) l->inside = &step;
-    lowerers[of->form](l, of, to);
+    if (l->tracing)
+        etho_trace_node(l, of, to, lowerers[of->form]);
+    else
+        lowerers[of->form](l, of, to);
     l->inside = step.outer;
 }
 

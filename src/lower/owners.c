@@ -1,6 +1,6 @@
 /* Lowers the members of a kind, a behaviour or the world, a routine for each moment and event. */
 #include "lower/finish.h"
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 
 #include <stdlib.h>
 
@@ -55,6 +55,7 @@ static void sleep_until_alarm(lowering *l, label end) {
 
 static void lower_member(lowering *l, node *body, bool may_be_skipped, routine_parts *parts) {
     builder *b = &l->b;
+    etho_number_points(l, body);
     uint32_t sleepers = etho_survey_member(l, body);
     label end = etho_new_label(b), aborted = etho_new_label(b);
     l->strand = (open_strand){0};
@@ -96,16 +97,19 @@ static bool finish_ticking(lowering *l, routine *ticks, const routine_parts *par
 }
 
 /* For members of one moment or event. */
-static const routine *lower_routine(lowering *l, const member_node *const *members, size_t count) {
+static const routine *lower_routine(lowering *l, const member_node *const *members, size_t count,
+                                    size_t handler_index) {
     const event *handled = members[0]->event;
     moment when = handled ? MOMENT_COUNT : members[0]->moment;
     routine_parts parts = {0};
     etho_begin_routine(&l->b, handled ? INPUT_FIELDS + handled->words : when >= AT_SPAWN ? INPUT_CLONED + 1 : 0);
+    etho_begin_tracing(l, when, handler_index);
     l->host_positions.count = 0;
     l->drawing = when == AT_DRAW;
     l->repeats = handled || when == AT_ATTACH || when == AT_DETACH;
     for (size_t i = 0; i < count; i++) lower_member(l, members[i]->body, when != AT_INIT, &parts);
     for (size_t i = 0; i < parts.aborts.count; i++) (void)ARENA_PUSH(l->b.work, parts.entries, parts.aborts.items[i]);
+    l->tracing = NULL;
     routine *made = etho_finish_routine(&l->b, l->program, parts.entries.items, parts.entries.count);
     return made && (when != AT_TICK || finish_ticking(l, made, &parts)) ? made : NULL;
 }
@@ -129,7 +133,7 @@ static bool lower_routines(lowering *l, const member_node *members, size_t count
     qsort((void *)sorted, count, sizeof(const member_node *), by_occasion);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && occasion(sorted[end]) == occasion(sorted[first])) end++;
-        const routine *made = lower_routine(l, sorted + first, end - first);
+        const routine *made = lower_routine(l, sorted + first, end - first, handlers.count);
         if (!made) return false;
         if (sorted[first]->event)
             (void)ARENA_PUSH(l->b.work, handlers, (handler){sorted[first]->event, made});

@@ -11,7 +11,8 @@ strand etho_open_strand(lowering *l, const node *root, home at) {
 }
 
 void etho_describe_position(lowering *l, uint32_t number, uint64_t key) {
-    if (l->strand.positions) l->strand.positions[number - 1] = (position){.key = key, .innermost = l->strand.innermost};
+    if (l->strand.positions)
+        l->strand.positions[number - 1] = (position){.key = key, .innermost = l->strand.innermost, .point = l->point};
 }
 
 void etho_stay_at(lowering *l, uint32_t number, label running) {

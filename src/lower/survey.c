@@ -1,5 +1,5 @@
 /* Numbers the positions of a member, and finds out which locals must outlast a tick. */
-#include "lower/lowering.h"
+#include "lower/tracing.h"
 #include "program/outline.h"
 
 typedef struct survey {
@@ -64,6 +64,7 @@ static void survey_children(survey *s, node *of, bool watched) {
 static void survey_node(survey *s, node *of, bool watched) {
     node *outer_machine = s->machine;
     of->first = s->next_position;
+    if (of->mark) of->mark->epoch = s->epoch;
     if (of->can_run) {
         s->epoch++;
         s->next_position += etho_node_waits(of) || forks(of);

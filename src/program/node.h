@@ -133,6 +133,7 @@ typedef struct expr {
     source_place source;
     const struct expr **operands;
     uint32_t count, number;
+    struct trace_mark *mark; /* Only in a program that is traced, as for a node and a transition. */
     union {
         uint32_t words[MAX_ITEM_WORDS];
         text_literal text;
@@ -161,6 +162,7 @@ enum { TO_SUCCEED = -1, TO_FAIL = -2, FROM_ANY = -1 };
 typedef struct transition {
     const expr *test;
     int32_t from, to; /* States, by index. */
+    struct trace_mark *mark;
 } transition;
 
 typedef struct node_argument {
@@ -245,7 +247,7 @@ typedef struct node {
     struct node **children;
     const head *heads;
     const node_argument *arguments;
-    const transition *transitions;
+    transition *transitions;
     local **locals;
     uint32_t child_count, argument_count, transition_count, local_count, number;
     const expr *value, *target, *limit;
@@ -255,6 +257,7 @@ typedef struct node {
     const event *event;
     const char *name; /* Also of a call, and of the body of a state. */
     const char *signature;
+    struct trace_mark *mark;
     bool ignores_aborts; /* Of a host node that was registered with nothing to do at its end. */
 
     uint32_t guards_above;              /* For lowering: how many nodes with clean-up of their own it is inside. */

@@ -17,6 +17,7 @@ typedef struct origin {
     uint64_t fingerprint; /* Of the files' contents. */
     /* Its blocks have positions at which they start again. That slows resuming, so only a reload asks for it. */
     bool restartable;
+    struct tracing *tracing; /* Only in the traced twin of a program. */
 } origin;
 
 #endif

@@ -52,6 +52,7 @@ typedef struct position {
     uint64_t key;
     const slot *innermost; /* The live slots, through `outer`. */
     const site *host_node; /* If a host node is running here, the site that aborts it. */
+    uint32_t point;        /* In a traced program: 1 + the index of the node's point. */
 } position;
 
 /* A line of execution. Its word holds 1 + the index of the position that it runs at; 0 before it starts, and
@@ -152,6 +153,7 @@ struct etho_program {
     ARRAY(text_literal) literals; /* In the base, text i + 1 is literals[i]. All differ, and none is empty. */
     ARRAY(const site *) sites;    /* Tells the world which words to freeze and which events are listened for. */
     routine_needs needs;          /* The most of any routine. */
+    ARRAY(uint32_t) paid_sizes;   /* Of an addon's stretches of code. Its traced twin is larger, and pays the same. */
 
     space_plan space; /* An addon's is that of its base. */
     ARRAY(crowd_plan *) crowds;

@@ -20,6 +20,7 @@ typedef struct found_track {
 typedef struct planner {
     const table *table;
     const segment *pace;
+    bool is_watched;
     plan *into;
     uint32_t steps, resets, spaces;
     found_track track;
@@ -54,7 +55,7 @@ static const space *resolve_spaces(planner *it, const segment *member, const rou
 }
 
 static void consider_tracks(planner *it, const routine *code) {
-    if (it->table->capacity != 1 || it->table->calls_host || it->pace) return;
+    if (it->table->capacity != 1 || it->table->calls_host || it->pace || it->is_watched) return;
     for (uint32_t entry = 0; entry < code->entry_count; entry++) {
         uint32_t length = etho_track_length(code, entry);
         if (length >= SHORTEST_TRACK && length > it->track.length) it->track = (found_track){code, entry, length};
@@ -103,7 +104,7 @@ static void add_all(planner *it) {
 }
 
 bool etho_plan_make(etho_world *world, table *of) {
-    planner sizes = {.table = of, .pace = pace_of(world, of)};
+    planner sizes = {.table = of, .pace = pace_of(world, of), .is_watched = world->debugger != NULL};
     add_all(&sizes);
     found_track track = sizes.track;
     if (track.code) sizes.steps += (track.entry > 0) + (track.entry + 1 < track.code->entry_count);

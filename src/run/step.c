@@ -2,10 +2,12 @@
 #include "base/float_bits.h"
 #include "base/hash.h"
 #include "run/api/journal.h"
+#include "run/debugger/hooks.h"
 #include "run/services/services.h"
 
 float_mode etho_enter(etho_world *world) {
     if (world->loans.count) etho_loans_end(world);
+    if (world->debugger) etho_debugger_catch_up(world);
     world->busy = true;
     return float_mode_enter();
 }
@@ -78,6 +80,7 @@ static void think(etho_world *world, bool resets) {
 
 static void run_tick(etho_world *world) {
     begin_tick(world);
+    if (world->debugger) etho_debugger_begin_tick(world);
     world->stepping = true;
     bool has_input = world->from_host.records.count != 0;
     if (has_input) {

@@ -1,6 +1,7 @@
 /* Steps 2 and 3 of a tick: each window runs all its members while it is in cache. */
 #include "run/api/pace.h"
 #include "run/budget.h"
+#include "run/debugger/hooks.h"
 #include "run/plan.h"
 
 enum {
@@ -43,6 +44,10 @@ static inline bool window_mask(const worker *at, const segment *member, const ui
 }
 
 static inline void run_step(worker *with, const plan_step *step, const uint64_t *mask) {
+    if (with->world->debugger) {
+        etho_run_watched_mask(with, step->member, step->code, mask);
+        return;
+    }
     space *spaces = with->runner.spaces + SPACE_ID;
     for (uint32_t i = 0, last = step->code->owner_count; i <= last; i++) {
         spaces[i] = (space){step->spaces[i].words + with->first, step->spaces[i].stride};

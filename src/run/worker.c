@@ -1,3 +1,4 @@
+#include "run/debugger/hooks.h"
 #include "run/space/searches.h"
 
 /* Many small jobs are claimed several at a time, which still leaves each thread this many turns. */
@@ -67,8 +68,8 @@ void etho_bind(worker *it, const segment *member, const routine *code) {
     }
 }
 
-void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {
-    if (!code || !count) return;
+void etho_run_listed(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {
+    if (!count) return;
     etho_bind(it, member, code);
     if (count < ROW_GROUP || count < it->rows / DENSE_SHARE) {
         etho_run_rows(&it->runner, code, it->rows, rows, count);
@@ -77,6 +78,19 @@ void etho_run_member(worker *it, const segment *member, const routine *code, con
     memset(it->notes.mask, 0, bit_words(it->rows) * sizeof(uint64_t));
     for (uint32_t i = 0; i < count; i++) bit_set(it->notes.mask, rows[i]);
     etho_run_mask(&it->runner, code, it->rows, it->notes.mask);
+}
+
+void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {
+    if (code) (it->world->debugger ? etho_run_watched_rows : etho_run_listed)(it, member, code, rows, count);
+}
+
+void etho_run_member_mask(worker *it, const segment *member, const routine *code, const uint64_t *mask) {
+    if (it->world->debugger) {
+        etho_run_watched_mask(it, member, code, mask);
+        return;
+    }
+    etho_bind(it, member, code);
+    etho_run_mask(&it->runner, code, it->rows, mask);
 }
 
 typedef struct shared_jobs {

@@ -69,6 +69,10 @@ void etho_run_jobs(etho_world *world, job_function *function, bool worth_threads
 void etho_bind(worker *it, const segment *member, const routine *code);
 /* Accepts NULL for the code, and no rows. */
 void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count);
+/* For the rows of the window in a mask, or all for NULL. It may overwrite the mask in the worker's notes. */
+void etho_run_member_mask(worker *it, const segment *member, const routine *code, const uint64_t *mask);
+/* Runs just that code, even if the world is being watched. */
+void etho_run_listed(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count);
 
 /* Copies the rows whose bit in the table's `bits` is `wanted`, and returns how many. `to` may be `rows`. */
 static inline uint32_t select_rows(const worker *at, const uint64_t *bits, bool wanted, const uint16_t *rows,

@@ -1,4 +1,5 @@
 /* Creating and destroying a world. */
+#include "etho/probe.h"
 #include "run/api/journal.h"
 #include "run/space/fields.h"
 #include "run/space/searches.h"
@@ -115,6 +116,7 @@ static void free_lists(etho_world *world) {
 void etho_world_destroy(etho_world *world) {
     if (!world || world->busy) return;
     noted(world, ETHO_OK, (host_input){.sort = HOST_ENDS});
+    etho_probe_stop(world);
     float_mode host_mode = etho_enter(world);
     etho_abort_host_nodes(world);
     etho_hosts_free(world);

@@ -1,6 +1,7 @@
 /* Copying the state of a world, as it lies, into another of the same programs. Its twin is what stands for something in
  * the other world. */
 #include "run/api/posts.h"
+#include "run/debugger/hooks.h"
 #include "run/storage/holds.h"
 #include "store/shell.h"
 
@@ -277,6 +278,7 @@ etho_status etho_take_state(etho_world *world, etho_world *from) {
     etho_loans_end(world);
     if (!granted(world, etho_holds_end_all(world))) return etho_fail_memory(world);
     etho_hosts_forget(world);
+    etho_debugger_forget(world);
     if (etho_same_units(world, from))
         return granted(world, etho_copy_state(world, from) && etho_shell_ready(world)) ? ETHO_OK
                                                                                        : etho_fail_memory(world);

@@ -1,5 +1,6 @@
 #include "store/shell.h"
 
+#include "run/debugger/hooks.h"
 #include "run/space/searches.h"
 
 etho_world_def etho_quiet_def(const etho_allocator *allocator) {
@@ -189,6 +190,7 @@ void etho_adopt(etho_world *world, etho_world *other) {
     swap_bytes(world, other, END_OF(posts), sizeof *world);
     SWAP_MEMBER(world, other, busy);
     SWAP_MEMBER(world, other, journal);
+    SWAP_MEMBER(world, other, debugger);
     SWAP_MEMBER(world, other, texts.lock);
     SWAP_MEMBER(world, other, hosts.lock);
     SWAP_MEMBER(world, other, faults);
@@ -197,4 +199,5 @@ void etho_adopt(etho_world *world, etho_world *other) {
     mend_pointers(world);
     mend_pointers(other);
     etho_discard(other);
+    etho_debugger_forget(world);
 }

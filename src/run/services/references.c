@@ -34,24 +34,30 @@ static void report_unreadable(worker *with, const site *at, const uint16_t *rows
     etho_fault_report(with->world, at->source, worker_agent(with, first), faults, message);
 }
 
-void etho_serve_read(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
-    const site_link *link = link_of_site(with->unit, at);
+bool etho_read_frozen(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
+                      uint32_t count) {
     space result = space_at(with, at->result);
     uint32_t *ok = space_at(with, at->ok).words;
     value_type type = at->variable->type;
     bool all_read = true;
     for (uint32_t i = 0; i < count; i++) {
         location other = locate(with->world, target_of(with, at, rows[i]));
-        const segment *home = other.table ? find_segment(other.table, link->home) : NULL;
+        const segment *home = other.table ? find_segment(other.table, from) : NULL;
         bool readable = home && (home->in_kind || bit_at(home->frozen_rows, other.row));
         if (readable) {
-            const uint32_t *frozen = segment_column(home, link->frozen_word) + other.row;
+            const uint32_t *frozen = segment_column(home, frozen_word) + other.row;
             copy_words(result.words + rows[i], result.stride, frozen, home->stride, used_words(type, frozen));
         }
         ok[rows[i]] = readable;
         all_read &= readable;
     }
-    if (!all_read) report_unreadable(with, at, rows, count);
+    return all_read;
+}
+
+void etho_serve_read(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    const site_link *link = link_of_site(with->unit, at);
+    if (!etho_read_frozen(with, at, link->home, link->frozen_word, rows, count))
+        report_unreadable(with, at, rows, count);
 }
 
 void etho_serve_is(worker *with, const site *at, const uint16_t *rows, uint32_t count) {

@@ -76,6 +76,7 @@ void etho_serve(runner *in, const site *at, const uint16_t *rows, uint32_t count
         [SERVE_TAKE] = etho_serve_queued,
         [SERVE_CLAIM] = etho_serve_queued,
         [SERVE_HOST] = etho_serve_host,
+        [SERVE_PROBE] = etho_serve_probe,
     };
     if (count) services[at->service]((worker *)in, at, rows, count);
 }

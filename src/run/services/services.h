@@ -11,7 +11,7 @@ service_function etho_serve_text_order, etho_serve_text_number;
 service_function etho_serve_self, etho_serve_live, etho_serve_read, etho_serve_is, etho_serve_has, etho_serve_heard;
 service_function etho_serve_field, etho_serve_write, etho_serve_fill;
 service_function etho_serve_tally, etho_serve_find, etho_serve_next, etho_serve_draw;
-service_function etho_serve_queued, etho_serve_host;
+service_function etho_serve_queued, etho_serve_host, etho_serve_probe;
 
 /* The runner's `serve`. */
 void etho_serve(runner *in, const site *at, const uint16_t *rows, uint32_t count);
@@ -28,6 +28,10 @@ static inline uint64_t target_of(const worker *in, const site *at, uint32_t row)
     space target = space_at(in, at->target);
     return read_wide(target.words + row, target.stride);
 }
+
+/* Does SERVE_READ from the frozen copy at that word, and reports no fault. False if any row failed. */
+bool etho_read_frozen(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
+                      uint32_t count);
 
 /* The pieces of a text, as one row has them. It stops after MAX_TEXT_BYTES. */
 struct printer;

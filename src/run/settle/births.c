@@ -36,8 +36,7 @@ static void run_newborns(worker *with, const job *window, const segment *member,
     const routine *code = member->link->owner->routines[at];
     uint32_t count = code ? mask_newborns(with, window, bits) : 0;
     if (!count) return;
-    etho_bind(with, member, code);
-    etho_run_mask(&with->runner, code, window->rows, count == window->rows ? NULL : with->notes.mask);
+    etho_run_member_mask(with, member, code, count == window->rows ? NULL : with->notes.mask);
 }
 
 static void restore_copies(const etho_world *world, table *in, uint32_t row, const uint32_t *copy,

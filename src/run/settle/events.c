@@ -94,7 +94,8 @@ static const routine *sole_handler(const worker *at, const event_link *sent, uin
 void etho_carry_out_events_in_turn(worker *with, event_link *sent, letter *letters, uint32_t count) {
     uint16_t row = letters[0].row;
     etho_carry_out_event(with, sent, letters, &row, 1);
-    const routine *code = count > 1 && !sent->event->merged ? sole_handler(with, sent, row) : NULL;
+    bool can_repeat = count > 1 && !sent->event->merged && !with->world->debugger;
+    const routine *code = can_repeat ? sole_handler(with, sent, row) : NULL;
     if (!code) {
         for (uint32_t i = 1; i < count; i++) etho_carry_out_event(with, sent, letters + i, &row, 1);
         return;

@@ -1,6 +1,7 @@
 /* Searches that give tallies. The neighbours of many askers are laid end to end, each asker's from the start of a
  * block; bulk code runs over them all; and the blocks are added to their askers' partial sums. So a sum's order follows
  * from the cells alone, and not from who else is in the batch. */
+#include "run/debugger/hooks.h"
 #include "run/space/searches.h"
 #include "run/storage/prefetch.h"
 
@@ -196,10 +197,12 @@ static void answer_ahead(void *context, size_t index, uint32_t worker_index) {
     const ahead_task *task = context;
     searcher *with = etho_searcher(&task->world->workers[worker_index], task->world->base);
     if (!with) return;
+    etho_debugger_start_clock(&task->world->workers[worker_index]);
     tallying it;
     open_tallying(&it, with, task->search, task->among);
     uint32_t first = (uint32_t)index * ASKERS_A_TASK, end = MIN(first + ASKERS_A_TASK, task->among->count);
     for (; first < end; first += MAX_ASKERS) answer_batch(&it, task->words, first, MIN(end - first, MAX_ASKERS));
+    etho_debugger_charge_search(&task->world->workers[worker_index], task->search);
 }
 
 /* Not for addons, whose work must stay within their limits. */

@@ -30,15 +30,28 @@ static text *add_text(etho_world *world, const char *bytes, size_t length, uint6
     return all->by_number.items[all->first_free] = made;
 }
 
+static text *find_text(const text_table *in, const char *bytes, size_t length, uint64_t hash) {
+    text *found = key_get(&in->by_content, hash);
+    while (found && (found->length != length || memcmp(found->bytes, bytes, length) != 0)) {
+        found = (text *)found->by_content.next;
+    }
+    return found;
+}
+
+uint32_t etho_text_number_of(etho_world *world, const char *bytes, size_t length) {
+    if (!length) return 0;
+    etho_mutex_lock(&world->texts.lock);
+    const text *found = find_text(&world->texts, bytes, length, hash_text(0, bytes, length));
+    etho_mutex_unlock(&world->texts.lock);
+    return found ? found->number : UINT32_MAX;
+}
+
 bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint32_t *number) {
     *number = 0;
     if (!length) return true;
     uint64_t hash = hash_text(0, bytes, length);
     etho_mutex_lock(&world->texts.lock);
-    text *found = key_get(&world->texts.by_content, hash);
-    while (found && (found->length != length || memcmp(found->bytes, bytes, length) != 0)) {
-        found = (text *)found->by_content.next;
-    }
+    text *found = find_text(&world->texts, bytes, length, hash);
     if (!found) found = add_text(world, bytes, length, hash);
     if (found) *number = found->number;
     etho_mutex_unlock(&world->texts.lock);

@@ -21,6 +21,8 @@ static inline bool texts_are_due(const text_table *it, uint64_t tick) {
 /* These give false when memory is refused. The base program's literals come first, so that their numbers hold. */
 bool etho_texts_start(etho_world *world);
 bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint32_t *number);
+/* Adds nothing. UINT32_MAX if there is no such text. */
+uint32_t etho_text_number_of(etho_world *world, const char *bytes, size_t length);
 /* It ends with a zero byte and lasts until the next collection. A number that is not in use gives "". */
 text_literal etho_text_at(etho_world *world, uint32_t number);
 /* Whether so much text is held that a program's code may make no more. */
