@@ -50,7 +50,8 @@ static bool explain_name(etho_analysis *a, const reading *in, size_t i, etho_ter
     else
         etho_each_word(places_of(in, i), try_term, &search);
     *term = search.found;
-    return term->name;
+    bool is_second_keyword = i && keyword_at(in, i) && keyword_at(in, i - 1) && etho_item_start(in, i) == i - 1;
+    return term->name || (is_second_keyword && explain_name(a, in, i - 1, term));
 }
 
 static bool explain_use(etho_analysis *a, span named_at, etho_term *term) {

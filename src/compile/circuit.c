@@ -2,6 +2,7 @@
 #include "compile/circuit.h"
 
 #include "compile/graph.h"
+#include "compile/trace_marks.h"
 
 /* The levels that a call of a named circuit counts for, as it takes much of the compiler's stack. */
 enum { CIRCUIT_CALL_DEPTH = 4 };
@@ -13,6 +14,7 @@ typedef struct signal_line {
     local_name *name;
     local *local;
     bool is_typed; /* Before its driver is compiled. */
+    node *built;
 } signal_line;
 
 /* An argument of a named circuit. It is compiled once all signals have types, so it may feed back from the result. */
@@ -37,7 +39,8 @@ static void declare_signal(compiler *c, circuit_scope *scope, const ast_stmt *li
         COMPLAIN(c, line->name.at, "'%s' is driven twice in this circuit", line->name.text);
         return;
     }
-    signal_line declared = {line, line->value ? line : NULL, etho_bind_name(c, line->name.text, NULL), NULL, false};
+    signal_line declared = {
+        .written = line, .driver = line->value ? line : NULL, .name = etho_bind_name(c, line->name.text, NULL)};
     uint32_t *index = ARENA_NEW(c->nodes, uint32_t, 1);
     if (!declared.name || !index || !ARENA_PUSH(c->nodes, scope->signals, declared)) return;
     note_declaration(c, line->name);
@@ -141,9 +144,9 @@ static void compile_signal(compiler *c, circuit_scope *scope, signal_line *line)
     const expr *value = line->is_typed ? typed_signal_value(c, line) : etho_expression(c, line->driver->value);
     if (!line->is_typed && value) give_type(c, scope, line, value->type);
     if (line->written->kind == STMT_LET)
-        etho_add_wire(c, scope->wiring, line->local, value, name);
+        line->built = etho_add_wire(c, scope->wiring, line->local, value, name);
     else
-        etho_add_driver(c, scope->wiring, line->name->value, value, name);
+        line->built = etho_add_driver(c, scope->wiring, line->name->value, value, name);
 }
 
 static void compile_signals(compiler *c, circuit_scope *scope) {
@@ -179,7 +182,7 @@ static void compile_driver(compiler *c, const circuit_scope *scope, const ast_st
     start_line(c, hash_name(~scope->key, name.text), line->at);
     const expr *target = etho_target(c, line->target, false);
     const expr *value = etho_expect(c, line->value, target ? target->type : (value_type){0});
-    etho_add_driver(c, scope->wiring, target, value, name);
+    etho_mark_line(c, line, etho_add_driver(c, scope->wiring, target, value, name));
 }
 
 /* The list grows as it is read, where an argument holds another call. */
@@ -200,6 +203,8 @@ static const expr *compile_lines(compiler *c, wiring *into, const ast_stmt *line
     c->in.circuit = &scope;
     declare_signals(c, &scope, lines);
     compile_signals(c, &scope);
+    for (size_t i = 0; i < scope.signals.count; i++)
+        etho_mark_line(c, scope.signals.items[i].driver, scope.signals.items[i].built);
     for (const ast_stmt *line = lines; line; line = line->next) {
         if (line->kind == STMT_ASSIGN && !block_driven_by(&scope, line)) compile_driver(c, &scope, line);
     }

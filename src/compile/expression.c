@@ -1,6 +1,7 @@
 /* Expressions by their form: literals, lists, choices and durations. */
 #include "compile/expression.h"
 #include "base/numbers.h"
+#include "compile/trace_marks.h"
 
 static bool is_hex(const char *digits) { return digits[0] == '0' && digits[1] == 'x'; }
 
@@ -135,7 +136,7 @@ const expr *etho_open_expression(compiler *c, const ast_expr *written) {
     source_place outer = c->place;
     etho_move_to(c, written->kind == AST_BINARY ? written->name.at : written->at);
     c->depth++;
-    const expr *value = etho_depth_fits(c, 1) ? by_form(c, written) : NULL;
+    const expr *value = etho_depth_fits(c, 1) ? etho_mark_value(c, written, by_form(c, written)) : NULL;
     if (is_indexing(c) && value) etho_index_code(c, written->at, value->type);
     c->depth--;
     c->place = outer;

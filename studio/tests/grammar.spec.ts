@@ -11,9 +11,14 @@ const read = (path: string): string => readFileSync(join(ROOT, path), "utf8");
 let grammar: IGrammar;
 
 test.beforeAll(async () => {
-    await oniguruma.loadWASM(readFileSync(createRequire(import.meta.url).resolve("vscode-oniguruma/release/onig.wasm")));
+    await oniguruma.loadWASM(
+        readFileSync(createRequire(import.meta.url).resolve("vscode-oniguruma/release/onig.wasm")),
+    );
     const raw = textmate.parseRawGrammar(read("editors/vscode/etho.tmLanguage.json"), "etho.json");
-    const registry = new textmate.Registry({ onigLib: Promise.resolve(oniguruma), loadGrammar: () => Promise.resolve(raw) });
+    const registry = new textmate.Registry({
+        onigLib: Promise.resolve(oniguruma),
+        loadGrammar: () => Promise.resolve(raw),
+    });
     grammar = await registry.addGrammar(raw);
 });
 
@@ -22,7 +27,10 @@ function scoped(line: string): [string, string][] {
     return grammar
         .tokenizeLine(line, textmate.INITIAL)
         .tokens.filter(({ scopes }) => scopes.length > 1)
-        .map(({ startIndex, endIndex, scopes }) => [line.slice(startIndex, endIndex), scopes[scopes.length - 1].split(".", 2).join(".")]);
+        .map(({ startIndex, endIndex, scopes }) => [
+            line.slice(startIndex, endIndex),
+            scopes[scopes.length - 1].split(".", 2).join("."),
+        ]);
 }
 
 test("each word of the lexer is marked where it is a keyword", () => {
@@ -37,7 +45,8 @@ test("each word of the lexer is marked where it is a keyword", () => {
 });
 
 test("the same words are plain where they name variables", () => {
-    const keywords = (line: string): string[] => scoped(line).flatMap(([text, scope]) => (/^(keyword.control|storage)/.test(scope) ? [text] : []));
+    const keywords = (line: string): string[] =>
+        scoped(line).flatMap(([text, scope]) => (/^(keyword.control|storage)/.test(scope) ? [text] : []));
     expect(keywords("score += state.size * weight; at.x = times")).toEqual([]);
     expect(keywords("var rate = 1; check score > rate")).toEqual(["var", "check"]);
 });

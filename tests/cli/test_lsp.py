@@ -155,6 +155,7 @@ def test_every_built_in_function_is_offered(editor):
         ("on tick { log cl‸amp(1, 2, 3) }", "clamp(x, low, high)"),
         ("tree { ‸Hide(1) }", "tree Hide(speed: float)"),
         ("tree { w‸ait until true }", "wait until"),
+        ("tree { reactive seq‸uence { } }", "reactive sequence"),
         ("circuit { block ‸late = lives > 0 }", "late: bool"),
     ],
 )

@@ -40,5 +40,11 @@ export const completion = [
         ]),
     ),
     // The engine lists the nearest in scope first, and that order stands among equal matches.
-    autocompletion({ override: [completions], icons: false, defaultKeymap: false, compareCompletions: () => 0 }),
+    autocompletion({
+        override: [completions],
+        icons: false,
+        defaultKeymap: false,
+        interactionDelay: 0,
+        compareCompletions: () => 0,
+    }),
 ];
