@@ -9,6 +9,7 @@
 #include "etho/edit.h"
 #include "etho/host_node.h"
 #include "etho/pace.h"
+#include "etho/probe.h"
 #include "etho/program.h"
 #include "etho/recording.h"
 #include "etho/registry.h"
