@@ -8,7 +8,7 @@ from typing import Any
 from ._native import ffi, lib
 from .errors import EthoError, StateError, check, text_of
 from .messages import encode_event, starting_values
-from .names import listed, variables_of
+from .names import listed
 from .values import Encoder, Reference, bits_of, decode, whole
 
 
@@ -46,7 +46,7 @@ class Agent(Reference):
     def keys(self) -> list[str]:
         """The names of the variables of its kind, so that `dict(agent)` has their values."""
         with self._session.idle():
-            return list(variables_of(self._session, self._kind()))
+            return list(self._session.names.variables(self._session, self._kind()))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys())

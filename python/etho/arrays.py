@@ -10,6 +10,8 @@ from __future__ import annotations
 import sys
 import warnings
 import weakref
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,13 +67,14 @@ class Lease:
         if variable.sort in PARTS:
             self.strides += (ffi.cast("char *", column.parts[1]) - self.start,)
             self.size += (self.shape[1] - 1) * self.strides[1]
-        self.views: weakref.WeakValueDictionary[int, Column] = weakref.WeakValueDictionary()
+        self.views: dict[int, weakref.ref[Column]] = {}
+        self.buffer: Callable[[], Any] = lambda: None  # A weak reference to the base of all the views.
         self.last_seen: bytes | None = None
         self.due = 0
 
     def track(self, view: Column) -> Column:
         view._lease = self
-        self.views[id(view)] = view
+        self.views[id(view)] = weakref.ref(view, partial(self.views.pop, id(view)))
         return view
 
     def view(self, buffer: Any) -> Column:
@@ -79,7 +82,7 @@ class Lease:
 
     def freeze(self) -> list[Column]:
         """Returns the views that were writable."""
-        views = (reference() for reference in self.views.valuerefs())
+        views = (reference() for reference in list(self.views.values()))
         writable = [view for view in views if view is not None and view.flags.writeable]
         for view in writable:
             view.flags.writeable = False
@@ -98,27 +101,26 @@ class Leases:
     """All the arrays of one world. Arrays may be freed on any thread, at any time."""
 
     def __init__(self) -> None:
-        self.live: dict[Lease, None] = {}
+        self.live: dict[Lease, object] = {}  # With the kind and the variable of each.
         self.suspects: dict[Lease, None] = {}
-        self._buffers: weakref.WeakValueDictionary[Any, Any] = weakref.WeakValueDictionary()
-        self._by_key: weakref.WeakValueDictionary[Any, Lease] = weakref.WeakValueDictionary()
         self.lost: str | None = None
         self._calls = 0
         self._closed = False
 
     def array(self, world: Any, kind: int, handle: tuple[int, int], variable: Variable) -> Array:
         key = (kind, handle)
-        buffer, lease = self._buffers.get(key), self._by_key.get(key)
-        if buffer is not None and lease in self.live:
-            return lease.view(buffer)
+        for lease, its_key in list(self.live.items()):
+            if its_key == key and (buffer := lease.buffer()) is not None:
+                return lease.view(buffer)
         column, hold = ffi.new("etho_column *"), ffi.new("etho_hold **")
         check(lib.etho_hold_column(world, (kind,), handle, column, hold), lib.etho_world_error(world))
         if not column.count:
             dtype = np.bool_ if variable.sort is Sort.BOOL else STORED[variable.sort]
             return np.empty((0, *PARTS.get(variable.sort, ())), dtype)
-        made = self._by_key[key] = Lease(f"{variable.owner}.{variable.name}", variable, column, hold[0])
-        self.live[made] = None
-        buffer = self._buffers[key] = ffi.buffer(ffi.gc(made.start, lambda _: self._forget(made)), made.size)
+        made = Lease(f"{variable.owner}.{variable.name}", variable, column, hold[0])
+        self.live[made] = key
+        buffer = ffi.buffer(ffi.gc(made.start, lambda _: self._forget(made)), made.size)
+        made.buffer = weakref.ref(buffer)
         return made.view(buffer)
 
     def freeze(self) -> list[Column]:
@@ -149,7 +151,7 @@ class Leases:
         lease.freeze()
         lease.last_seen = lease.contents()
         self.suspects[lease] = None
-        if self.live.pop(lease, True):  # Its last view was freed meanwhile.
+        if self.live.pop(lease, None) is None:  # Its last view was freed meanwhile.
             self.suspects.pop(lease, None)
 
     def _forget(self, lease: Lease) -> None:

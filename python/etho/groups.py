@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, overload
 
 import numpy as np
@@ -13,9 +14,10 @@ from numpy.typing import NDArray
 from ._native import ffi, lib
 from .agent import Agent
 from .errors import MismatchError
-from .messages import encode_event
-from .names import Slot, variables_of
+from .messages import encode_event, starting_values
+from .names import Slot
 from .series import (
+    PARTS,
     Array,
     as_stored,
     decode_series,
@@ -28,7 +30,7 @@ from .series import (
     read_only,
 )
 from .session import Session
-from .values import Encoder, Variable, bits_of, decode
+from .values import NO_ID, Encoder, Sort, Variable, bits_of
 
 Ids = NDArray[np.int64]
 
@@ -38,6 +40,7 @@ class Group(ABC):
 
     `group["x"]` has a variable of each agent. It is the world's own memory where that is possible, and else a
     read-only copy; `group["x"] = values` works for both. `group[0]` is an Agent, and a slice or mask gives Agents.
+    `send`, `attach`, `detach` and `destroy` pass over agents that are gone.
     """
 
     def __init__(self, session: Session) -> None:
@@ -64,7 +67,7 @@ class Group(ABC):
     @property
     def variables(self) -> dict[str, Variable]:
         with self._session.idle():
-            return variables_of(self._session, self._kind())
+            return self._session.names.variables(self._session, self._kind())
 
     def keys(self) -> list[str]:
         return list(self.variables)
@@ -106,6 +109,24 @@ class Group(ABC):
             encoded = encode_series(encoder, variable, values, count) if each else [encoder.value(variable, values)]
             session.call(lib.py_scatter, pointer("int64_t", self.ids), count, handle, encoded, each)
 
+    def attach(self, behaviour: str, /, **values: Any) -> None:
+        """Attaches it to each agent in turn, with the same values."""
+        session, encoder = self._session, Encoder(self._session)
+        with session.idle():
+            handle = session.names.owner(session, "behaviour", behaviour)
+            arguments = starting_values(encoder, session, handle, values)
+            session.act(lib.py_attach, pointer("int64_t", self.ids), len(self), (handle,), arguments, len(arguments))
+
+    def detach(self, behaviour: str, /) -> None:
+        session = self._session
+        with session.idle():
+            handle = session.names.owner(session, "behaviour", behaviour)
+            session.act(lib.py_detach, pointer("int64_t", self.ids), len(self), (handle,))
+
+    def destroy(self) -> None:
+        with self._session.idle():
+            self._session.act(lib.py_destroy, pointer("int64_t", self.ids), len(self))
+
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each agent, by id."""
         from .frames import to_pandas
@@ -123,15 +144,24 @@ class Group(ABC):
 
     def _gather(self, slot: Slot) -> Array:
         session, ids, (handle, variable) = self._session, self.ids, slot
-        if variable.capacity:
-            value, lists = ffi.new("etho_value *"), []
-            for id in ids.tolist():
-                session.call(lib.etho_get, (bits_of(id),), handle, value)
-                lists.append(decode(session, value))
-            return objects(lists)
-        values = empty_values(variable.sort, len(ids))
-        session.call(lib.py_gather, pointer("int64_t", ids), len(ids), handle, pointer("etho_value", values.view("u1")))
-        return decode_series(variable.sort, values)
+        values, lengths = (
+            empty_values(variable.sort, len(ids) * (variable.capacity or 1)),
+            np.empty(len(ids), np.uint32),
+        )
+        places = pointer("etho_value", values.view(np.uint8)), pointer("uint32_t", lengths)
+        session.call(lib.py_gather, pointer("int64_t", ids), len(ids), handle, *places)
+        if not variable.capacity:
+            return decode_series(variable.sort, values)
+        items = iter(self._as_items(variable, decode_series(variable.sort, values[: lengths.sum()]).tolist()))
+        return objects([tuple(islice(items, length)) for length in lengths.tolist()])
+
+    def _as_items(self, variable: Variable, stored: list[Any]) -> list[Any]:
+        """The items of lists are as a single agent gives them."""
+        if variable.sort is Sort.ENUM:
+            return [variable.members[index] for index in stored]
+        if variable.sort is Sort.AGENT:
+            return [None if id == NO_ID else Agent(self._session, id) for id in stored]
+        return list(map(tuple, stored)) if variable.sort in PARTS else stored
 
 
 def _kind_column(session: Session, kind: int, slot: Slot) -> Array | None:
@@ -230,13 +260,7 @@ class Agents(Group):
         session, encoder = self._session, Encoder(self._session)
         with session.idle():
             message = encode_event(encoder, session, event, fields, named)
-            for id in self.ids.tolist():
-                session.call(lib.etho_send, (bits_of(id),), *message)
-
-    def destroy(self) -> None:
-        """Destroys those that are alive, in order."""
-        with self._session.idle():
-            self._session.act(lib.py_destroy, pointer("int64_t", self.ids), len(self))
+            session.call(lib.py_send, pointer("int64_t", self.ids), len(self), *message)
 
     def __repr__(self) -> str:
         return f"<{len(self)} etho.Agents>"

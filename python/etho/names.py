@@ -38,6 +38,7 @@ class Names:
     def __init__(self) -> None:
         self._owners: dict[tuple[str, str, int | None], int] = {}
         self._slots: dict[tuple[int, str], Slot] = {}
+        self._variables: dict[int, dict[str, Variable]] = {}
         self._events: dict[str, Message] = {}
 
     def owner(self, session: Session, sort: str, name: str, addon: int | None = None) -> int:
@@ -60,6 +61,11 @@ class Names:
             known = self._slots[owner, name] = _describe_slot(session, found[0])
         return known
 
+    def variables(self, session: Session, kind: int) -> dict[str, Variable]:
+        if kind not in self._variables:
+            self._variables[kind] = _list_variables(session, kind)
+        return dict(self._variables[kind])
+
     def event(self, session: Session, name: str) -> Message:
         if name not in self._events:
             found = ffi.new("etho_event *")
@@ -76,7 +82,7 @@ def _describe_slot(session: Session, handle: Any) -> Slot:
     return Slot((handle.owner, handle.index), describe(info, tuple(text_of(members[0][i]) for i in range(count[0]))))
 
 
-def variables_of(session: Session, kind: int) -> dict[str, Variable]:
+def _list_variables(session: Session, kind: int) -> dict[str, Variable]:
     """By their plain names; by `Owner.name` where an earlier one has that name, or it is ambiguous."""
     handles = listed("etho_variable", lib.etho_kind_variables, session.world, (kind,))
     found, variables = ffi.new("etho_variable *"), {}

@@ -48,6 +48,8 @@ def has_column(variable: Variable) -> bool:
 def _depth(value: Any) -> int:
     if isinstance(value, int | float | str | bytes) or not hasattr(value, "__len__"):
         return 0
+    if hasattr(value, "_session"):  # A group of agents.
+        return 1
     if (hasattr(value, "dtype") and value.dtype.kind != "O") or getattr(value, "ndim", None) == 0:
         return np.ndim(value)
     return 1 + _depth(next(iter(value), None))

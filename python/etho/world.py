@@ -74,7 +74,7 @@ class World(Scope):
         session = self._session
         if type(ticks) is not int or not 0 <= ticks <= _MOST:
             ticks = whole(ticks, 0, _MOST, "the number of ticks")
-        with session.idle():
+        with session.idle() if session.refusal else session.lock:  # A call less, on the path that is timed most.
             inbox = session.inbox
             if inbox.logs or inbox.events:
                 inbox.logs, inbox.events = [], []

@@ -43,10 +43,17 @@ int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks) {
 
 static etho_agent agent_of(int64_t id) { return etho_agent_from_id((uint64_t)id); }
 
-etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values) {
-    etho_status status = ETHO_OK;
-    for (size_t i = 0; !status && i < count; i++) status = etho_get(world, agent_of(ids[i]), variable, &values[i]);
-    return status;
+etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,
+                      uint32_t *lengths) {
+    for (size_t i = 0; i < count; i++) {
+        etho_status status = etho_get(world, agent_of(ids[i]), variable, values);
+        if (status) return status;
+        etho_value got = *values;
+        lengths[i] = got.sort == ETHO_LIST ? got.as.list.count : 1;
+        for (uint32_t k = 0; got.sort == ETHO_LIST && k < lengths[i]; k++) values[k] = got.as.list.items[k];
+        values += lengths[i];
+    }
+    return ETHO_OK;
 }
 
 etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho_variable variable,
@@ -59,12 +66,31 @@ etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho
     return status;
 }
 
+/* The body of a function that makes a call for each living `agent` among its ids. */
+#define FOR_THE_LIVING(call)                           \
+    etho_status status = ETHO_OK;                      \
+    for (size_t i = 0; !status && i < count; i++) {    \
+        etho_agent agent = agent_of(ids[i]);           \
+        if (etho_alive(world, agent)) status = (call); \
+    }                                                  \
+    return status
+
 etho_status py_destroy(etho_world *world, const int64_t *ids, size_t count) {
-    etho_status status = ETHO_OK;
-    for (size_t i = 0; !status && i < count; i++) {
-        if (etho_alive(world, agent_of(ids[i]))) status = etho_destroy(world, agent_of(ids[i]));
-    }
-    return status;
+    FOR_THE_LIVING(etho_destroy(world, agent));
+}
+
+etho_status py_send(etho_world *world, const int64_t *ids, size_t count, etho_event event,
+                    const etho_argument *arguments, uint32_t argument_count) {
+    FOR_THE_LIVING(etho_send(world, agent, event, arguments, argument_count));
+}
+
+etho_status py_attach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour,
+                      const etho_argument *arguments, uint32_t argument_count) {
+    FOR_THE_LIVING(etho_attach(world, agent, behaviour, arguments, argument_count, NULL));
+}
+
+etho_status py_detach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour) {
+    FOR_THE_LIVING(etho_detach(world, agent, behaviour));
 }
 
 void py_alive(const etho_world *world, const int64_t *ids, size_t count, bool *alive) {

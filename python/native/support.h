@@ -19,11 +19,17 @@ enum { PY_ATTENTION = -1 };
  * Python to handle signals. */
 int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks);
 
-/* Agents are given by id. */
-etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values);
+/* Agents are given by id. The items of lists are gathered one after another, and `lengths` gets how many each has. */
+etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,
+                      uint32_t *lengths);
 etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho_variable variable,
                        const etho_value *values, size_t step);
 etho_status py_destroy(etho_world *world, const int64_t *ids, size_t count);
+etho_status py_send(etho_world *world, const int64_t *ids, size_t count, etho_event event,
+                    const etho_argument *arguments, uint32_t argument_count);
+etho_status py_attach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour,
+                      const etho_argument *arguments, uint32_t argument_count);
+etho_status py_detach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour);
 void py_alive(const etho_world *world, const int64_t *ids, size_t count, bool *alive);
 /* The bits of the agent's kind, or 0. */
 uint64_t py_kind_of(etho_world *world, uint64_t agent);

@@ -131,6 +131,21 @@ def test_attach_and_detach(world):
         units["Tank.fuel"]
     units[0].detach("Tank")
     assert units[0].behaviours == []
+    world["Unit"].attach("Tank", fuel=2)
+    assert units["Tank.fuel"].tolist() == [2, 2]
+    units.detach("Tank")
+    assert units[1].behaviours == []
+
+
+def test_the_lists_of_a_group_are_those_of_its_agents():
+    lists = {"text": ["a", "b"], "E": ["y"], "agent": [None, 1], "vec2": [(1, 2)], "bool": [True], "double": [0.1]}
+    members = "; ".join(f"var of_{name}: list<{name}, 2>" for name in lists)
+    world = etho.World(etho.compile(f"enum E {{ x, y }}\nagent A {{ {members} }}"))
+    agents = world.spawn("A", 3)
+    for name, items in lists.items():
+        agents[f"of_{name}"] = [items, [], items[:1]]
+        assert agents[f"of_{name}"].tolist() == [agent[f"of_{name}"] for agent in agents]
+        assert len(agents[f"of_{name}"][0]) == len(items)
 
 
 def test_events_go_both_ways_and_all_ticks_of_a_step_are_kept(world):
