@@ -5,18 +5,18 @@
 #include "etho/agent.h"
 
 /* Keeps the memory of a column from being freed, even by the end of its world. */
-typedef struct etho_hold etho_hold;
+typedef struct etho_column_hold etho_column_hold;
 
 /* As etho_get_column, and it may move the columns that that gave. `*hold` is NULL if the kind has no agents. A number
  * that is written to a held enum, and is no member, is a fault. */
 ETHO_API etho_status etho_hold_column(etho_world *world, etho_kind kind, etho_variable variable, etho_column *column,
-                                      etho_hold **hold);
+                                      etho_column_hold **hold);
 /* Call this after whatever ends a column of etho_get_column, and after starting a recording. ETHO_OK: the column is
  * valid again. ETHO_ERR_GONE: agents of the kind were born or destroyed, or their storage was replaced; the world will
  * not touch that memory again, and each item is an earlier value of the agent that it stood for. */
-ETHO_API etho_status etho_hold_renew(etho_world *world, etho_hold *hold);
+ETHO_API etho_status etho_hold_renew(etho_world *world, etho_column_hold *hold);
 /* On any thread, at any time. Accepts NULL. */
-ETHO_API void etho_hold_release(etho_hold *hold);
+ETHO_API void etho_hold_release(etho_column_hold *hold);
 /* Where a living agent is in the columns of its kind, while one of them is valid. */
 ETHO_API etho_status etho_column_index(etho_world *world, etho_agent agent, size_t *index);
 /* The reverse. It may move the columns of etho_get_column, but not those that are held. */

@@ -112,7 +112,7 @@ class Leases:
         for lease, its_key in list(self.live.items()):
             if its_key == key and (buffer := lease.buffer()) is not None:
                 return lease.view(buffer)
-        column, hold = ffi.new("etho_column *"), ffi.new("etho_hold **")
+        column, hold = ffi.new("etho_column *"), ffi.new("etho_column_hold **")
         check(lib.etho_hold_column(world, (kind,), handle, column, hold), lib.etho_world_error(world))
         if not column.count:
             dtype = np.bool_ if variable.sort is Sort.BOOL else STORED[variable.sort]

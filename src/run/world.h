@@ -28,7 +28,7 @@ typedef struct loan {
     const variable *variable;
     uint64_t *wide; /* NULL if the host has the column itself. */
     uint32_t count;
-    struct etho_hold *hold; /* If it is set, it owns `wide`. */
+    struct etho_column_hold *hold; /* If it is set, it owns `wide`. */
 } loan;
 
 /* What etho_post and etho_wake have received since the last step. */
@@ -91,7 +91,7 @@ struct etho_world {
     ARRAY(etho_value) values;
     ARRAY(uint32_t) words;
     ARRAY(site_argument) arguments;
-    ARRAY(struct etho_hold *) holds;          /* Those that have not ended. */
+    ARRAY(struct etho_column_hold *) holds;   /* Those that have not ended. */
     const struct start_column *start_columns; /* During etho_spawn_each. */
     uint32_t start_column_count;
     char error[256];

@@ -9,7 +9,7 @@ const char *const source =
 
 struct Held {
     etho_column column{};
-    etho_hold *hold = nullptr;
+    etho_column_hold *hold = nullptr;
     etho_status status;
 
     Held(World &world, const char *name)

@@ -72,7 +72,7 @@ void etho_loans_end(etho_world *world) {
     world->loans.count = 0;
 }
 
-static void share_with_hold(loan *lent, etho_hold *hold) {
+static void share_with_hold(loan *lent, etho_column_hold *hold) {
     if (!hold || lent->hold) return;
     reference_keep(&hold->references);
     lent->hold = hold;
@@ -87,7 +87,7 @@ static const loan *lend(etho_world *world, segment *in, const variable *of, uint
     const loan *known = find_loan(world, in, of);
     if (known) return known;
     if (!RESERVE(&world->allocator, world->loans, world->loans.count + 1)) return NULL;
-    etho_hold *hold = etho_hold_find(world, in, of);
+    etho_column_hold *hold = etho_hold_find(world, in, of);
     loan *made = &world->loans.items[world->loans.count];
     *made = (loan){in, of, hold ? hold->wide : NULL, count, NULL};
     if (is_wide(of->type.sort) && !made->wide) {
@@ -139,7 +139,7 @@ etho_status etho_get_column(etho_world *world, etho_kind kind, etho_variable han
 }
 
 etho_status etho_hold_column(etho_world *world, etho_kind kind, etho_variable handle, etho_column *column,
-                             etho_hold **hold) {
+                             etho_column_hold **hold) {
     if (hold) *hold = NULL;
     etho_status status = etho_get_column(world, kind, handle, column);
     if (!status && !hold) return etho_fail_null(world);
@@ -156,7 +156,7 @@ etho_status etho_hold_column(etho_world *world, etho_kind kind, etho_variable ha
     return ETHO_OK;
 }
 
-etho_status etho_hold_renew(etho_world *world, etho_hold *hold) {
+etho_status etho_hold_renew(etho_world *world, etho_column_hold *hold) {
     etho_status status = check_usable(world);
     if (status) return status;
     if (!hold) return etho_fail_null(world);

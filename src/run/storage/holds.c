@@ -6,7 +6,7 @@ static void drop_bequest(const etho_allocator *allocator, bequest *it) {
     etho_release(allocator, it, sizeof *it);
 }
 
-void etho_hold_release(etho_hold *hold) {
+void etho_hold_release(etho_column_hold *hold) {
     if (!hold || !reference_drop(&hold->references)) return;
     etho_allocator allocator = hold->allocator;
     if (hold->memory) drop_bequest(&allocator, hold->memory);
@@ -15,13 +15,13 @@ void etho_hold_release(etho_hold *hold) {
 }
 
 static void end_hold(etho_world *world, size_t index) {
-    etho_hold *ended = world->holds.items[index];
+    etho_column_hold *ended = world->holds.items[index];
     world->holds.items[index] = world->holds.items[--world->holds.count];
     ended->segment = NULL;
     etho_hold_release(ended);
 }
 
-bool etho_hold_is_current(const etho_hold *it) {
+bool etho_hold_is_current(const etho_column_hold *it) {
     const table *in = it->segment->table;
     if (segment_row_count(in->own) != it->count) return false;
     for (size_t word = 0; it->count < in->count && word < bit_words(it->count); word++) {
@@ -37,7 +37,7 @@ bool etho_has_current_hold(const etho_world *world, const table *of) {
     return false;
 }
 
-etho_hold *etho_hold_find(const etho_world *world, const segment *in, const variable *of) {
+etho_column_hold *etho_hold_find(const etho_world *world, const segment *in, const variable *of) {
     for (size_t i = 0; i < world->holds.count; i++) {
         if (world->holds.items[i]->segment == in && world->holds.items[i]->variable == of) return world->holds.items[i];
     }
@@ -54,11 +54,11 @@ static bequest *share_bequest(etho_world *world, const segment *of) {
     return it;
 }
 
-etho_hold *etho_hold_create(etho_world *world, segment *in, const variable *of, uint32_t count) {
+etho_column_hold *etho_hold_create(etho_world *world, segment *in, const variable *of, uint32_t count) {
     if (!RESERVE(&world->allocator, world->holds, world->holds.count + 1)) return NULL;
-    etho_hold *made = etho_allocate(&world->allocator, sizeof *made);
+    etho_column_hold *made = etho_allocate(&world->allocator, sizeof *made);
     if (!made) return NULL;
-    *made = (etho_hold){{1}, in, of, count, share_bequest(world, in), NULL, world->allocator};
+    *made = (etho_column_hold){{1}, in, of, count, share_bequest(world, in), NULL, world->allocator};
     if (made->memory) return world->holds.items[world->holds.count++] = made;
     etho_hold_release(made);
     return NULL;
@@ -67,7 +67,7 @@ etho_hold *etho_hold_create(etho_world *world, segment *in, const variable *of, 
 /* Moving a segment ends other holds too, so the list is begun again. */
 static bool end_holds(etho_world *world, const table *outdated_of) {
     for (size_t i = 0; i < world->holds.count;) {
-        etho_hold *each = world->holds.items[i];
+        etho_column_hold *each = world->holds.items[i];
         if (outdated_of && (each->segment->table != outdated_of || etho_hold_is_current(each))) {
             i++;
         } else if (each->wide || counter_get(&each->references) == 1) {
@@ -86,7 +86,7 @@ bool etho_holds_end_all(etho_world *world) { return end_holds(world, NULL); }
 bool etho_holds_inherit(etho_world *world, const segment *from, size_t bytes) {
     bool is_held = false;
     for (size_t i = world->holds.count; i--;) {
-        etho_hold *each = world->holds.items[i];
+        etho_column_hold *each = world->holds.items[i];
         if (each->segment != from) continue;
         is_held = true;
         each->memory->block = from->block;

@@ -12,7 +12,7 @@ typedef struct bequest {
     size_t bytes;
 } bequest;
 
-struct etho_hold {
+struct etho_column_hold {
     shared_counter references; /* The host's, a loan's, and until it ends that of the world's list. */
     segment *segment;          /* NULL once it has ended. */
     const variable *variable;
@@ -23,12 +23,12 @@ struct etho_hold {
 };
 
 /* Of one that has not ended: whether its rows are still all the living. */
-bool etho_hold_is_current(const etho_hold *it);
+bool etho_hold_is_current(const etho_column_hold *it);
 bool etho_has_current_hold(const etho_world *world, const table *of);
 /* NULL if that column is not held. */
-etho_hold *etho_hold_find(const etho_world *world, const segment *in, const variable *of);
+etho_column_hold *etho_hold_find(const etho_world *world, const segment *in, const variable *of);
 /* NULL when memory is refused. */
-etho_hold *etho_hold_create(etho_world *world, segment *in, const variable *of, uint32_t count);
+etho_column_hold *etho_hold_create(etho_world *world, segment *in, const variable *of, uint32_t count);
 
 /* These two give false when memory is refused. */
 bool etho_holds_end_outdated(etho_world *world, const table *of);
