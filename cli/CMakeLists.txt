@@ -1,6 +1,7 @@
 option(ETHO_MEDIA "Give the command pictures, movies and a window, where their libraries are found" ON)
 
-file(GLOB etho_cli_sources CONFIGURE_DEPENDS *.c btcpp/*.c commands/*.c common/*.c options/*.c run/*.c testing/*.c)
+file(GLOB etho_cli_sources CONFIGURE_DEPENDS
+    *.c authoring/*.c btcpp/*.c commands/*.c common/*.c options/*.c run/*.c testing/*.c)
 add_executable(etho_cli ${etho_cli_sources})
 etho_set_options(etho_cli)
 set_target_properties(etho_cli PROPERTIES OUTPUT_NAME etho RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -9,6 +10,12 @@ target_link_libraries(etho_cli PRIVATE etho::etho)
 if(TARGET etho::btcpp)
     target_compile_definitions(etho_cli PRIVATE ETHO_HAS_BTCPP)
     target_link_libraries(etho_cli PRIVATE etho::btcpp)
+endif()
+if(TARGET etho::inspector)
+    file(GLOB etho_studio_sources CONFIGURE_DEPENDS studio/*.c)
+    target_sources(etho_cli PRIVATE ${etho_studio_sources})
+    target_compile_definitions(etho_cli PRIVATE ETHO_HAS_INSPECTOR)
+    target_link_libraries(etho_cli PRIVATE etho::inspector)
 endif()
 
 # What is left out from here on has a stand-in in left_out.c, which tells the user what to install.

@@ -1,6 +1,7 @@
 /* Stands in for the parts of the command whose libraries were missing when it was built. */
 #include "pictures/camera.h"
 #include "pictures/image_file.h"
+#include "studio/studio.h"
 #include "window/play.h"
 
 #ifndef ETHO_HAS_PICTURES
@@ -24,5 +25,14 @@ const char *image_read(const char *path, image *read) { return (void)path, (void
 exit_status drive_in_window(simulation *run) {
     return console_error(run->io, EXIT_FAILED,
                          "this build has no window; install libsdl2-dev, libstb-dev and libgif-dev, and build again");
+}
+#endif
+
+#ifndef ETHO_HAS_INSPECTOR
+exit_status run_studio(console *io, const run_options *options) {
+    (void)options;
+    return console_error(io, EXIT_FAILED,
+                         "this build has no studio; run 'make studio', or install libcivetweb-dev, libjansson-dev and "
+                         "npm, and build again");
 }
 #endif

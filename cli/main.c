@@ -1,4 +1,5 @@
 /* Picks the command, and answers requests for help. */
+#include "authoring/authoring.h"
 #include "commands/commands.h"
 #include "common/plugins.h"
 #include "common/system.h"
@@ -23,8 +24,20 @@ static const command commands[] = {
      "  Escape  quit\n  F5      pause, or go on\n  F6      run one tick\n  F7      go back a second; needs --journal\n "
      " F11     fill the screen\n",
      command_play, describe_play},
+    {"studio", "FILE [OPTION...]", "Build and debug a program in the browser",
+     "The first line printed is the address to open.\n"
+     "FILE may have errors, be BehaviorTree.CPP XML, or not exist yet.\n",
+     command_studio, describe_studio},
     {"check", "FILE...", "Compile programs and report their errors",
      "Prints nothing if all is well. Takes BehaviorTree.CPP XML too.\n", command_check, describe_check},
+    {"fmt", "PATH... [--check]", "Put programs into the standard layout",
+     "Files are changed in place, and folders are searched for .etho files.\n"
+     "A file with syntax errors is left as it is.\n",
+     command_fmt, describe_fmt},
+    {"graph", "FILE [OPTION...]", "Draw a program's trees, circuits, machines and timelines",
+     "Prints Graphviz text. Takes BehaviorTree.CPP XML too.\n", command_graph, describe_graph},
+    {"lsp", "", "Serve a text editor", "It speaks the Language Server Protocol on the standard streams.\n", command_lsp,
+     describe_lsp},
     {"import", "FILE.xml...", "Print BehaviorTree.CPP XML as Etho source",
      "Files after the first are searched for subtrees.\n", command_import, describe_import},
     {"mock", "FILE...", "Tick a BehaviorTree.CPP tree against scripted leaves",

@@ -9,8 +9,10 @@ if(WIN32 OR NOT (ETHO_CIVETWEB_HEADERS AND ETHO_CIVETWEB_LIBRARY AND ETHO_JANSSO
     return()
 endif()
 
+include(cmake/page.cmake)
+
 file(GLOB_RECURSE etho_inspector_sources CONFIGURE_DEPENDS *.c)
-add_library(etho_inspector STATIC ${etho_inspector_sources})
+add_library(etho_inspector STATIC ${etho_inspector_sources} "${etho_page_source}")
 add_library(etho::inspector ALIAS etho_inspector)
 etho_set_options(etho_inspector)
 set_target_properties(etho_inspector PROPERTIES

@@ -19,7 +19,7 @@ exit_status command_lsp(console *io, const word_list *words) {
 }
 
 #else
-#include "pictures/image_file.h"
+#include "common/images.h"
 
 #include <etho/lsp.h>
 #include <stdio.h>
@@ -34,22 +34,13 @@ typedef struct disk {
     image picture;
 } disk;
 
-/* Only plain files are read, here and below: a pipe or a device could keep the editor waiting for ever. */
+/* Only plain files are read: a pipe or a device could keep the editor waiting for ever. */
 static bool read_file(void *context, const char *path, const char **source, size_t *length) {
     disk *last = context;
     text_clear(&last->source);
     bool is_read = system_is_file(path) && system_read_file(path, &last->source) == 0;
     *source = last->source.items;
     *length = last->source.count;
-    return is_read;
-}
-
-static bool read_picture(void *context, const char *path, etho_image *read) {
-    image *last = &((disk *)context)->picture;
-    free(last->pixels);
-    *last = (image){0};
-    bool is_read = system_is_file(path) && !image_read(path, last);
-    *read = (etho_image){(uint32_t)last->width, (uint32_t)last->height, (const uint8_t *)last->pixels};
     return is_read;
 }
 
@@ -101,7 +92,7 @@ exit_status command_lsp(console *io, const word_list *words) {
     disk last = {0};
     etho_compile_def def = etho_compile_def_default();
     def.files = (etho_files){read_file, &last};
-    def.images = (etho_images){read_picture, &last};
+    def.images = quiet_images(&last.picture);
     def.nodes = io->nodes;
     etho_lsp *server = NULL;
     status = etho_lsp_create(&def, send_message, io, &server) == ETHO_OK

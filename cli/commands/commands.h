@@ -10,6 +10,7 @@ exit_status command_import(console *io, const word_list *words);
 exit_status command_mock(console *io, const word_list *words);
 exit_status command_test(console *io, const word_list *paths);
 exit_status command_play(console *io, const word_list *words);
+exit_status command_studio(console *io, const word_list *words);
 exit_status command_replay(console *io, const word_list *words);
 exit_status command_nodes(console *io, const word_list *words);
 exit_status command_inspect(console *io, const word_list *paths);
@@ -20,6 +21,7 @@ void describe_check(text *to);
 void describe_import(text *to);
 void describe_mock(text *to);
 void describe_play(text *to);
+void describe_studio(text *to);
 void describe_replay(text *to);
 void describe_nodes(text *to);
 

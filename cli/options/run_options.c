@@ -40,7 +40,7 @@ static exit_status take_send(const given *option) {
     const char *at = skip_blanks(option->value);
     if (!scan_whole_number(&at, INT64_MAX, &send.tick) || !is_blank(*at)) return wrong_form(option);
     if (send.tick == 0) return console_error(option->io, EXIT_WRONG_CALL, "%s: ticks count from 1", option->value);
-    exit_status status = message_parse(option->io, skip_blanks(at), &options->memory, &send.message);
+    exit_status status = message_parse(option->io, skip_blanks(at), &send.message);
     PUSH(options->sends, send);
     size_t place = options->sends.count - 1;
     for (; place > 0 && options->sends.items[place - 1].tick > send.tick; place--)
@@ -148,6 +148,16 @@ static exit_status take_image_path(const given *option) {
     return take_word(option);
 }
 
+static exit_status take_port(const given *option) {
+    studio_options *studio = option->field;
+    studio->has_port = true;
+    return read_small_number(option, option->value, 0, UINT16_MAX, &studio->port);
+}
+
+static exit_status take_history(const given *option) {
+    return read_small_number(option, option->value, 1, UINT32_MAX, option->field);
+}
+
 #define WHOLE 0
 #define AT(field) offsetof(run_options, field)
 
@@ -155,21 +165,31 @@ enum {
     RUN = 1 << COMMAND_RUN,
     REPLAY = 1 << COMMAND_REPLAY,
     PLAY = 1 << COMMAND_PLAY,
+    STUDIO = 1 << COMMAND_STUDIO,
     LIVE = RUN | PLAY,
     ALL = LIVE | REPLAY
 };
 
 static const option_rule rules[] = {
+    {"--port", "N", ONE_VALUE, take_port, AT(studio), STUDIO,
+     "Listen on this port, or with 0 on any. The default is one that the file's path picks."},
+    {"--no-open", "", NO_VALUE, take_flag, AT(studio.stays_closed), STUDIO, "Start no browser."},
+    {"--paused", "", NO_VALUE, take_flag, AT(studio.paused), STUDIO, "Wait before the first tick."},
+    {"--folder", "FOLDER", ONE_VALUE, take_word, AT(studio.folder), STUDIO,
+     "Allow the program's files to be anywhere in this folder. The default is the folder of FILE."},
+    {"--history", "MIB", ONE_VALUE, take_history, AT(studio.history), STUDIO,
+     "Keep this many MiB for rewinding. The default is 512."},
     {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, RUN, "Run N ticks. Without it: until no agent is left, or Ctrl-C."},
     {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, PLAY, "Close the window after N ticks."},
     {"--seek", "TICK", ONE_VALUE, take_seek, WHOLE, REPLAY, "Start from the moment after that tick."},
     {"--ticks", "N", ONE_VALUE, take_ticks, WHOLE, REPLAY, "Replay at most N ticks."},
-    {"--spawn", "Kind=N", ONE_VALUE, take_spawn, WHOLE, LIVE, "Add N agents at the start. May be repeated."},
+    {"--spawn", "Kind=N", ONE_VALUE, take_spawn, WHOLE, LIVE | STUDIO, "Add N agents at the start. May be repeated."},
     {"--send", "\"TICK Event(ARGUMENTS) to RECEIVER\"", ONE_VALUE, take_send, WHOLE, LIVE,
      "Send an event at the start of that tick, to Kind#ID, all Kind or world. May be repeated."},
-    {"--seed", "N", ONE_VALUE, take_seed, WHOLE, LIVE, "Seed the random draws. The default is 0."},
-    {"--threads", "N", ONE_VALUE, take_threads, WHOLE, ALL, "Use N threads. The default is one for each core."},
-    {"--limit", "NAME=N", ONE_VALUE, take_limit, WHOLE, LIVE,
+    {"--seed", "N", ONE_VALUE, take_seed, WHOLE, LIVE | STUDIO, "Seed the random draws. The default is 0."},
+    {"--threads", "N", ONE_VALUE, take_threads, WHOLE, ALL | STUDIO,
+     "Use N threads. The default is one for each core."},
+    {"--limit", "NAME=N", ONE_VALUE, take_limit, WHOLE, LIVE | STUDIO,
      "Set agents, agent_work, total_work, deliveries, queue_bytes or memory_bytes. May be repeated."},
     {"--quiet", "", NO_VALUE, take_quiet, WHOLE, ALL, "Print no log lines."},
     {"--dump", "Kind", ONE_VALUE, take_another_word, AT(dumps), ALL,
@@ -192,13 +212,13 @@ static const option_rule rules[] = {
      "The movie's frames a second. The default is real time, held between 10 and 50."},
     {"--every", "N", ONE_VALUE, take_positive, AT(every), ALL, "Record and film only every Nth tick."},
     {"--save", "FILE", ONE_VALUE, take_word, AT(save), ALL, "At the end, write a snapshot of the world."},
-    {"--load", "FILE", ONE_VALUE, take_word, AT(load), LIVE,
+    {"--load", "FILE", ONE_VALUE, take_word, AT(load), LIVE | STUDIO,
      "Go on from a snapshot. The program may have been edited; if none is named, the saved one runs."},
-    {"--allow-loss", "", NO_VALUE, take_flag, AT(allow_loss), LIVE,
+    {"--allow-loss", "", NO_VALUE, take_flag, AT(allow_loss), LIVE | STUDIO,
      "Accept an edited program even if it drops or narrows stored values."},
     {"--watch", "", NO_VALUE, take_flag, AT(watch), RUN,
      "Run in real time, and reload the program whenever one of its files is saved."},
-    {"--speed", "X", ONE_VALUE, take_speed, AT(speed), ALL, "Run by the clock, at X times the world's rate."},
+    {"--speed", "X", ONE_VALUE, take_speed, AT(speed), ALL | STUDIO, "Run by the clock, at X times the world's rate."},
     {"--journal", "FILE", ONE_VALUE, take_word, AT(journal), LIVE,
      "Write a recording, for 'etho replay' and 'etho diff'."},
     {"--interactive", "[\"Event({}) to RECEIVER\"]", MAYBE_TEMPLATE, take_interactive, WHOLE, RUN,
@@ -208,7 +228,7 @@ static const option_rule rules[] = {
 };
 
 const char *run_command_name(run_command command) {
-    static const char *const names[] = {"run", "play", "replay"};
+    static const char *const names[] = {"run", "play", "replay", "studio"};
     return names[command];
 }
 
@@ -239,8 +259,8 @@ exit_status run_options_parse(console *io, run_command command, const word_list 
     word_list files = {0};
     exit_status status = options_parse(io, &table, words, options, &options->memory, &files);
     if (status == EXIT_FINE && files.count > 1)
-        status = console_error(io, EXIT_WRONG_CALL, "can %s only one file, not both '%s' and '%s'", table.command_name,
-                               files.items[0], files.items[1]);
+        status = console_error(io, EXIT_WRONG_CALL, "can %s only one file, not both '%s' and '%s'",
+                               command == COMMAND_STUDIO ? "open" : table.command_name, files.items[0], files.items[1]);
     options->file = files.count > 0 ? files.items[0] : NULL;
     free(files.items);
     if (command == COMMAND_PLAY) options->watch = options->file != NULL;
@@ -252,6 +272,7 @@ void run_options_free(run_options *options) {
     free(options->dumps.items);
     free(options->prompts.items);
     free(options->spawns.items);
+    for (size_t i = 0; i < options->sends.count; i++) etho_message_free(options->sends.items[i].message.read);
     free(options->sends.items);
     free(options->counts.items);
     free(options->series.items);

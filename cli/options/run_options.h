@@ -5,7 +5,7 @@
 #include "options/message.h"
 #include "options/option.h"
 
-typedef enum run_command { COMMAND_RUN, COMMAND_PLAY, COMMAND_REPLAY } run_command;
+typedef enum run_command { COMMAND_RUN, COMMAND_PLAY, COMMAND_REPLAY, COMMAND_STUDIO } run_command;
 
 typedef struct spawn_option {
     const char *kind;
@@ -31,6 +31,12 @@ typedef struct picture_options {
     float view[4];          /* Left, top, width and height; or zeros. */
 } picture_options;
 
+typedef struct studio_options {
+    bool has_port, stays_closed, paused;
+    uint32_t port, history; /* In MiB. 0: as usual. */
+    const char *folder;
+} studio_options;
+
 typedef struct run_options {
     run_command command;
     const char *file; /* NULL if none was given. */
@@ -51,6 +57,7 @@ typedef struct run_options {
     uint64_t seek;
     float speed; /* Times real time. 0: as fast as it goes. */
     picture_options pictures;
+    studio_options studio;
     pool memory;
 } run_options;
 

@@ -57,15 +57,14 @@ static void explain_refusal(console *io, const etho_world *world, const char *co
 static bool send_answer(console *io, const run_options *options, etho_world *world, const char *answer) {
     if (*answer == '\0') return false;
     text source = {0};
-    pool memory = {0};
     message parsed;
     fill_template(&source, options->answer_template ? options->answer_template : ANSWER_SLOT, answer);
     console aside = {.captured = true};
-    bool sent = message_parse(&aside, text_string(&source), &memory, &parsed) == EXIT_FINE &&
+    bool sent = message_parse(&aside, text_string(&source), &parsed) == EXIT_FINE &&
                 message_send(&aside, &parsed, world) == EXIT_FINE;
     if (!sent) explain_refusal(io, world, text_string(&aside.err), answer);
     console_close(&aside, EXIT_FINE);
-    pool_free(&memory);
+    etho_message_free(parsed.read);
     free(source.items);
     return sent;
 }

@@ -57,7 +57,7 @@ static inline exit_status observe(simulation *run) {
     return status == EXIT_FINE && samples && run->tick % run->options->every == 0 ? sample(run) : status;
 }
 
-static exit_status populate(simulation *run) {
+exit_status simulation_populate(simulation *run) {
     etho_status status = ETHO_OK;
     for (size_t i = 0; status == ETHO_OK && i < run->options->spawns.count; i++) {
         spawn_option spawn = run->options->spawns.items[i];
@@ -132,7 +132,7 @@ static exit_status begin(simulation *run) {
     run->last_tick = run->options->ticks < end - run->tick ? run->tick + run->options->ticks : end;
     exit_status status = check_against_world(run->io, run->options, run->world);
     if (status == EXIT_FINE) status = series_bind(&run->series, run->world);
-    if (status == EXIT_FINE) status = populate(run);
+    if (status == EXIT_FINE) status = simulation_populate(run);
     if (status == EXIT_FINE) status = observe(run);
     if (status != EXIT_FINE || !run->options->journal) return status;
     return report_status(run->io, run->world, etho_recording_start(run->world, NULL, &run->journal), "--journal");

@@ -43,6 +43,8 @@ typedef struct simulation {
 typedef exit_status driver(simulation *run);
 
 ending simulate(console *io, const run_options *options, driver *drive, problems *found);
+/* Carries out `--spawn`. */
+exit_status simulation_populate(simulation *run);
 
 /* For drivers. */
 bool simulation_has_died_out(const simulation *run);

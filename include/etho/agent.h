@@ -34,10 +34,15 @@ ETHO_API etho_status etho_find_variable(etho_world *world, etho_kind kind, const
 ETHO_API etho_kind etho_world_kind(const etho_world *world);
 /* These lists fill what fits and return the whole count. */
 ETHO_API size_t etho_kinds(const etho_world *world, etho_kind *kinds, size_t capacity);
+ETHO_API size_t etho_behaviours(const etho_world *world, etho_behaviour *behaviours, size_t capacity);
+ETHO_API size_t etho_events(const etho_world *world, etho_event *events, size_t capacity);
 /* By id. */
 ETHO_API size_t etho_kind_agents(const etho_world *world, etho_kind kind, etho_agent *agents, size_t capacity);
 /* Its own as declared, then those of the behaviours that it `has` and of what they need, in program order. */
 ETHO_API size_t etho_kind_variables(const etho_world *world, etho_kind kind, etho_variable *variables, size_t capacity);
+/* Its own, as declared. */
+ETHO_API size_t etho_behaviour_variables(const etho_world *world, etho_behaviour behaviour, etho_variable *variables,
+                                         size_t capacity);
 /* Those attached now, in program order. */
 ETHO_API size_t etho_agent_behaviours(const etho_world *world, etho_agent agent, etho_behaviour *behaviours,
                                       size_t capacity);
@@ -45,6 +50,7 @@ ETHO_API size_t etho_agent_behaviours(const etho_world *world, etho_agent agent,
 /* NULL for a handle that names nothing. */
 ETHO_API const char *etho_kind_name(const etho_world *world, etho_kind kind);
 ETHO_API const char *etho_behaviour_name(const etho_world *world, etho_behaviour behaviour);
+ETHO_API const char *etho_event_name(const etho_world *world, etho_event event);
 
 typedef struct etho_variable_info {
     const char *name, *owner;

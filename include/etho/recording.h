@@ -27,6 +27,8 @@ ETHO_API void etho_recording_free(etho_recording *recording);
 
 ETHO_API uint64_t etho_recording_first_tick(const etho_recording *recording);
 ETHO_API uint64_t etho_recording_last_tick(const etho_recording *recording);
+/* About how much memory it holds. */
+ETHO_API uint64_t etho_recording_bytes(const etho_recording *recording);
 
 /* A new world, as the recorded one was when recording started. `def` is as for etho_world_load. */
 ETHO_API etho_status etho_recording_load(etho_recording *recording, const etho_world_def *def, etho_world **world);

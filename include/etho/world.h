@@ -79,6 +79,8 @@ typedef struct etho_output {
 /* Hands over what has not been taken yet, by tick, then writer, then the order written. It lasts until the next take.
  * What a step wrote is dropped when the next begins. */
 ETHO_API etho_status etho_world_take_output(etho_world *world, const etho_output **lines, size_t *count);
+/* The same, but the lines stay to be taken. It ends the array of an earlier take or peek. */
+ETHO_API etho_status etho_world_peek_output(etho_world *world, const etho_output **lines, size_t *count);
 
 /* One for each place that has faulted, with its first fault by tick and id. */
 typedef struct etho_fault {

@@ -69,7 +69,7 @@ void etho_refusals_report(refusals *all) {
     all->count = 0;
 }
 
-void etho_refuse(refusals *to, const site *at, uint64_t agent, uint64_t count, const char *message) {
+void etho_note_refusal(refusals *to, const site *at, uint64_t agent, uint64_t count, const char *message) {
     for (struct refusal *each = to->recent; each < to->recent + to->count; each++) {
         if (each->site != at || each->message != message) continue;
         each->agent = MIN(each->agent, agent);

@@ -29,7 +29,7 @@ typedef struct refusals {
     } recent[8];
 } refusals;
 
-void etho_refuse(refusals *to, const site *at, uint64_t agent, uint64_t count, const char *message);
+void etho_note_refusal(refusals *to, const site *at, uint64_t agent, uint64_t count, const char *message);
 void etho_refusals_report(refusals *all);
 
 #endif

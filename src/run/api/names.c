@@ -11,6 +11,10 @@ etho_status etho_fail_handle(etho_world *world, uint64_t handle, const char *sor
 
 typedef enum name_sort { KIND_NAME, BEHAVIOUR_NAME, EVENT_NAME } name_sort;
 
+static size_t declaration_count(const etho_program *in, name_sort sort) {
+    return sort == EVENT_NAME ? in->events.count : in->owners.count;
+}
+
 /* NULL if the declaration at that index is of another sort. */
 static const char *name_at(const etho_program *in, name_sort sort, size_t index) {
     if (sort == EVENT_NAME) return in->events.items[index]->name;
@@ -20,8 +24,7 @@ static const char *name_at(const etho_program *in, name_sort sort, size_t index)
 
 /* Gives a handle, or 0. With a `search`, it also offers every name that it passes. */
 static uint64_t search_unit(const unit *in, name_sort sort, const char *name, size_t length, nearest *search) {
-    size_t count = sort == EVENT_NAME ? in->program->events.count : in->program->owners.count;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < declaration_count(in->program, sort); i++) {
         const char *each = name_at(in->program, sort, i);
         if (each && !strncmp(each, name, length) && !each[length]) return in->handle + i + 1;
         if (search) etho_nearest_offer(search, each);
@@ -164,15 +167,42 @@ const char *etho_behaviour_name(const etho_world *world, etho_behaviour behaviou
     return link ? link->owner->name : NULL;
 }
 
-size_t etho_kinds(const etho_world *world, etho_kind *kinds, size_t capacity) {
+const char *etho_event_name(const etho_world *world, etho_event handle) {
+    const unit *in = world ? unit_by_handle(world, handle.bits) : NULL;
+    uint64_t number = handle.bits & HANDLE_INDEX_MASK;
+    return in && number && number <= in->program->events.count ? name_at(in->program, EVENT_NAME, number - 1) : NULL;
+}
+
+/* The handles of all three sorts are one word. */
+static size_t list_handles(const etho_world *world, name_sort sort, uint64_t *handles, size_t capacity) {
     size_t count = 0;
     for (const unit *each = world ? world->base : NULL; each; each = each->newer) {
-        for (size_t i = 0; i < each->program->owners.count; i++) {
-            if (!name_at(each->program, KIND_NAME, i)) continue;
-            if (kinds && count < capacity) kinds[count].bits = each->owners[i]->handle;
+        for (size_t i = 0; i < declaration_count(each->program, sort); i++) {
+            if (!name_at(each->program, sort, i)) continue;
+            if (handles && count < capacity) handles[count] = each->handle + i + 1;
             count++;
         }
     }
+    return count;
+}
+
+size_t etho_kinds(const etho_world *world, etho_kind *kinds, size_t capacity) {
+    return list_handles(world, KIND_NAME, (uint64_t *)kinds, capacity);
+}
+
+size_t etho_behaviours(const etho_world *world, etho_behaviour *behaviours, size_t capacity) {
+    return list_handles(world, BEHAVIOUR_NAME, (uint64_t *)behaviours, capacity);
+}
+
+size_t etho_events(const etho_world *world, etho_event *events, size_t capacity) {
+    return list_handles(world, EVENT_NAME, (uint64_t *)events, capacity);
+}
+
+size_t etho_behaviour_variables(const etho_world *world, etho_behaviour behaviour, etho_variable *variables,
+                                size_t capacity) {
+    const owner_link *link = owner_of_sort(world, behaviour.bits, OWNER_BEHAVIOUR);
+    uint32_t count = link ? link->owner->variable_count : 0;
+    for (uint32_t i = 0; variables && i < count && i < capacity; i++) variables[i] = (etho_variable){link->handle, i};
     return count;
 }
 

@@ -145,7 +145,7 @@ static etho_output *take_lines(etho_world *world, const box *from, uint64_t tick
     return to;
 }
 
-etho_status etho_world_take_output(etho_world *world, const etho_output **lines, size_t *count) {
+etho_status etho_world_peek_output(etho_world *world, const etho_output **lines, size_t *count) {
     etho_status status = check_usable(world);
     if (status) return status;
     if (!lines || !count) return etho_fail_null(world);
@@ -162,8 +162,14 @@ etho_status etho_world_take_output(etho_world *world, const etho_output **lines,
         *lines = taken;
         *count = total;
     }
+    return ETHO_OK;
+}
+
+etho_status etho_world_take_output(etho_world *world, const etho_output **lines, size_t *count) {
+    etho_status status = etho_world_peek_output(world, lines, count);
+    if (status) return status;
     box_clear(&world->earlier_lines);
-    box_clear(latest);
+    box_clear(&world->workers->lines);
     etho_free_retired(world);
     return ETHO_OK;
 }

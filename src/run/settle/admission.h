@@ -35,7 +35,7 @@ typedef struct admission {
 } admission;
 
 static inline void refuse(admission *it, uint64_t count, const char *why) {
-    etho_refuse(&it->refused, it->message->link->site, it->message->agent, count, why);
+    etho_note_refusal(&it->refused, it->message->link->site, it->message->agent, count, why);
 }
 
 static inline bool touch(etho_world *world, table *it) {

@@ -21,7 +21,7 @@ static uint64_t record_bytes(const record *of, const uint32_t *payload) {
 }
 
 static bool refuse(cutting *it, const record *refused) {
-    etho_refuse(&it->refused, refused->link->site, refused->agent, 1, overflow_message(refused->link));
+    etho_note_refusal(&it->refused, refused->link->site, refused->agent, 1, overflow_message(refused->link));
     return false;
 }
 
