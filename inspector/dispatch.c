@@ -109,7 +109,8 @@ static etho_answer follow_route(etho_inspector *inspector, destination to, json_
     return answer;
 }
 
-etho_answer etho_dispatch(etho_inspector *inspector, const char *name, const char *body, size_t size, bool is_on_host) {
+etho_answer etho_answer_request(etho_inspector *inspector, const char *name, const char *body, size_t size,
+                                bool is_on_host) {
     destination to = find_route(name);
     if (!to.route) return etho_error_answer(HTTP_UNKNOWN, "there is no such request");
     json_t *parsed = json_loadb(body, size, JSON_ALLOW_NUL, NULL);

@@ -85,5 +85,5 @@ void etho_inspector_serve(etho_inspector *inspector, double seconds) {
 
 etho_answer etho_inspector_ask(etho_inspector *inspector, const char *name, const char *body, size_t size) {
     if (!inspector || !name || !body) return etho_error_answer(HTTP_REFUSED, etho_status_text(ETHO_ERR_ARGUMENT));
-    return etho_dispatch(inspector, name, body, size, true);
+    return etho_answer_request(inspector, name, body, size, true);
 }

@@ -17,7 +17,8 @@ struct etho_inspector {
 };
 
 /* Routes a request, on any thread. */
-etho_answer etho_dispatch(etho_inspector *inspector, const char *name, const char *body, size_t size, bool is_on_host);
+etho_answer etho_answer_request(etho_inspector *inspector, const char *name, const char *body, size_t size,
+                                bool is_on_host);
 etho_answer etho_error_answer(int status, const char *words);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOOPBACK "127.0.0.1"
 #define API_PREFIX "/api/"
 /* Names a page to serve in place of the built-in one, for work on the studio itself. */
 #define PAGE_VARIABLE "ETHO_STUDIO_PAGE"
@@ -18,6 +19,7 @@
     "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " \
     "img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
 
+enum { STACK_BYTES = 8 << 20 };
 /* Below the ports that systems hand out by themselves. */
 enum { FIRST_USUAL_PORT = 20000, USUAL_PORTS = 10000 };
 
@@ -49,12 +51,39 @@ static int send_page(struct mg_connection *connection) {
     return send_bytes(connection, HTTP_OK, PAGE_TYPE, etho_page, etho_page_size);
 }
 
-static etho_answer read_and_dispatch(etho_inspector *inspector, struct mg_connection *connection, const char *name) {
+typedef struct call {
+    etho_inspector *inspector;
+    const char *name;
+    char *body;
+    size_t size;
+    etho_answer answer;
+} call;
+
+static void *answer_call(void *argument) {
+    call *it = argument;
+    it->answer = etho_answer_request(it->inspector, it->name, it->body, it->size, false);
+    return NULL;
+}
+
+/* CivetWeb's threads have a stack of 100 KB, which deep JSON or a deep program would overflow. */
+static etho_answer answer_on_large_stack(call it) {
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    bool has_started = pthread_create(&thread, &attributes, answer_call, &it) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!has_started) return etho_error_answer(HTTP_BUSY, "there is no thread to spare");
+    pthread_join(thread, NULL);
+    return it.answer;
+}
+
+static etho_answer read_and_answer(etho_inspector *inspector, struct mg_connection *connection, const char *name) {
     size_t size = (size_t)mg_get_request_info(connection)->content_length, got = 0;
     char *body = malloc(size + 1);
     if (!body) return (etho_answer){HTTP_FAILED, NULL, 0};
     for (int more; got < size && (more = mg_read(connection, body + got, size - got)) > 0;) got += (size_t)more;
-    etho_answer answer = got == size ? etho_dispatch(inspector, name, body, size, false)
+    etho_answer answer = got == size ? answer_on_large_stack((call){inspector, name, body, size, {0}})
                                      : etho_error_answer(HTTP_REFUSED, "the request broke off");
     free(body);
     return answer;
@@ -69,7 +98,7 @@ static int take_request(struct mg_connection *connection) {
     if (verdict.status == HTTP_OK) {
         if (strcmp(head->request_method, "GET") == 0 && strcmp(path, "/") == 0) return send_page(connection);
         if (strcmp(head->request_method, "POST") == 0 && strncmp(path, API_PREFIX, strlen(API_PREFIX)) == 0)
-            return send_answer(connection, read_and_dispatch(inspector, connection, path + strlen(API_PREFIX)));
+            return send_answer(connection, read_and_answer(inspector, connection, path + strlen(API_PREFIX)));
         verdict = (etho_verdict){HTTP_UNKNOWN, "there is nothing at that address"};
     }
     return send_answer(connection, etho_error_answer(verdict.status, verdict.words));
@@ -83,7 +112,7 @@ static int say_nothing(const struct mg_connection *connection, const char *messa
 /* An open connection holds a thread, and a browser opens up to six. */
 static struct mg_context *listen_on(etho_inspector *inspector, int port) {
     char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%d", port);
+    snprintf(address, sizeof address, LOOPBACK ":%d", port);
     const char *options[] = {"listening_ports",
                              address,
                              "num_threads",
@@ -115,12 +144,31 @@ etho_status etho_server_start(etho_inspector *inspector, etho_reason *reason) {
     }
     struct mg_server_port bound = {0};
     mg_get_server_ports(server->context, 1, &bound);
-    snprintf(server->address, sizeof server->address, "http://127.0.0.1:%d/?token=%s", bound.port, server->guard.token);
+    server->port = bound.port;
+    snprintf(server->address, sizeof server->address, "http://" LOOPBACK ":%d/?token=%s", bound.port,
+             server->guard.token);
     return ETHO_OK;
 }
 
+static void *knock_until_stopped(void *argument) {
+    etho_server *server = argument;
+    const struct timespec moment = {.tv_nsec = 5000000};
+    char trouble[128];
+    while (nanosleep(&moment, NULL), !atomic_load(&server->is_stopped)) {
+        struct mg_connection *knock = mg_connect_client(LOOPBACK, server->port, 0, trouble, sizeof trouble);
+        if (!knock) break;
+        mg_close_connection(knock);
+    }
+    return NULL;
+}
+
+/* CivetWeb's listener sees that it should stop only every two seconds, or when someone connects. */
 void etho_server_stop(etho_server *server) {
     if (!server->context) return;
+    pthread_t knocker;
+    bool is_knocking = pthread_create(&knocker, NULL, knock_until_stopped, server) == 0;
     mg_stop(server->context);
+    atomic_store(&server->is_stopped, true);
+    if (is_knocking) pthread_join(knocker, NULL);
     mg_exit_library();
 }

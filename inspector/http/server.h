@@ -9,7 +9,9 @@
 typedef struct etho_server {
     struct mg_context *context;
     etho_guard guard;
+    int port;
     char address[96];
+    atomic_bool is_stopped;
 } etho_server;
 
 /* The build makes these from studio/. The size is 0 if it could not. */
