@@ -6,7 +6,7 @@ function(run_npm)
     endif()
 endfunction()
 
-file(LOCK "${STUDIO}/.bundling.lock")
+file(LOCK "${STUDIO}/dist/.lock")
 
 set(installed "${STUDIO}/node_modules/.package-lock.json")
 if(NOT IS_SYMLINK "${STUDIO}/node_modules" AND "${STUDIO}/package-lock.json" IS_NEWER_THAN "${installed}")
