@@ -1,0 +1,66 @@
+/** Keeps the picture, and then the selection, in view. */
+import {
+    ControlButton,
+    Controls,
+    useOptionsStore,
+    useReactFlow,
+    useViewportStore,
+    type Rect,
+    type Viewport,
+} from "@xyflow/react";
+import { Maximize } from "lucide-react";
+import { useEffect, useEffectEvent, type ReactNode } from "react";
+import { useFocus } from "../focus";
+import { boundsOf, rectOf, type Box, type Size } from "./geometry";
+import { noteVisible, usePlacement } from "./placement";
+
+export const LEAST_ZOOM = 0.15;
+const MARGIN = 20;
+
+/** A picture that would be too small to read is shown from its top left corner instead. */
+function viewportFor(bounds: Rect, { width, height }: Size, leastZoom: number): Viewport {
+    const fitting = Math.min((width - 2 * MARGIN) / bounds.width, (height - 2 * MARGIN) / bounds.height);
+    const zoom = Math.min(Math.max(fitting, leastZoom), 1);
+    return { x: MARGIN - bounds.x * zoom, y: MARGIN - bounds.y * zoom, zoom };
+}
+
+/** How far to pan so that a stretch lies between 0 and `room`; its start wins. */
+function shiftInto(start: number, length: number, room: number): number {
+    if (start >= 0 && start + length <= room) return 0;
+    return Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length));
+}
+
+export function Camera({ boxes, readableZoom }: { boxes: Box[]; readableZoom: number }): ReactNode {
+    const flow = useReactFlow();
+    const {
+        transform: [x, y, zoom],
+        width,
+        height,
+    } = useViewportStore();
+    const isReady = useOptionsStore(({ panZoom }) => panZoom !== null) && width > 0;
+    const tidyings = usePlacement((state) => state.tidyings);
+    const selected = useFocus((focus) => focus.selected);
+
+    const fit = (leastZoom: number): void =>
+        void flow.setViewport(viewportFor(boundsOf(boxes), { width, height }, leastZoom));
+    const start = useEffectEvent(() => fit(readableZoom));
+    const follow = useEffectEvent(() => {
+        const box = boxes.find(({ id }) => id === selected);
+        if (!box) return;
+        const [now, rect] = [flow.getViewport(), rectOf(box)];
+        const across = shiftInto(now.x + rect.x * now.zoom, rect.width * now.zoom, width);
+        const down = shiftInto(now.y + rect.y * now.zoom, rect.height * now.zoom, height);
+        if (across || down) void flow.setViewport({ ...now, x: now.x + across, y: now.y + down });
+    });
+    useEffect(() => void (isReady && start()), [isReady, tidyings]);
+    useEffect(() => void (isReady && follow()), [isReady, selected, width]);
+    useEffect(() => noteVisible({ x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom }));
+
+    return (
+        <Controls position="bottom-left" orientation="horizontal" showFitView={false} showInteractive={false}>
+            <ControlButton aria-label="Show all" title="Show all" onClick={() => fit(LEAST_ZOOM)}>
+                <Maximize />
+            </ControlButton>
+        </Controls>
+    );
+}

@@ -1,0 +1,78 @@
+/** The keys of the picture. */
+import type { KeyboardEvent } from "react";
+import { report } from "../../state/notices";
+import { addShortcuts } from "../../state/shortcuts";
+import { copy, cut, duplicate, endOf, gapBefore, move, remove } from "../commands";
+import { indexOf, parentOf, slotOf } from "../engine/parts";
+import type { Item, Part } from "../engine/types";
+import { canEnter, current, enter, leave, select } from "../focus";
+
+addShortcuts("Blocks", [
+    { keys: "/", does: "Search the palette; Enter then adds the marked entry" },
+    { keys: "Arrows", does: "Select another node" },
+    { keys: "Shift+Up/Down", does: "Move the node earlier or later" },
+    { keys: "Shift+Left/Right", does: "Move it out of its parent, or into the node before" },
+    { keys: "Enter", does: "Edit its properties and wires; Escape returns" },
+    { keys: "E", does: "Enter a state, a nested editor or a call" },
+    { keys: "U", does: "Go back up" },
+    { keys: "Delete", does: "Delete the node or wire" },
+    { keys: "Mod+C/X/V/D", does: "Copy, cut, paste, duplicate" },
+]);
+
+export function focusOn(selector: string): void {
+    document.querySelector<HTMLElement>(`.editors ${selector}`)?.focus();
+}
+
+export const focusPicture = (): void => focusOn(".editors-canvas");
+
+function moveInto(part: Part): Promise<void> {
+    const before = part.slot?.parts[indexOf(part) - 1];
+    return move(part, before && endOf(slotOf(before, "body")));
+}
+
+function moveOut(part: Part): Promise<void> {
+    const parent = parentOf(part);
+    return move(part, parent && parent !== current().root ? gapBefore(parent, 1) : undefined);
+}
+
+const MOVES: Record<string, (part: Part) => Promise<void>> = {
+    ArrowUp: (part) => move(part, gapBefore(part, -1)),
+    ArrowDown: (part) => move(part, gapBefore(part, 2)),
+    ArrowLeft: moveOut,
+    ArrowRight: moveInto,
+};
+
+const WITH_MOD: Record<string, (item: Item) => Promise<void>> = { c: copy, x: cut, d: duplicate };
+
+const PLAIN: Record<string, (item: Item | undefined) => Promise<void> | void> = {
+    "/": () => focusOn("[type=search]"),
+    Escape: () => select(undefined),
+    Enter: () => focusOn(".editors-properties :is(input, select)"),
+    Delete: (item) => item && remove(item),
+    Backspace: (item) => item && remove(item),
+    e: (item) => (item && canEnter(item) ? enter(item) : undefined),
+    u: leave,
+};
+
+/** `neighbour` gives the node that an arrow key leads to. */
+function actionFor(
+    event: KeyboardEvent,
+    neighbour: (key: string) => Item | undefined,
+): (() => Promise<void> | void) | undefined {
+    const { key } = event;
+    const { selected } = current();
+    if (event.altKey) return;
+    if (event.ctrlKey || event.metaKey) return selected && key in WITH_MOD ? () => WITH_MOD[key](selected) : undefined;
+    if (key in PLAIN) return () => PLAIN[key](selected);
+    if (!(key in MOVES)) return;
+    return event.shiftKey && selected?.is === "part"
+        ? () => MOVES[key](selected)
+        : () => select(neighbour(key) ?? selected);
+}
+
+export function takeKey(event: KeyboardEvent, neighbour: (key: string) => Item | undefined): void {
+    const action = (event.target as Element).matches("input, button") ? undefined : actionFor(event, neighbour);
+    if (!action) return;
+    event.preventDefault();
+    action()?.catch(report);
+}

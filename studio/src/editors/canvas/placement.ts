@@ -1,0 +1,113 @@
+/** Where the nodes of circuits and machines stand: laid out once, and then left where they are or are dragged. */
+import { Graph, layout } from "@dagrejs/dagre";
+import type { Rect, XYPosition } from "@xyflow/react";
+import { useMemo } from "react";
+import { create } from "zustand";
+import { middleOf, overlap, type Size } from "./geometry";
+
+export interface Sketch {
+    /** The key of the picture's root. */
+    root: string;
+    sizes: Map<string, Size>;
+    /** `room` is for a label. */
+    links: { source: string; target: string; room?: Size }[];
+    rankGap: number;
+    nodeGap: number;
+}
+
+const GAP = 18;
+
+/** By picture and node. Those of deleted nodes stay, which costs little. */
+const remembered = new Map<string, Map<string, XYPosition>>();
+
+/** `changes` rises whenever a place does, and `tidyings` when all do. */
+export const usePlacement = create(() => ({ changes: 0, tidyings: 0 }));
+
+const hints: { visible: Rect; dropped?: XYPosition } = { visible: { x: 0, y: 0, width: 600, height: 400 } };
+
+export function noteVisible(visible: Rect): void {
+    hints.visible = visible;
+}
+
+/** The next new node goes there. */
+export function noteDrop(point: XYPosition | undefined): void {
+    hints.dropped = point;
+}
+
+export function place(root: string, node: string, position: XYPosition): void {
+    remembered.get(root)?.set(node, position);
+    usePlacement.setState(({ changes }) => ({ changes: changes + 1 }));
+}
+
+export function tidy(root: string): void {
+    remembered.delete(root);
+    usePlacement.setState(({ changes, tidyings }) => ({ changes: changes + 1, tidyings: tidyings + 1 }));
+}
+
+function layOut({ sizes, links, rankGap, nodeGap }: Sketch): Map<string, XYPosition> {
+    const graph = new Graph().setGraph({ rankdir: "LR", ranksep: rankGap, nodesep: nodeGap, edgesep: 6 });
+    sizes.forEach((size, key) => graph.setNode(key, { ...size }));
+    for (const { source, target, room } of links)
+        if (source !== target) graph.setEdge(source, target, { ...room, labelpos: "c" });
+    layout(graph);
+    return new Map(
+        Array.from(sizes, ([key, { width, height }]) => {
+            const { x, y } = graph.node(key) as XYPosition;
+            return [key, { x: x - width / 2, y: y - height / 2 }];
+        }),
+    );
+}
+
+/** The first free room in rows that start at the corner of `area`, and go on below it. */
+function freeRoom(area: Rect, size: Size, taken: Rect[], gap: number): XYPosition {
+    for (let y = area.y; ; y += GAP) {
+        for (let x = area.x; x === area.x || x + size.width < area.x + area.width; x += GAP) {
+            if (!taken.some((other) => overlap({ x, y, ...size }, other, gap))) return { x, y };
+        }
+    }
+}
+
+/** Where it was dropped, or beside a node that it is linked to, or else wherever there is room on screen. */
+function placeNew(key: string, size: Size, { links, rankGap, nodeGap }: Sketch, placed: Map<string, Rect>): XYPosition {
+    const { dropped, visible } = hints;
+    noteDrop(undefined);
+    if (dropped) return { x: dropped.x - size.width / 2, y: dropped.y - GAP };
+    const taken = [...placed.values()];
+    const after = links.map((link) => link.source === key && placed.get(link.target)).find(Boolean);
+    const before = links.map((link) => link.target === key && placed.get(link.source)).find(Boolean);
+    const beside = after || before;
+    if (!beside)
+        return freeRoom(
+            { ...visible, x: visible.x + GAP, y: visible.y + GAP },
+            size,
+            taken,
+            Math.max(nodeGap, GAP * 1.5),
+        );
+    const x = after ? beside.x - rankGap - size.width : beside.x + beside.width + rankGap;
+    return freeRoom({ x, y: middleOf(beside).y - size.height / 2, ...size }, size, taken, nodeGap);
+}
+
+function rectsFor(sketch: Sketch): Record<string, Rect> {
+    const known = remembered.get(sketch.root);
+    const newcomers = [...sketch.sizes].filter(([key]) => !known?.has(key));
+    const isMostlyNew = !known || newcomers.length > Math.max(2, sketch.sizes.size / 2);
+    const places = isMostlyNew ? layOut(sketch) : known;
+    remembered.set(sketch.root, places);
+    const rects = new Map<string, Rect>();
+    sketch.sizes.forEach((size, key) => {
+        const position = places.get(key);
+        if (position) rects.set(key, { ...position, ...size });
+    });
+    for (const [key, size] of isMostlyNew ? [] : newcomers) {
+        const position = placeNew(key, size, sketch, rects);
+        places.set(key, position);
+        rects.set(key, { ...position, ...size });
+    }
+    return Object.fromEntries(rects);
+}
+
+/** Keep the sketch in `useMemo`. */
+export function useRects(sketch: Sketch): Record<string, Rect> {
+    const changes = usePlacement((state) => state.changes);
+    return useMemo(() => ({ changes, rects: rectsFor(sketch) }), [sketch, changes]).rects;
+}
