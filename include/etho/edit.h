@@ -101,6 +101,10 @@ struct etho_part {
  * hide. `def` and `name` are as for etho_analyse; whatever `def` points to must outlive the structure. */
 ETHO_API etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
                                          etho_structure **structure);
+/* The same for a file that the program `first` uses, with the names, types and errors of that whole program. The other
+ * files come from `def->files`, which must be set. A file that the program does not use is read by itself. */
+ETHO_API etho_status etho_structure_read_used(const etho_compile_def *def, const char *first, const char *name,
+                                              const char *text, size_t length, etho_structure **structure);
 /* Frees all its parts. Like all that follow, this accepts NULL. */
 ETHO_API void etho_structure_free(etho_structure *structure);
 

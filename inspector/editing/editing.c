@@ -18,7 +18,8 @@ static json_t *with_structure(etho_request *request, structure_handler *answer) 
     if (!json_is_string(source)) return etho_refuse(request, "the text of that file is missing");
     etho_text_positions text = {json_string_value(source), json_string_length(source), 0, 0};
     etho_structure *structure;
-    etho_status status = etho_structure_read(&request->compile, file, text.text, text.length, &structure);
+    etho_status status =
+        etho_structure_read_used(&request->compile, request->main_file, file, text.text, text.length, &structure);
     json_t *reply = status == ETHO_OK ? answer(request, structure, &text) : refuse_for(request, status);
     etho_structure_free(structure);
     return reply;

@@ -5,12 +5,10 @@
 
 typedef ARRAY(etho_parameter) parameter_list;
 
-static void add_parameter(etho_structure *in, parameter_list *to, const char *name, value_type type,
-                          const ast_expr *initial) {
-    etho_parameter added = {.name = name,
+static etho_parameter parameter_of(etho_structure *in, const char *name, value_type type, const ast_expr *initial) {
+    return (etho_parameter){.name = name,
                             .type = type.sort ? etho_type_text(&in->memory, type) : NULL,
                             .initial = initial ? etho_program_text(&in->memory, in, initial->at) : NULL};
-    (void)ARENA_PUSH(&in->memory, *to, added);
 }
 
 /* A spawn or an attach can give each of them a starting value. */
@@ -18,9 +16,9 @@ static void add_variables(etho_structure *in, parameter_list *to, const symbol *
     for (size_t i = 0; i < owner->members->all.count; i++) {
         const symbol *each = owner->members->all.items[i];
         if (each->sort != SYMBOL_VARIABLE || !each->declaration) continue;
-        add_parameter(in, to, each->name, each->type, each->declaration->value);
-        etho_parameter *added = in->memory.failed ? NULL : &to->items[to->count - 1];
-        if (added && !added->initial) added->initial = etho_plain_value(&in->memory, in, added->type, false);
+        etho_parameter added = parameter_of(in, each->name, each->type, each->declaration->value);
+        if (!added.initial) added.initial = etho_plain_value(&in->memory, in, added.type, false);
+        (void)ARENA_PUSH(&in->memory, *to, added);
     }
 }
 
@@ -31,7 +29,9 @@ static void add_declared(etho_structure *in, parameter_list *to, const symbol *c
     for (const ast_parameter *each = callee->declaration ? callee->declaration->parameters : NULL; each;
          each = each->next) {
         const parameter *resolved = etho_map_get(&callee->names, each->name.text);
-        add_parameter(in, to, each->name.text, resolved ? resolved->type : (value_type){0}, each->initial);
+        etho_parameter added =
+            parameter_of(in, each->name.text, resolved ? resolved->type : (value_type){0}, each->initial);
+        (void)ARENA_PUSH(&in->memory, *to, added);
     }
 }
 

@@ -47,7 +47,8 @@ static void add_table(palette *to, name_map *seen, const symbol_table *table, un
 static const indexed_code *code_at(const etho_structure *in, const etho_part *part) {
     const source_index *index = &in->analysis->index;
     for (size_t i = index->code.count; i-- > 0;) {
-        if (range_of(&in->text, index->code.items[i].at).start == part->at.start) return &index->code.items[i];
+        if (range_of(&in->text, etho_own_span(in, index->code.items[i].at)).start == part->at.start)
+            return &index->code.items[i];
     }
     return NULL;
 }

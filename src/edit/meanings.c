@@ -8,19 +8,52 @@ static int by_start(const void *one, const void *other) {
     return (a > b) - (a < b);
 }
 
-/* The analysis numbers the bytes of its first file just as this folder's own parse does. */
-void etho_sort_mentions(etho_structure *in) {
+span etho_own_span(const etho_structure *in, span analysed) {
+    uint32_t start = analysed.start - in->analysed_base;
+    bool is_own = analysed.start >= in->analysed_base && start <= in->text.length - in->text.first;
+    return is_own ? (span){start + 1, analysed.length} : (span){0, 0};
+}
+
+static void sort_mentions(etho_structure *in) {
     const source_index *index = &in->analysis->index;
     for (size_t i = 0; i < index->mentions.count; i++) {
-        span at = index->mentions.items[i].at;
-        if (at.start && range_of(&in->text, at).end <= in->text.length)
-            (void)ARENA_PUSH(&in->memory, in->mentions, index->mentions.items[i]);
+        mention own = {etho_own_span(in, index->mentions.items[i].at), index->mentions.items[i].means};
+        if (own.at.start) (void)ARENA_PUSH(&in->memory, in->mentions, own);
     }
     if (in->mentions.count) qsort(in->mentions.items, in->mentions.count, sizeof(mention), by_start);
 }
 
+static bool read_with_own_text(void *context, const char *path, const char **text, size_t *length) {
+    const etho_structure *in = context;
+    if (!same_text(path, source_name(in))) return in->def.files.read(in->def.files.context, path, text, length);
+    *text = in->text.bytes;
+    *length = in->text.length;
+    return true;
+}
+
+static etho_status analyse_whole_program(etho_structure *in) {
+    etho_compile_def def = in->def;
+    def.files = (etho_files){read_with_own_text, in};
+    etho_status status = etho_analyse(&def, in->first, NULL, 0, &in->analysis);
+    if (etho_analysed_file(in->analysis, source_name(in)).tree) return status;
+    etho_analysis_free(in->analysis);
+    in->analysis = NULL;
+    return status;
+}
+
+etho_status etho_find_meanings(etho_structure *in) {
+    etho_status status = in->first ? analyse_whole_program(in) : ETHO_OK;
+    if (status == ETHO_OK && !in->analysis)
+        status = etho_analyse(&in->def, source_name(in), in->text.bytes, in->text.length, &in->analysis);
+    if (status != ETHO_OK) return status;
+    const ast_file *analysed = etho_analysed_file(in->analysis, source_name(in)).tree;
+    in->analysed_base = analysed ? analysed->source->base : 1;
+    sort_mentions(in);
+    return ETHO_OK;
+}
+
 const char *etho_type_at(const etho_structure *in, range expression) {
-    return etho_analysis_type(in->analysis, NULL, (etho_text_range){expression.start, expression.end});
+    return etho_analysis_type(in->analysis, source_name(in), (etho_text_range){expression.start, expression.end});
 }
 
 const symbol *etho_symbol_at(const etho_structure *in, uint32_t start) {
@@ -45,7 +78,7 @@ range_list etho_uses_of(arena *memory, const etho_structure *in, range declared)
         const mention *each = &in->mentions.items[i];
         range at = range_of(&in->text, each->at);
         bool is_repeat = same_range(at, declared) || (uses.count && same_range(at, uses.items[uses.count - 1]));
-        if (!is_repeat && same_range(range_of(&in->text, declaration_of(each->means)), declared))
+        if (!is_repeat && same_range(range_of(&in->text, etho_own_span(in, declaration_of(each->means))), declared))
             (void)ARENA_PUSH(memory, uses, at);
     }
     return uses;

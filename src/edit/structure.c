@@ -17,29 +17,29 @@ static bool parse_source(etho_structure *into, const char *name, const char *tex
 }
 
 static etho_status read_source(etho_structure *into, const char *name, const char *text, size_t length) {
-    etho_status status = etho_analyse(&into->def, name, text, length, &into->analysis);
-    if (status != ETHO_OK) return status;
     etho_part *file = parse_source(into, name, text, length) ? ARENA_NEW(&into->memory, etho_part, 1) : NULL;
-    if (!file) return ETHO_ERR_MEMORY;
-    etho_sort_mentions(into);
+    etho_status status = file && !into->memory.failed ? etho_find_meanings(into) : ETHO_ERR_MEMORY;
+    if (status != ETHO_OK) return status;
     etho_read_declarations(into, file);
     return into->memory.failed ? ETHO_ERR_MEMORY : answer_status(into->analysis);
 }
 
-etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
-                                etho_structure **structure) {
+etho_status etho_structure_read_used(const etho_compile_def *def, const char *first, const char *name, const char *text,
+                                     size_t length, etho_structure **structure) {
     etho_compile_def defaults = etho_compile_def_default();
     if (!def) def = &defaults;
     if (structure) *structure = NULL;
     if (!structure || !name || (length && !text) || def->size != sizeof *def ||
         !def->allocator.allocate != !def->allocator.release)
         return ETHO_ERR_ARGUMENT;
+    if (first && !def->files.read) return ETHO_ERR_ARGUMENT;
     if (length > def->max_source_bytes) return ETHO_ERR_LIMIT;
 
     arena memory = {.allocator = def->allocator};
     etho_structure *made = ARENA_NEW(&memory, etho_structure, 1);
     if (!made) return ETHO_ERR_MEMORY;
     *made = (etho_structure){.memory = memory, .def = *def};
+    if (first && !same_text(first, name)) made->first = JOINED(&made->memory, first);
     etho_status status = read_source(made, name, text ? text : "", length);
     if (status != ETHO_OK) {
         etho_structure_free(made);
@@ -47,6 +47,11 @@ etho_status etho_structure_read(const etho_compile_def *def, const char *name, c
     }
     *structure = made;
     return ETHO_OK;
+}
+
+etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,
+                                etho_structure **structure) {
+    return etho_structure_read_used(def, NULL, name, text, length, structure);
 }
 
 void etho_structure_free(etho_structure *structure) {

@@ -67,7 +67,9 @@ struct etho_structure {
     etho_compile_def def;
     document text;
     const ast_file *file;
+    const char *first; /* The file that the analysis starts from, if that is another. */
     etho_analysis *analysis;
+    uint32_t analysed_base;  /* The start of this file among the analysis's spans. */
     ARRAY(mention) mentions; /* Those in this file, in order. */
     ARRAY(part_source *) parts;
 };
@@ -119,8 +121,10 @@ const setting *etho_find_setting(const part_source *in, const char *name);
 
 /* meanings.c: what the compiler has found. */
 typedef ARRAY(range) range_list;
-/* Fills in `mentions`. */
-void etho_sort_mentions(etho_structure *in);
+/* Fills in the analysis, and the mentions. */
+etho_status etho_find_meanings(etho_structure *in);
+/* A span of the analysis as one of this file's own parse: nowhere, if it is in another file. */
+span etho_own_span(const etho_structure *in, span analysed);
 const char *etho_type_at(const etho_structure *in, range expression);
 /* What the name that starts there stands for, or NULL. */
 const symbol *etho_symbol_at(const etho_structure *in, uint32_t start);

@@ -49,6 +49,27 @@ TEST(Structure, KeepsWhatParsesAndRefusesEditsUntilAllDoes) {
     EXPECT_NE(source.edit(ETHO_EDIT_DELETE, "log"), "");
 }
 
+TEST(Structure, OfAUsedFileKnowsTheWholeProgram) {
+    etho_compile_def def = etho_compile_def_default();
+    def.files.read = [](void *, const char *, const char **text, size_t *length) {
+        *text = "use \"cat.etho\"\nconst FAR = 2.5\nfunc f(c: Cat) = c.shared";
+        *length = strlen(*text);
+        return true;
+    };
+    std::string cat = "agent Cat { var own = FAR; var shared = 0; on tick { own += 1 } }";
+    etho_structure *structure = nullptr;
+    ASSERT_EQ(etho_structure_read_used(&def, "main.etho", "cat.etho", cat.data(), cat.size(), &structure), ETHO_OK);
+    EXPECT_STREQ(etho_part_property(etho_structure_part(structure, 2), "value")->type, "float");
+    for (auto [part, outcome] : {std::pair(2u, "{ fresh += 1 }"), {3u, "'shared'"}}) {
+        etho_edit edit = {ETHO_EDIT_SET, part, 0, 0, 0, "name", "fresh", {}, false};
+        etho_change *change = nullptr;
+        ASSERT_EQ(etho_structure_edit(structure, &edit, &change), ETHO_OK);
+        EXPECT_TRUE(holds(change->refusal ? change->refusal : change->text, outcome));
+        etho_change_free(change);
+    }
+    etho_structure_free(structure);
+}
+
 TEST(Edit, OpensUpOneLineBlocks) {
     Edited source("agent A { tree { log 1; timeout 1s { idle } } }");
     EXPECT_EQ(source.edit(ETHO_EDIT_INSERT, "timeout", "else", "log 2"), "");

@@ -1,7 +1,6 @@
 /** The surface that all four editors draw on: panning, selecting, dragging, dropping and keys. */
 import { Background, ReactFlow, useReactFlow, type ReactFlowProps, type XYPosition } from "@xyflow/react";
 import { useMemo, useState, type DragEvent, type ReactNode } from "react";
-import { useTheme } from "../../state/layout";
 import { report } from "../../state/notices";
 import { useProgram } from "../../state/program";
 import { innermost, offsetOf } from "../engine/parts";
@@ -104,7 +103,6 @@ export function Canvas({
             <Problems value={useProblems(structure, { nodes, edges: rest.edges })}>
                 <ReactFlow<Box>
                     nodes={shown}
-                    colorMode={useTheme()}
                     minZoom={LEAST_ZOOM}
                     maxZoom={1.6}
                     panOnScroll
