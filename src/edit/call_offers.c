@@ -120,5 +120,8 @@ void etho_offer_declared_calls(palette *to, const char *slot) {
         if (file->source->path[0] != '<')
             offer_declarations(to, &(provider){file->source, NULL, slot}, file->declarations, NULL);
     }
-    for (const library_source *each = etho_libraries; each->name; each++) offer_library(to, each, slot);
+    /* The trees of `btcpp` are for the XML importer to call, and rely on what it writes around them. */
+    for (const library_source *each = etho_libraries; each->name; each++) {
+        if (!same_text(each->name, "btcpp")) offer_library(to, each, slot);
+    }
 }
