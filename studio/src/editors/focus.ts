@@ -43,6 +43,7 @@ export function select(item: Item | undefined): void {
 
 export function open(root: Part): void {
     useFocus.setState({ root: root.key, selected: "" });
+    selectPlace(placeAt(current().structure, root.from), ORIGIN);
 }
 
 /** Selects the part in the picture around it. */

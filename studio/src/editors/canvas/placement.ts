@@ -13,6 +13,8 @@ export interface Sketch {
     links: { source: string; target: string; room?: Size }[];
     rankGap: number;
     nodeGap: number;
+    /** Whether the sources of each node should stand in the order of their links. */
+    keepsOrder?: boolean;
 }
 
 const GAP = 18;
@@ -44,12 +46,20 @@ export function tidy(root: string): void {
     usePlacement.setState(({ changes, tidyings }) => ({ changes: changes + 1, tidyings: tidyings + 1 }));
 }
 
-function layOut({ sizes, links, rankGap, nodeGap }: Sketch): Map<string, XYPosition> {
-    const graph = new Graph().setGraph({ rankdir: "LR", ranksep: rankGap, nodesep: nodeGap, edgesep: 6 });
+function layOut({ sizes, links, rankGap, nodeGap, keepsOrder }: Sketch): Map<string, XYPosition> {
+    const graph = new Graph().setGraph({
+        rankdir: keepsOrder ? "RL" : "LR",
+        ranksep: rankGap,
+        nodesep: nodeGap,
+        edgesep: 6,
+    });
     sizes.forEach((size, key) => graph.setNode(key, { ...size }));
-    for (const { source, target, room } of links)
-        if (source !== target) graph.setEdge(source, target, { ...room, labelpos: "c" });
-    layout(graph);
+    for (const { source, target, room } of links) {
+        const [from, to] = keepsOrder ? [target, source] : [source, target];
+        if (from !== to) graph.setEdge(from, to, { ...room, labelpos: "c" });
+    }
+    // Dagre starts from a walk along the edges in their order, and knows nothing of ports when it improves on that.
+    layout(graph, { disableOptimalOrderHeuristic: keepsOrder });
     return new Map(
         Array.from(sizes, ([key, { width, height }]) => {
             const { x, y } = graph.node(key) as XYPosition;

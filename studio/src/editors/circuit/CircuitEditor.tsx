@@ -30,7 +30,7 @@ function wiresOf(circuit: Part, selected = ""): Edge[] {
 
 function sketchOf(circuit: Part): Sketch {
     const sizes = new Map(circuit.blocks.map((block) => [block.key, sizeOf(block)]));
-    return { root: circuit.key, sizes, links: wiresOf(circuit), rankGap: 34, nodeGap: 20 };
+    return { root: circuit.key, sizes, links: wiresOf(circuit), rankGap: 34, nodeGap: 24, keepsOrder: true };
 }
 
 function blockNamed(circuit: Part, key: string | undefined): Block | undefined {
