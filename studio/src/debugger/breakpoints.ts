@@ -25,10 +25,14 @@ function lines(text: string): Text {
     return Text.of(text.split("\n"));
 }
 
+export function lineOf({ file, line }: Place): string {
+    return textOf(file).split("\n", line)[line - 1] ?? "";
+}
+
 /** A place in the indentation stands for the first word of its line. */
 function atWord(place: Place): Place {
-    const indentation = textOf(place.file).split("\n")[place.line - 1]?.search(/\S/) ?? 0;
-    return { file: place.file, line: place.line, column: Math.max(place.column, indentation + 1) };
+    const indentation = lineOf(place).search(/\S/);
+    return { file: place.file, line: place.line, column: Math.max(place.column, indentation + 1, 1) };
 }
 
 function isAt(breakpoint: Breakpoint, place: Place): boolean {

@@ -1,0 +1,169 @@
+/** Says in plain words what an agent did at each step. */
+import { inSourceOrder, isBuiltIn, shownValue, type Step } from "./steps";
+
+export type Tone = "running" | "yes" | "no" | "stopped" | "done";
+
+/** A line of the story: `lead`, then a piece of the program, then `verdict`; and under it the `facts`. */
+export interface Telling {
+    tone: Tone;
+    lead: string;
+    subject: string;
+    verdict: string;
+    facts: Step[];
+}
+
+const OPERATOR_WORDS: Record<string, string> = {
+    "<": "is less than",
+    "<=": "is at most",
+    ">": "is more than",
+    ">=": "is at least",
+    "==": "is",
+    "!=": "is not",
+};
+
+const ENDINGS: Record<NonNullable<Step["outcome"]>, { tone: Tone; verdict: string }> = {
+    running: { tone: "running", verdict: "" },
+    succeeded: { tone: "done", verdict: "" },
+    failed: { tone: "no", verdict: "This failed." },
+    aborted: { tone: "stopped", verdict: "This was cut short." },
+    refused: { tone: "no", verdict: "" },
+};
+
+/** What a statement does, by how its text begins. The rest of the text follows as the subject. */
+const LEADS: [start: string, lead: string][] = [
+    ["on late tick", "Late in every tick"],
+    ["on tick", "On every tick"],
+    ["on spawn", "When it was born"],
+    ["on destroy", "When it was removed"],
+    ["on", "When it got"],
+    ["tree", "Its tree"],
+    ["circuit", "Its circuit"],
+    ["machine", "Its machine"],
+    ["timeline", "Its timeline"],
+    ["select", "Takes the first choice that holds"],
+    ["utility", "Takes the choice with the best score"],
+    ["fallback", "Tries these until one works"],
+    ["parallel", "Does these side by side:"],
+    ["race", "Does these side by side until one ends"],
+    ["choose", "Picks one of these at random"],
+    ["loop", "Repeats these"],
+    ["idle", "Stays here"],
+    ["wait", "Waits"],
+    ["log", "Writes"],
+    ["send", "Sends"],
+    ["spawn", "Creates"],
+    ["clone", "Makes a copy of itself"],
+    ["destroy", "Removes"],
+    ["goto", "Goes to the state"],
+    ["score", "The choice scored by"],
+];
+
+/** What leads in to the test of a node that has one. */
+const TEST_LEADS: [start: string, lead: string][] = [
+    ["check", "Checks that"],
+    ["guard", "Only while"],
+    ["wait until", "Waits until"],
+    ["until", "Repeats until"],
+    ["while", "Repeats while"],
+];
+
+function leadFor(text: string, leads: typeof LEADS): [lead: string, rest: string] | undefined {
+    const found = leads.find(([start]) => text.startsWith(start) && !/\w/.test(text.charAt(start.length)));
+    return found && [found[1], text.slice(found[0].length).trim()];
+}
+
+/** Quoted text is matched only to be left alone. */
+export function inWords(source: string): string {
+    return source.replace(/"(?:\\.|[^"\\])*"| ([<>]=?|[=!]=) /g, (whole, operator?: string) =>
+        operator ? ` ${OPERATOR_WORDS[operator]} ` : whole,
+    );
+}
+
+export function valueInWords(step: Step): string {
+    const value = shownValue(step) ?? "";
+    return step.value?.form === "truth" ? (value === "true" ? "yes" : "no") : value;
+}
+
+/** The inner parts of a func or of a query are not written here, or have a value for each neighbour. */
+function partsOf(value: Step): Step[] {
+    const isWithin = (part: Step): boolean => part.text !== value.text && value.text.includes(part.text);
+    return value.values.filter((part) => part.visits <= value.visits && (isWithin(part) || value.text.endsWith("...")));
+}
+
+/** The names and calls that a value was worked out from, each once. */
+function inputsOf(values: Step[]): Step[] {
+    const inputs = new Map<string, Step>();
+    function add(value: Step): void {
+        const parts = partsOf(value);
+        const isQuery = / in [A-Z]/.test(value.text) && !value.name;
+        if (value.value && !value.name && (isQuery || !parts.length || value.text.endsWith(")")))
+            inputs.set(value.text, value);
+        if (!isQuery) parts.forEach(add);
+    }
+    values.forEach(add);
+    return [...inputs.values()];
+}
+
+/** For `a and b`, each comparison too, so that the one that decided can be seen. */
+function reasonsFor(test: Step): Step[] {
+    const clauses = (value: Step): Step[] =>
+        ["and", "or", "not"].includes(value.name) ? partsOf(value).flatMap(clauses) : [value];
+    const facts = [...clauses(test).filter(({ name }) => name && name !== "literal"), ...inputsOf([test])];
+    return facts.filter((fact) => fact !== test);
+}
+
+function tellTest(step: Step, test: Step, lead: string, ifYes = "", ifNo = ""): Telling {
+    const holds = test.value?.text === "true";
+    const { tone, verdict } = ENDINGS[step.outcome ?? "succeeded"];
+    const answer = `${holds ? `Yes${ifYes}` : `No${ifNo}`}.${step.outcome === "aborted" ? ` ${verdict}` : ""}`;
+    const shownTone = tone === "running" ? tone : holds ? "yes" : "no";
+    return { tone: shownTone, lead, subject: inWords(test.text), verdict: answer, facts: reasonsFor(test) };
+}
+
+function tellDecision(step: Step, test: Step): Telling | undefined {
+    if (step.sort === "transition") return tellTest(step, test, `Go to ${step.name} if`, ", so it did");
+    if (step.sort === "branch") return tellTest(step, test, "If", "", ", so not this");
+    if (step.sort === "member") return tellTest(step, test, `Rule ${step.text.split(" ")[1]}, if`, ", so it ran");
+    const lead = leadFor(step.text, TEST_LEADS);
+    return lead && tellTest(step, test, lead[0]);
+}
+
+function tellAssignment(step: Step): Partial<Telling> {
+    const [value] = step.values;
+    if (!value?.value) return { lead: "Sets", subject: step.text };
+    const change = /^[^=]*?([-+*/])=/.exec(step.text)?.[1] ?? "";
+    const lead = { "+": "Raises", "-": "Lowers", "*": "Multiplies", "/": "Divides" }[change] ?? "Sets";
+    const verdict = `${change ? "by" : "to"} ${valueInWords(value)}`;
+    return { lead, subject: step.name, verdict, facts: inputsOf(step.values) };
+}
+
+function tellAction(step: Step): Partial<Telling> {
+    if (step.sort === "assignment") return tellAssignment(step);
+    if (step.sort === "state")
+        return { lead: step.outcome === "running" ? "In the state" : "Left", subject: step.name };
+    if (!step.text) return { lead: { else: "Otherwise", finally: "To clean up" }[step.name] ?? "In order" };
+    const [lead, subject] = leadFor(step.text, LEADS) ?? ["", step.text];
+    if (!step.text.startsWith("score") || !step.values.length) return { lead, subject };
+    const verdict = `got ${valueInWords(step.values[0])}${step.outcome === "refused" ? ", and lost" : ""}.`;
+    return { lead, subject, verdict, facts: inputsOf(step.values).filter((fact) => fact !== step.values[0]) };
+}
+
+export function tell(step: Step): Telling {
+    const [test] = step.values;
+    const isTest = step.sort !== "assignment" && test?.value?.form === "truth";
+    const ending = ENDINGS[step.outcome ?? "succeeded"];
+    const plain = { ...ending, lead: "", subject: "", facts: inputsOf(step.values), ...tellAction(step) };
+    return (isTest && tellDecision(step, test)) || plain;
+}
+
+/** The steps to show under one. Those that add nothing to the story give way to their own. */
+export function stepsToTell(steps: Step[]): Step[] {
+    const shown = steps.filter((step) => step.outcome && !isBuiltIn(step));
+    if (shown.every(({ file }) => file === shown[0].file)) shown.sort(inSourceOrder);
+    return shown.flatMap((step) => {
+        const isCalledBody = step.sort === "member" && step.parent >= 0 && !step.values.length;
+        const isIf = step.sort === "statement" && step.steps.length > 0 && step.text.startsWith("if ");
+        const isEntryNotDue = step.outcome === "refused" && step.text.startsWith("at ");
+        return isCalledBody || isIf || isEntryNotDue ? stepsToTell(step.steps) : [step];
+    });
+}
