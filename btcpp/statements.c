@@ -45,7 +45,7 @@ static void write_stateful(importer *im, const node *of, setting asked) {
 /* `resting` is what the guard counts as once the node is done. */
 static const char *guard_test(importer *im, const node *of, const attribute *script, bool resting) {
     const char *test = etho_bt_test(im, of->scope, script), *done = done_flag(im, of);
-    return !done ? test : etho_bt_say(im, resting ? "(%s or %s)" : "(%s != true and %s)", done, test);
+    return !done ? test : etho_bt_say(im, resting ? "(%s or %s)" : "((not %s) and %s)", done, test);
 }
 
 static void write_while(importer *im, const node *of, setting asked) {

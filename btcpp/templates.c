@@ -167,6 +167,20 @@ static void write_child_statement(const expansion *x, uint32_t index) {
     if (!is_in_sequence || of->children[index]->child_count) etho_bt_close_statement(x->im, opening);
 }
 
+/* To a PipelineSequence, instant children in a row are the same as a sequence of them, which is faster. */
+static void write_children(const expansion *x) {
+    const node *of = x->of;
+    for (uint32_t i = 0; i < of->child_count;) {
+        if (!type_has(of, 'P') || of->children[i]->can_run) {
+            write_child_statement(x, i++);
+            continue;
+        }
+        size_t opening = etho_bt_reserve_line(x->im);
+        while (i < of->child_count && !of->children[i]->can_run) write_child(x, i++);
+        etho_bt_close_statement(x->im, opening);
+    }
+}
+
 /* `at` is at the mark of $e or $r. */
 static void write_port_lines(const expansion *x, const char *at) {
     char mark = *at++;
@@ -181,9 +195,7 @@ static void write_port_lines(const expansion *x, const char *at) {
 
 static void write_lines(expansion *x, const char *at) {
     switch (*at == '$' ? at[1] : 0) {
-    case '*':
-        for (uint32_t i = 0; i < x->of->child_count; i++) write_child_statement(x, i);
-        break;
+    case '*': write_children(x); break;
     case 'c': write_child_statement(x, x->child); break;
     case '+': write_child(x, x->child); break;
     case 'z': write_child(x, x->of->child_count - 1); break;

@@ -11,7 +11,7 @@ static uint32_t *port_word(const etho_batch *batch, uint32_t port, uint32_t row)
 }
 
 static inline void test(const etho_batch *batch, bool (*holds)(uint32_t)) {
-    for (uint32_t i = 0; i < batch->count; i++) {
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
         uint32_t row = batch->rows[i];
         batch->outcomes[row] = holds(*port_word(batch, 0, row) + (uint32_t)batch->tick) ? ETHO_SUCCESS : ETHO_FAILURE;
     }
@@ -19,7 +19,7 @@ static inline void test(const etho_batch *batch, bool (*holds)(uint32_t)) {
 }
 
 static inline void act(const etho_batch *batch, bool (*ends)(uint32_t)) {
-    for (uint32_t i = 0; i < batch->count; i++) {
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
         uint32_t row = batch->rows[i], phase = *port_word(batch, 0, row) + (uint32_t)batch->tick;
         batch->outcomes[row] = !ends(phase) ? ETHO_RUNNING : action_succeeds(phase) ? ETHO_SUCCESS : ETHO_FAILURE;
     }
@@ -67,6 +67,15 @@ static etho_program *load(const char *path, uint64_t *calls) {
     return program;
 }
 
+static void spawn_seeded(etho_world *world, etho_kind kind, uint32_t count) {
+    etho_agent first;
+    etho_variable seed;
+    require(etho_find_variable(world, kind, "seed", &seed));
+    require(etho_spawn(world, kind, count, NULL, 0, &first));
+    for (uint32_t i = 0; i < count; i++)
+        require(etho_set(world, etho_agent_from_id(etho_agent_id(first) + i), seed, etho_int((int32_t)i)));
+}
+
 static void step(void *world) { require(etho_world_step(world)); }
 
 int main(int argc, char **argv) {
@@ -78,8 +87,7 @@ int main(int argc, char **argv) {
     require(etho_world_create(program, NULL, &world));
     require(etho_find_kind(world, "Main", &kind));
     size_t before = bytes_held();
-    for (long seed = 0; seed < strtol(argv[2], NULL, 10); seed++)
-        require(etho_spawn(world, kind, 1, &(etho_argument){"seed", etho_int((int32_t)seed)}, 1, NULL));
+    spawn_seeded(world, kind, (uint32_t)strtoul(argv[2], NULL, 10));
     measure(step, world, strtol(argv[3], NULL, 10), before, &calls);
     etho_world_destroy(world);
     etho_program_release(program);

@@ -2,12 +2,15 @@
 #include "frame.h"
 
 #define FOR_EACH_ROW(row, batch) \
-    for (uint32_t index_ = 0, row; index_ < (batch)->count && (row = (batch)->rows[index_], true); index_++)
+    for (uint32_t at_ = 0, end_ = (batch)->count, row; at_ < end_ && (row = (batch)->rows[at_], true); at_++)
 
 static int32_t *port_of(const etho_batch *batch, uint32_t parameter, uint32_t row) {
     const etho_port *port = &batch->ports[parameter];
     return (int32_t *)port->words + row * port->step;
 }
+
+/* While the child runs there is nothing to decide, and a suspended node costs no call. */
+static uint32_t passed_on(uint32_t outcome) { return outcome == ETHO_RUNNING ? ETHO_SUSPENDED : outcome; }
 
 static void resume_child(const etho_batch *batch) { FOR_EACH_ROW(row, batch) batch->outcomes[row] = ETHO_TICK_CHILD; }
 
@@ -45,7 +48,7 @@ static void continue_recovery(const etho_batch *batch) {
             batch->children[row] = !was_recovering;
             outcome = ETHO_TICK_CHILD;
         }
-        batch->outcomes[row] = outcome;
+        batch->outcomes[row] = passed_on(outcome);
     }
 }
 
@@ -74,7 +77,7 @@ static void continue_round(const etho_batch *batch) {
             else if (++*failures < batch->child_count)
                 outcome = ETHO_TICK_CHILD;
         }
-        batch->outcomes[row] = outcome;
+        batch->outcomes[row] = passed_on(outcome);
     }
 }
 
@@ -96,7 +99,8 @@ static void limit_rate(const etho_batch *batch) {
 
 static void continue_rate(const etho_batch *batch) {
     FOR_EACH_ROW(row, batch) {
-        uint32_t outcome = batch->outcomes[row] = batch->child_outcomes[row];
+        uint32_t outcome = batch->child_outcomes[row];
+        batch->outcomes[row] = passed_on(outcome);
         batch->state[0][row] = outcome == ETHO_RUNNING;
         if (outcome == ETHO_SUCCESS) restart_period(batch, row);
     }

@@ -1,40 +1,7 @@
 import itertools
-import subprocess
-from pathlib import Path
 
 import pytest
-
-
-def document(body, more="", version='BTCPP_format="4"'):
-    main = f'<BehaviorTree ID="Main">\n{body}\n</BehaviorTree>'
-    return f'<root {version} main_tree_to_execute="Main">\n{main}\n{more}</root>'
-
-
-def tree(name, body):
-    return f'<BehaviorTree ID="{name}">{body}</BehaviorTree>'
-
-
-def script(code):
-    return f'<Script code="{code}"/>'
-
-
-def holds(code):
-    return f'<ScriptCondition code="{code}"/>'
-
-
-def sequence(*children):
-    return f"<Sequence>{''.join(children)}</Sequence>"
-
-
-def trace(etho, xml, ticks=1, *options, **leaves):
-    scripts = [f"--leaf={name}={letters}" for name, letters in leaves.items()]
-    result = etho("mock", etho.write("t.xml", xml), f"--ticks={ticks}", *scripts, *options)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.splitlines()
-
-
-def succeeds(etho, xml, *options):
-    return trace(etho, xml, 1, *options)[0].endswith("=> SUCCESS")
+from btcpp_trees import document, holds, script, sequence, succeeds, trace, tree
 
 
 def test_a_nested_reactive_node_starts_the_new_branch_before_it_halts_the_old(etho):
@@ -303,35 +270,6 @@ def test_run_takes_xml_and_a_snapshot_keeps_its_timers(etho):
 def test_the_sort_of_a_leaf_can_be_given(etho, options, second):
     xml = document("<PipelineSequence><A/><B/></PipelineSequence>")
     assert trace(etho, xml, 2, *options, B="R")[1] == f"{second} => RUNNING"
-
-
-PLUGIN = """
-#include <etho/plugin.h>
-static const etho_parameter ports[] = {{"spot", "vec2", NULL, ETHO_OUT, NULL}, {"size", "float", NULL, ETHO_OUT, NULL}};
-static etho_outcome grow(etho_call *call) {
-    *etho_call_float(call, 1) = *etho_call_float(call, 0) += 1.5f;
-    return ETHO_SUCCESS;
-}
-static const etho_node_def node = {sizeof node, {"Grow", ETHO_INSTANT_ACTION, NULL, NULL, ports, 2}, .update = grow};
-ETHO_PLUGIN_EXPORT uint32_t etho_plugin_abi(void) { return ETHO_PLUGIN_ABI; }
-ETHO_PLUGIN_EXPORT bool etho_plugin_load(etho_plugin_host *host) { return host->add(host, &node) == ETHO_OK; }
-ETHO_PLUGIN_EXPORT void etho_plugin_unload(void *context) {}
-"""
-
-
-def test_leaves_come_from_a_plugin(etho):
-    include = Path(__file__).resolve().parents[2] / "include"
-    build = ["cc", "-shared", "-fPIC", f"-I{include}", etho.write("grow.c", PLUGIN), "-o", "grow.so"]
-    subprocess.run(build, cwd=etho.folder, check=True)
-    plugin, grow = ("--plugin", "./grow.so"), '<Grow spot="{at}" size="{size}"/>'
-    etho.write("t.xml", document(sequence(grow, holds("size == 3"))))
-    assert etho("check", "t.xml", *plugin).stderr == ""
-    dump = etho("run", "t.xml", *plugin, "--spawn=Main=1", "--ticks=2", "--dump=Main").stdout.splitlines()
-    assert dump == ["id,root_status,at.x,at.y,size", "0,success,3,0,3"]
-    etho.write("t.xml", document(sequence(grow, holds("at == 3"))))
-    assert "'at' holds a vec2, which only the host's nodes can use" in etho("check", "t.xml", *plugin).stderr
-    etho.write("t.xml", document("<Grwo/>"))
-    assert "the leaf 'Grwo' is not registered; did you mean 'Grow'?" in etho("run", "t.xml", *plugin).stderr
 
 
 def test_mock_chooses_a_tree_that_no_other_calls(etho):

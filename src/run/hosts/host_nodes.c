@@ -64,12 +64,24 @@ static const char *check_outcome(const host_batch *in, uint32_t row) {
     }
 }
 
+/* A quick test for the usual case. If it fails, an outcome may still be right. */
+static inline bool are_plainly_right(const host_batch *in) {
+    const uint32_t *outcomes = in->shown.outcomes, *children = in->shown.children;
+    const uint16_t *rows = in->shown.rows, *end = rows + in->shown.count;
+    uint32_t all = 0;
+    if (!children) {
+        for (; rows < end; rows++) all |= outcomes[*rows];
+        return all <= (in->use->may_run ? ETHO_SUSPENDED : ETHO_FAILURE);
+    }
+    for (uint32_t count = in->shown.child_count; rows < end; rows++)
+        all |= (uint32_t)(outcomes[*rows] > ETHO_ABORT_CHILD) | (uint32_t)(children[*rows] >= count);
+    return !all;
+}
+
 static inline void check_outcomes(host_batch *in) {
     const etho_batch *shown = &in->shown;
     for (uint32_t i = 0; in->use->checks_ports && i < shown->count; i++) etho_check_ports(in, shown->rows[i]);
-    uint32_t all = 0;
-    for (uint32_t i = 0; i < shown->count; i++) all |= shown->outcomes[shown->rows[i]];
-    if (all <= (in->use->may_run ? ETHO_SUSPENDED : ETHO_FAILURE) && !in->has_faults) return;
+    if (!in->has_faults && are_plainly_right(in)) return;
     for (uint32_t i = 0; i < shown->count; i++) {
         uint32_t row = shown->rows[i];
         const char *wrong = check_outcome(in, row);
@@ -85,11 +97,12 @@ static inline bool is_stateless(const host_batch *in) {
 
 static inline void clear_words(const host_batch *in) {
     const etho_batch *shown = &in->shown;
-    for (uint32_t i = 0; i < shown->count; i++) {
+    uint32_t count = shown->count;
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t row = shown->rows[i];
         shown->state[0][row] = shown->state[1][row] = in->saved[row] = 0;
     }
-    for (uint32_t i = 0; shown->children && i < shown->count; i++) shown->children[shown->rows[i]] = 0;
+    for (uint32_t i = 0; shown->children && i < count; i++) shown->children[shown->rows[i]] = 0;
 }
 
 static bool initialize_row(host_batch *in, uint32_t row) {
@@ -136,6 +149,16 @@ static bool ready_row(host_batch *in, uint32_t row, host_moment when) {
     return alive && (when == HOST_ENTERED || !stays_suspended(&in->shown, row, when));
 }
 
+static inline void update_ready_rows(host_batch *in, host_moment when) {
+    update_rows(in, when == HOST_CHILD_UPDATED);
+    check_outcomes(in);
+    if (in->node->only_updates || in->use->child_count) return;
+    const uint32_t *outcomes = in->shown.outcomes;
+    for (const uint16_t *row = in->shown.rows, *end = row + in->shown.count; row < end; row++) {
+        if (outcomes[*row] <= ETHO_FAILURE) tell_row(in, *row, HOST_ENDED);
+    }
+}
+
 static void update_with_hooks(host_batch *in, host_moment when) {
     etho_batch *shown = &in->shown;
     const uint16_t *rows = shown->rows, *end = rows + shown->count;
@@ -148,11 +171,7 @@ static void update_with_hooks(host_batch *in, host_moment when) {
         if (!count) continue;
         shown->rows = awake;
         shown->count = count;
-        update_rows(in, when == HOST_CHILD_UPDATED);
-        check_outcomes(in);
-        for (uint32_t i = 0; !in->node->only_updates && i < count; i++) {
-            if (has_ended_alone(in, awake[i])) tell_row(in, awake[i], HOST_ENDED);
-        }
+        update_ready_rows(in, when);
     }
     shown->rows = rows;
     shown->count = (uint32_t)(end - rows);
@@ -164,15 +183,20 @@ static inline bool any_suspended(const etho_batch *shown) {
     return any;
 }
 
+/* The code of a node with children does not call it while it is suspended. */
+static inline bool are_all_ready(const host_batch *in, host_moment when) {
+    if (in->node->has_block) return false;
+    return when == HOST_ENTERED ? !in->node->def.initialize : in->use->child_count || !any_suspended(&in->shown);
+}
+
 static inline void call_hooks(host_batch *in, host_moment when) {
     const etho_batch *shown = &in->shown;
     if (when > HOST_CHILD_UPDATED) {
-        for (uint32_t i = 0; i < shown->count; i++) {
+        for (uint32_t i = 0; i < shown->count && !(when == HOST_ENDED && in->node->only_updates); i++) {
             if (!has_ended_alone(in, shown->rows[i])) tell_row(in, shown->rows[i], when);
         }
-    } else if (in->node->only_updates && (when == HOST_ENTERED || !any_suspended(shown))) {
-        update_rows(in, when == HOST_CHILD_UPDATED);
-        check_outcomes(in);
+    } else if (are_all_ready(in, when)) {
+        update_ready_rows(in, when);
     } else {
         update_with_hooks(in, when);
     }
