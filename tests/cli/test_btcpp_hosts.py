@@ -89,7 +89,8 @@ def test_a_loop_takes_its_queue_from_a_node(run):
 
 
 def test_a_write_by_a_node_counts_as_an_update(run):
-    watcher = '<KeepRunningUntilFailure><SkipUnlessUpdated entry="n"><Say words="{n}"/></SkipUnlessUpdated></KeepRunningUntilFailure>'
+    report = '<SkipUnlessUpdated entry="n"><Say words="{n}"/></SkipUnlessUpdated>'
+    watcher = f"<KeepRunningUntilFailure>{report}</KeepRunningUntilFailure>"
     said = [
         line for line in lines(run(f'<Parallel><Drive steps="{{n}}"/>{watcher}</Parallel>', ticks=5)) if "soft" in line
     ]

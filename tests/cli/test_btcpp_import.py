@@ -60,7 +60,8 @@ def test_the_model_gives_sorts_before_names_do(etho):
 
 
 def test_a_loop_may_leave_its_child_running(etho):
-    body = f'<ReactiveSequence>{script("n = n == 1 ? 0 : 1")}<Repeat num_cycles="{{n}}">{sequence("<A/>", "<B/>")}</Repeat></ReactiveSequence>'
+    loop = f'<Repeat num_cycles="{{n}}">{sequence("<A/>", "<B/>")}</Repeat>'
+    body = f"<ReactiveSequence>{script('n = n == 1 ? 0 : 1')}{loop}</ReactiveSequence>"
     assert trace(etho, document(body), 3, B="RS") == ["A:S B:R => RUNNING", "=> SUCCESS", "B:S => SUCCESS"]
 
 
