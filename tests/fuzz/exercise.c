@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LARGEST_BLOCK = 1 << 22, MOST_KINDS = 6, TICKS = 3 };
+enum { LARGEST_BLOCK = 1 << 22, MOST_KINDS = 6, TICKS = 2 };
 static const etho_limits small_limits = {200, 300, 20000, 1000, 1 << 16, 1 << 22};
 
 void fuzz_fail(const char *condition, const char *file, int line) {
@@ -73,14 +73,20 @@ static etho_world *copy_through_bytes(etho_world *world) {
     return copy;
 }
 
-void exercise_world(etho_world *world) {
+static bool stay_equal(etho_world *world, etho_world *copy, bool must) {
+    if (!run_ticks(world) || !run_ticks(copy)) return false;
+    REQUIRE(!must || etho_world_hash(world) == etho_world_hash(copy));
+    return true;
+}
+
+void exercise_world(etho_world *world, bool is_forged) {
     const etho_drawing *drawings = NULL;
     size_t count = 0;
     if (!run_ticks(world) || !succeeded(etho_world_draw(world, &drawings, &count))) return;
     etho_world *copy = copy_through_bytes(world);
-    if (copy && succeeded(etho_world_reload(copy, etho_addon_program(copy, (etho_addon){0}), NULL)) &&
-        run_ticks(world) && run_ticks(copy))
-        REQUIRE(etho_world_hash(world) == etho_world_hash(copy));
+    if (copy && stay_equal(world, copy, true) &&
+        succeeded(etho_world_reload(copy, etho_addon_program(copy, (etho_addon){0}), NULL)))
+        stay_equal(world, copy, !is_forged);
     etho_world_destroy(copy);
 }
 
@@ -113,7 +119,7 @@ void exercise_source(const char *text, size_t length) {
 
     etho_world_def world_def = fuzz_world_def();
     etho_world *world = NULL;
-    if (succeeded(etho_world_create(program, &world_def, &world)) && populate(world)) exercise_world(world);
+    if (succeeded(etho_world_create(program, &world_def, &world)) && populate(world)) exercise_world(world, false);
     etho_world_destroy(world);
     etho_program_release(program);
 }

@@ -14,8 +14,9 @@ etho_read_def fuzz_read_def(void);
 
 /* Compiles the text, reading no file, and exercises a world of it with some agents of each kind. */
 void exercise_source(const char *text, size_t length);
-/* Steps and draws it, and requires that a copy made through a snapshot's bytes goes on in the same way. */
-void exercise_world(etho_world *world);
+/* Steps and draws it, and requires that a copy made through a snapshot's bytes goes on in the same way. So must one
+ * that is reloaded, unless its state is forged: a reload may mend what no run could have reached. */
+void exercise_world(etho_world *world, bool is_forged);
 /* False if its limits, which a file can set to anything, would let a tick take seconds. */
 bool has_small_limits(const etho_snapshot *snapshot);
 

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (etho_snapshot_decode(&read_def, sealed, size, &snapshot, &reason))
         REQUIRE(reason.text[0]);
     else if (has_small_limits(snapshot) && !etho_world_load(snapshot, &world_def, &world))
-        exercise_world(world);
+        exercise_world(world, true);
     etho_world_destroy(world);
     etho_snapshot_free(snapshot);
     free(sealed);
