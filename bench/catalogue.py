@@ -20,7 +20,7 @@ def interpreter(needed: dict[int, float]) -> Baseline:
 def steering(name: str, kind: str, random_gusts: bool) -> Workload:
     baselines = by_hand("steering.c", {}, f"-DRANDOM_GUSTS={random_gusts:d}", "-fno-math-errno")
     compare = "statistics" if random_gusts else "bits"
-    return Workload(name, "steering.etho", baselines, (10_000, MILLION), kind, compare=compare)
+    return Workload(name, "steering.etho", baselines, (10_000, MILLION), kind, compare=("compare", compare))
 
 
 def events(name: str, pattern: str, needed: dict[int, float]) -> Workload:
@@ -40,7 +40,7 @@ OTHER_TREES = [
 ]
 
 STRAIGHT_LINE = Baseline("circuit_straight.c", {MANY: 1}, ('-DSTATEMENTS="{work}/statements.inc"',), "straight-line C")
-BIRTHS = Workload("births", "births.etho", by_hand("births.c", HALF_AGAIN_THE_TIME), compare="bits-in-any-order")
+BIRTHS = Workload("births", "births.etho", by_hand("births.c", HALF_AGAIN_THE_TIME), compare=("compare", "bits-in-any-order"))
 WHOLE_AGENTS = [
     Workload("circuit", "{work}/circuit.etho", (interpreter({MANY: 10}), STRAIGHT_LINE), generate=write_shared),
     Workload("machine", "machine.etho", by_hand("machine.c", HALF_AGAIN_AS_FAST), warm_up=60),

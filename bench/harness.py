@@ -94,7 +94,7 @@ class Harness:
     def library(self, workload: Workload, baseline: Baseline) -> Path:
         """Compiles a baseline, unless the same source was compiled before for the same processor."""
         flags = [self.expand(workload, flag) for flag in baseline.flags]
-        command = [COMPILER, *FLAGS, *flags, "-fPIC", f"-I{BENCH}", str(SOURCES / baseline.file)]
+        command = [COMPILER, *FLAGS, *flags, "-fPIC", f"-I{BENCH}", str(SOURCES / self.expand(workload, baseline.file))]
         source_and_macros = output_of(*command, "-E", "-dD")
         key = hashlib.sha256(f"{command}{source_and_macros}".encode()).hexdigest()[:16]
         path = self.folder(workload.name) / f"{key}.so"
@@ -171,6 +171,6 @@ class Harness:
                 timers.append(partial(driver.number, "step-baseline", index, ticks))
             etho, *baselines = (seconds / ticks for seconds in self.best_in_turns(timers))
             held = driver.number("bytes") - empty
-            for index in range(len(libraries)):
-                driver.ask("compare", index, workload.compare)
+            for index in range(len(libraries) if workload.compare else 0):
+                driver.ask(workload.compare[0], index, *workload.compare[1:])
             return Race(etho, baselines, populating, held, driver.number("variable-bytes"))

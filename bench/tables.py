@@ -11,6 +11,7 @@ from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
 from harness import BenchError, Harness, output_of
 from host_nodes import HOSTED_CROWDS
 from neighbours import NEIGHBOURS
+from tour import TOUR
 from workload import Workload
 
 
@@ -159,6 +160,7 @@ TABLES = [
         {f"snapshots/{short(agents)}": partial(snapshots, agents) for agents in (1000, MILLION)},
     ),
     *NEIGHBOURS,
+    TOUR,
     AGAINST_MESA,
     AGAINST_BTCPP,
 ]

@@ -20,7 +20,7 @@ class Baseline:
 
 @dataclass(frozen=True, eq=False)
 class Workload:
-    """In `program`, `flags` and `addons`, {work} stands for the folder that `generate` fills."""
+    """In `program`, `file`, `flags` and `addons`, {work} stands for the folder that `generate` fills."""
 
     name: str
     program: str
@@ -28,7 +28,7 @@ class Workload:
     sizes: tuple[int, ...] = (100_000, 1_000_000)
     kind: str = "Unit"
     warm_up: int = 20  # Ticks until the agents are spread over their states.
-    compare: str = "bits"  # See driver/compare.h.
+    compare: tuple[str | int, ...] = ("compare", "bits")  # A driver command, less the baseline. See driver/compare.h.
     setup: tuple[str, ...] = ()  # A driver command to run after spawning.
     addons: str = ""  # Programs to add, with one agent each, in place of spawning.
     plugin: Baseline | None = None  # Built as a baseline is, and loaded for its host nodes.

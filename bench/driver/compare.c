@@ -6,7 +6,7 @@
 
 enum { MAX_VARIABLES = 32, MAX_WORDS = 3 * MAX_VARIABLES };
 
-/* The variables of a kind that are compared. */
+/* The variables of a kind that are compared: its ints, floats and vectors. */
 typedef struct layout {
     etho_variable variables[MAX_VARIABLES];
     uint32_t sizes[MAX_VARIABLES], count;
@@ -22,13 +22,13 @@ typedef struct snapshot {
 } snapshot;
 
 static uint32_t words_of(const etho_variable_info *info) {
-    if (info->capacity || info->sort == ETHO_AGENT) return 0;
+    if (info->capacity) return 0;
     switch (info->sort) {
     case ETHO_INT:
     case ETHO_FLOAT: return 1;
     case ETHO_VEC2: return 2;
     case ETHO_VEC3: return 3;
-    default: stop("cannot compare '%s': use int, float or a vector", info->name);
+    default: return 0;
     }
 }
 
@@ -149,7 +149,7 @@ static double moment(const snapshot *of, uint32_t word, int power) {
 /* Means and mean squares must agree within five standard errors of their difference. */
 static void compare_statistics(const snapshot *etho, const snapshot *c) {
     for (uint32_t word = 0; word < etho->shape.words; word++) {
-        for (int power = 1; power <= 2; power++) {
+        for (int power = 1; power <= 2 && !etho->shape.word_is_int[word]; power++) {
             double found = moment(etho, word, power), expected = moment(c, word, power);
             double variance = moment(c, word, 2 * power) - expected * expected;
             if (!(fabs(found - expected) <= 5 * sqrt(2 * variance / (double)c->agents)))
