@@ -5,7 +5,7 @@
 #include "base/threads.h"
 
 enum {
-    CACHE_LINE = 128,
+    APART = 128,
     /* Runs come in bursts and a wake from sleep costs tens of microseconds, so a waiter polls for about that long.
      * Most of the time goes in yields, which leave the core to a thread with work if there is one. */
     BUSY_POLLS = 2000,
@@ -15,8 +15,8 @@ enum {
 enum { RUN_CLOSED = 0, RUN_QUIT = -1 };
 
 typedef struct pool_worker {
-    char padding[CACHE_LINE]; /* Keeps the claims of neighbours out of one cache line. */
-    shared_counter next;      /* The unclaimed part of this worker's share runs from here to `end`. */
+    char padding[APART]; /* Keeps the claims of neighbours out of one cache line. */
+    shared_counter next; /* The unclaimed part of this worker's share runs from here to `end`. */
     int64_t end;
     etho_tasks *pool;
     uint32_t number;

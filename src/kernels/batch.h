@@ -5,6 +5,7 @@
 #ifndef ETHO_KERNELS_BATCH_H
 #define ETHO_KERNELS_BATCH_H
 
+#include "base/prefetch.h"
 #include "kernels/kernels.h"
 
 enum {
@@ -12,7 +13,6 @@ enum {
     DENSE_SHARE = 5, /* A set with at least one in so many of the window's rows is a mask. */
     MASK_COUNT = DENSE_SHARE + 4,
     LONE_ROWS = 3, /* A set of no more than this is never worth a kernel. */
-    CACHE_LINE = 64,
     MAX_STRAGGLERS = 256,
     STAGE_COUNT = 24,
     LIST_ROOM = 6 /* Room for lists, in windows. */

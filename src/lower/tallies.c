@@ -81,11 +81,11 @@ bool etho_can_tally(const expr *query_expr, uint32_t *tallies, uint32_t *inputs)
     *tallies = sort_words(sort) + (asked->form == QUERY_MEAN);
     *inputs = etho_bulk_words(valued, asked) + etho_bulk_words(query_expr->operands[QUERY_CONDITION], asked);
     return asked->form != QUERY_EACH && asked->reach != REACH_TOUCHING && sort != ETHO_DOUBLE &&
-           (!picks_agent(asked->form) || sort == ETHO_FLOAT) && *inputs <= MAX_BULK_INPUTS;
+           (!picks_agent(asked->form) || sort == ETHO_FLOAT || sort == ETHO_INT) && *inputs <= MAX_BULK_INPUTS;
 }
 
 static tally_sort tally_sort_of(query_form form, bool whole) {
-    if (picks_agent(form)) return TALLY_BEST;
+    if (picks_agent(form)) return whole ? TALLY_BEST_INT : TALLY_BEST_FLOAT;
     if (form == QUERY_MIN) return whole ? TALLY_MIN_INT : TALLY_MIN_FLOAT;
     if (form == QUERY_MAX) return whole ? TALLY_MAX_INT : TALLY_MAX_FLOAT;
     return whole ? TALLY_SUM_INT : TALLY_SUM_FLOAT;
@@ -94,11 +94,11 @@ static tally_sort tally_sort_of(query_form form, bool whole) {
 /* Returns its first word among the results. Equal tallies are made once. */
 static uint32_t add_tally(search_plan *to, tally_plan *tallies, tally_plan added) {
     uint32_t word = 0;
-    for (uint32_t i = 0; i < to->tally_count; word += 1 + (tallies[i++].sort == TALLY_BEST))
+    for (uint32_t i = 0; i < to->tally_count; word += tally_words(&tallies[i++]))
         if (tallies[i].sort == added.sort && tallies[i].value == added.value && tallies[i].test == added.test)
             return word;
     tallies[to->tally_count++] = added;
-    to->result_words += 1 + (added.sort == TALLY_BEST);
+    to->result_words += tally_words(&added);
     return word;
 }
 
@@ -174,7 +174,7 @@ void etho_tally_queries(lowering *l, answer *queries, uint32_t count) {
     etho_open_bulk(code, l, &made->code);
     code->crowd = l->program->crowds.items[made->crowd];
     for (uint32_t i = 0; i < count; i++) words[i] = add_query(code, made, tallies, queries[i].query);
-    site_argument *arguments = etho_close_bulk(code, 2, &request);
+    site_argument *arguments = etho_close_bulk(code, SEARCH_ARGUMENTS, &request);
     made->tallies = etho_arena_copy(&l->program->memory, tallies, made->tally_count * sizeof *tallies);
     if (!arguments) return;
     made->in_cells = count == 1 && looks_outwards(l, first->query, made->range);

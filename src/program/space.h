@@ -93,7 +93,8 @@ typedef enum tally_sort {
     TALLY_MAX_FLOAT,
     TALLY_MIN_INT,
     TALLY_MAX_INT,
-    TALLY_BEST /* Gives a reference, so two words. */
+    TALLY_BEST_FLOAT, /* These two give a reference, so two words. */
+    TALLY_BEST_INT
 } tally_sort;
 
 #define NO_TEST UINT32_MAX
@@ -104,6 +105,13 @@ typedef struct tally_plan {
     tally_sort sort;
     uint32_t value, test;
 } tally_plan;
+
+static inline bool is_sum(const tally_plan *of) { return of->sort <= TALLY_COUNT; }
+static inline bool is_choice(const tally_plan *of) { return of->sort >= TALLY_BEST_FLOAT; }
+static inline uint32_t tally_words(const tally_plan *of) { return 1 + is_choice(of); }
+
+/* A search's site has the range and the centre as arguments, and then those of its code. */
+enum { SEARCH_ARGUMENTS = 2 };
 
 typedef struct search_plan {
     uint32_t index, crowd; /* Among the program's. */

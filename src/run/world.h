@@ -14,9 +14,6 @@
 #include "run/storage/texts.h"
 #include "run/worker.h"
 
-/* The world as the target of a message. */
-#define THE_WORLD UINT64_MAX
-
 typedef struct unit_slot {
     unit *unit;
     uint32_t generation;
@@ -104,9 +101,8 @@ typedef struct location {
 
 /* Finds the destroyed too, until the next tick. */
 static inline location locate(const etho_world *world, uint64_t agent) {
-    const directory_entry *entry = directory_find(&world->directory, agent);
-    if (entry) return (location){world->tables.items[entry->table], entry_row(entry)};
-    return (location){agent == THE_WORLD ? world->tables.items[0] : NULL, 0};
+    uint32_t row, slot = find_target(&world->directory, agent, &row);
+    return (location){slot == NO_TABLE ? NULL : world->tables.items[slot], row};
 }
 
 static inline location locate_living(const etho_world *world, uint64_t agent) {

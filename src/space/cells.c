@@ -1,24 +1,16 @@
 #include "space/cells.h"
 
-float etho_cell_around(const field_view *in, cell_place at) {
-    uint32_t beside[4];
-    cells_beside(in, at, beside);
-    return mean_of_four(cell_number(in, beside[0]), cell_number(in, beside[1]), cell_number(in, beside[2]),
-                        cell_number(in, beside[3]));
-}
-
 void etho_row_around(const field_view *in, cell_place first, uint32_t count, uint32_t *means) {
     uint32_t beside[4];
     cells_beside(in, first, beside);
     const uint32_t *own = in->cells + cell_index(in, first), *top = in->cells + beside[2],
                    *bottom = in->cells + beside[3];
-    bool holds_floats = in->of->variable.type.sort == ETHO_FLOAT;
-    for (size_t i = 1, end = holds_floats ? count - 1 : 0; i < end; i++) {
+    for (size_t i = 1, end = holds_floats(in) ? count - 1 : 0; i < end; i++) {
         means[i] = float_bits(mean_of_four(float_from_bits(own[i - 1]), float_from_bits(own[i + 1]),
                                            float_from_bits(top[i]), float_from_bits(bottom[i])));
     }
-    for (uint32_t i = 0; i < count; i += holds_floats ? MAX(count - 1, 1) : 1)
-        means[i] = float_bits(etho_cell_around(in, (cell_place){first.x + i, first.y}));
+    for (uint32_t i = 0; i < count; i += holds_floats(in) ? MAX(count - 1, 1) : 1)
+        means[i] = float_bits(cell_around(in, (cell_place){first.x + i, first.y}));
 }
 
 static float central_slope(float before, float own, float after) {
@@ -55,16 +47,17 @@ typedef struct line {
 } line;
 
 /* Keeps the part between two places on one axis, and tells whether there is any. */
-static bool clip(line *it, size_t axis, double low, double high) {
+static inline bool clip(line *it, size_t axis, double low, double high) {
     double start = it->start[axis], way = it->way[axis];
-    if (way == 0) return start >= low && start <= high;
+    bool starts_inside = start >= low && start <= high;
+    if (way == 0 || (starts_inside && start + way > low && start + way < high)) return starts_inside;
     double one = (low - start) / way, other = (high - start) / way;
     it->enter = MAX(it->enter, MIN(one, other));
     it->leave = MIN(it->leave, MAX(one, other));
     return it->enter <= it->leave;
 }
 
-static void cells_crossed(const line *it, size_t axis, const field *in, uint32_t *first, uint32_t *last) {
+static inline void cells_crossed(const line *it, size_t axis, const field *in, uint32_t *first, uint32_t *last) {
     uint32_t cells = axis ? in->rows : in->columns;
     uint32_t one = field_cell_along((float)(it->start[axis] + it->enter * it->way[axis]), in->cell_size, cells);
     uint32_t other = field_cell_along((float)(it->start[axis] + it->leave * it->way[axis]), in->cell_size, cells);

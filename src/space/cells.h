@@ -17,24 +17,16 @@ typedef struct cell_place {
 
 static inline uint32_t field_cell_along(float place, float cell_size, uint32_t cells) {
     float cell = place / cell_size, last = (float)(cells - 1);
-    return (uint32_t)(int32_t)(cell > 0 ? MIN(cell, last) : 0);
-}
-
-/* The point must be finite. */
-static inline cell_place cell_at_point(const field_view *in, float x, float y) {
-    if (in->extent.wraps) {
-        x = wrap_place(x, in->extent.width);
-        y = wrap_place(y, in->extent.height);
-    }
-    return (cell_place){field_cell_along(x, in->of->cell_size, in->of->columns),
-                        field_cell_along(y, in->of->cell_size, in->of->rows)};
+    cell = cell > 0 ? cell : 0;
+    return (uint32_t)(int32_t)(cell < last ? cell : last);
 }
 
 static inline uint32_t cell_index(const field_view *in, cell_place at) { return at.y * in->of->columns + at.x; }
 
+static inline bool holds_floats(const field_view *in) { return in->of->variable.type.sort == ETHO_FLOAT; }
+
 static inline float cell_number(const field_view *in, uint32_t index) {
-    return in->of->variable.type.sort == ETHO_INT ? (float)(int32_t)in->cells[index]
-                                                  : float_from_bits(in->cells[index]);
+    return holds_floats(in) ? float_from_bits(in->cells[index]) : (float)(int32_t)in->cells[index];
 }
 
 /* The cells to the left, right, top and bottom. Beyond an edge that is not joined, the cell itself. */
@@ -51,7 +43,13 @@ static inline float mean_of_four(float left, float right, float top, float botto
     return ((left + right) + (top + bottom)) * 0.25f;
 }
 
-float etho_cell_around(const field_view *in, cell_place at);
+static inline float cell_around(const field_view *in, cell_place at) {
+    uint32_t beside[4];
+    cells_beside(in, at, beside);
+    return mean_of_four(cell_number(in, beside[0]), cell_number(in, beside[1]), cell_number(in, beside[2]),
+                        cell_number(in, beside[3]));
+}
+
 /* The same for `count` cells of one row. */
 void etho_row_around(const field_view *in, cell_place first, uint32_t count, uint32_t *means);
 void etho_cell_gradient(const field_view *in, cell_place at, float slope[2]);

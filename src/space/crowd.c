@@ -17,6 +17,21 @@ bool etho_crowd_open(crowd *it, const etho_allocator *allocator, uint32_t most, 
            (!it->has_shapes || RESERVE(allocator, it->box_ends, it->stride));
 }
 
+bool etho_crowd_keep_order(crowd *it, const etho_allocator *allocator) {
+    uint32_t count = it->count;
+    it->count = MIN(count, 1);
+    if (!etho_crowd_sort(it, allocator, 1)) return false;
+    if (!count) return true;
+    grid *cell = it->levels;
+    it->count = cell->points.end = count;
+    for (size_t i = 0; i < cell->starts.count; i++) cell->starts.items[i] *= count;
+    for (uint32_t column = 0; column < it->column_count; column++) {
+        memcpy(sorted_column(it, column), listed_column(it, column), count * sizeof(uint32_t));
+        memset(sorted_column(it, column) + count, 0, LINE_WORDS * sizeof(uint32_t));
+    }
+    return true;
+}
+
 void etho_crowd_free(crowd *it, const etho_allocator *allocator) {
     ARRAY_FREE(allocator, it->listed);
     ARRAY_FREE(allocator, it->sorted);

@@ -50,6 +50,8 @@ static inline float sorted_float(const crowd *of, uint32_t column, uint32_t inde
 /* Empties it, and makes room to list that many. These give false when memory is refused. */
 bool etho_crowd_open(crowd *it, const etho_allocator *allocator, uint32_t most, uint32_t column_count);
 bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range);
+/* In place of sorting, for a crowd whose members all stand at the origin. */
+bool etho_crowd_keep_order(crowd *it, const etho_allocator *allocator);
 void etho_crowd_free(crowd *it, const etho_allocator *allocator);
 
 /* Of the agent at that place in the sorted columns. */

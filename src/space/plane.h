@@ -18,6 +18,14 @@ static inline float wrap_place(float x, float side) {
     return x < 0 || x >= side ? 0 : x;
 }
 
+/* Whether the places are finite, and need no wrapping. As bits, lengths are in order, and negative ones come last. */
+static inline bool are_in_place(const uint32_t *places, size_t count, bool wraps, float side) {
+    const uint32_t mask = wraps ? UINT32_MAX : INT32_MAX, bound = float_bits(wraps ? side : INFINITY);
+    uint32_t strays = 0;
+    for (size_t i = 0; i < count; i++) strays |= (places[i] & mask) >= bound;
+    return !strays;
+}
+
 /* Of the difference between two such places. */
 static inline float wrap_way(float way, float side) {
     return way - (float)((way > side / 2) - (way < -side / 2)) * side;

@@ -1,8 +1,11 @@
 /* What code can learn through a reference. */
+#include "base/prefetch.h"
 #include "run/api/values.h"
 #include "run/services/services.h"
 
 #include <stdio.h>
+
+enum { READS_AT_ONCE = 128 };
 
 void etho_serve_self(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     space result = space_at(with, at->result);
@@ -11,9 +14,11 @@ void etho_serve_self(worker *with, const site *at, const uint16_t *rows, uint32_
 
 void etho_serve_live(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     space from = space_at(with, at->arguments[0].at), result = space_at(with, at->result);
+    const directory listed = with->world->directory;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t agent = read_wide(from.words + rows[i], from.stride);
-        write_wide(result.words + rows[i], result.stride, directory_find(&with->world->directory, agent) ? agent : 0);
+        uint32_t row;
+        write_wide(result.words + rows[i], result.stride, directory_read(&listed, agent, &row) ? agent : 0);
     }
 }
 
@@ -34,23 +39,59 @@ static void report_unreadable(worker *with, const site *at, const uint16_t *rows
     etho_fault_report(with->world, at->source, worker_agent(with, first), faults, message);
 }
 
-bool etho_read_frozen(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
+/* A frozen variable in one table. */
+typedef struct frozen_column {
+    uint32_t slot;
+    const uint32_t *words;   /* NULL if nobody there has it. */
+    const uint64_t *holders; /* NULL if all have. */
+    size_t stride;
+} frozen_column;
+
+static frozen_column frozen_column_in(const etho_world *world, uint32_t slot, const owner_link *from, uint32_t word) {
+    const segment *home = slot == NO_TABLE ? NULL : find_segment(world->tables.items[slot], from);
+    if (!home) return (frozen_column){.slot = slot};
+    return (frozen_column){slot, segment_column(home, word), home->in_kind ? NULL : home->frozen_rows, home->stride};
+}
+
+/* Finding all the places before reading any lets their cache misses overlap. */
+static bool read_some(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
                       uint32_t count) {
-    space result = space_at(with, at->result);
+    const directory listed = with->world->directory;
+    const space result = space_at(with, at->result);
+    const space targets = at->aim == AIM_AGENT ? space_at(with, at->target) : (space){0};
+    const uint32_t *places[READS_AT_ONCE];
+    size_t strides[READS_AT_ONCE];
+    frozen_column column = {.slot = NO_TABLE};
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t target =
+            targets.words ? read_wide(targets.words + rows[i], targets.stride) : target_of(with, at, rows[i]);
+        uint32_t row, slot = find_target(&listed, target, &row);
+        if (slot != column.slot) column = frozen_column_in(with->world, slot, from, frozen_word);
+        places[i] = column.words && (!column.holders || bit_at(column.holders, row)) ? column.words + row : NULL;
+        strides[i] = column.stride;
+        prefetch_bytes(places[i], 1);
+    }
     uint32_t *ok = space_at(with, at->ok).words;
-    value_type type = at->variable->type;
+    const value_type type = at->variable->type;
+    const bool is_word = type_words(type) == 1;
     bool all_read = true;
     for (uint32_t i = 0; i < count; i++) {
-        location other = locate(with->world, target_of(with, at, rows[i]));
-        const segment *home = other.table ? find_segment(other.table, from) : NULL;
-        bool readable = home && (home->in_kind || bit_at(home->frozen_rows, other.row));
-        if (readable) {
-            const uint32_t *frozen = segment_column(home, frozen_word) + other.row;
-            copy_words(result.words + rows[i], result.stride, frozen, home->stride, used_words(type, frozen));
-        }
-        ok[rows[i]] = readable;
-        all_read &= readable;
+        ok[rows[i]] = places[i] != NULL;
+        if (!places[i])
+            all_read = false;
+        else if (is_word)
+            result.words[rows[i]] = *places[i];
+        else
+            copy_words(result.words + rows[i], result.stride, places[i], strides[i], used_words(type, places[i]));
     }
+    return all_read;
+}
+
+bool etho_read_frozen(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
+                      uint32_t count) {
+    bool all_read = true;
+    for (uint32_t done = 0; done < count; done += READS_AT_ONCE)
+        all_read &= read_some(with, at, from, frozen_word, rows + done, MIN(count - done, READS_AT_ONCE));
     return all_read;
 }
 

@@ -3,7 +3,7 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
-enum { KEPT_ACTION_SLOTS = 1024, NOWHERE = MAX_SLOTS, SHORT_RUN = 2, MOST_SINGLY = 32 };
+enum { KEPT_ACTION_SLOTS = 1024, SHORT_RUN = 2, LONG_RUN = 8, MOST_SINGLY = 32 };
 
 static const char TOO_MANY_DELIVERIES[] = "too many messages in one tick (the limit deliveries)";
 
@@ -161,20 +161,13 @@ static void admit_one(admission *it) {
     }
 }
 
-/* Returns the slot of the table, or NOWHERE. */
-static inline uint32_t find_target(const directory *in, uint64_t target, uint32_t *row) {
-    uint32_t slot = directory_read(in, target, row);
-    if (slot) return slot;
-    *row = 0;
-    return target == THE_WORLD ? 0 : NOWHERE;
-}
-
 static inline void put_in_tray(tray *out, size_t at, const route *way, size_t index, const record *message,
                                uint32_t row, uint32_t shift) {
     out->letters[at].record = (uint32_t)index;
     out->letters[at].payload = message->at;
     out->letters[at].action = way->action;
     out->letters[at].row = (uint16_t)(row % (1u << shift));
+    out->letters[at].wave = 0;
     out->buckets[at] = way->first_bucket + (row >> shift);
 }
 
@@ -238,6 +231,27 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     it->index = (uint32_t)index;
 }
 
+/* A long run of changes to the world takes one letter, whose `wave` counts the messages after its own. */
+static bool admit_world_changes(admission *it) {
+    etho_world *world = it->world;
+    record *first = &world->settling.messages.records.items[it->index];
+    unit *payer = first->link->payer;
+    size_t count = 0, left = world->settling.messages.records.count - it->index;
+    size_t most = (size_t)MIN(MIN(left, UINT16_MAX), deliveries_left(world, payer));
+    for (const site_link *known = NULL; count < most && first[count].other == THE_WORLD; count++) {
+        if (first[count].link == known) continue;
+        known = first[count].link;
+        if (known->service != SERVE_CHANGE || known->payer != payer) break;
+    }
+    if (count < LONG_RUN || !has_buckets(world, world->tables.items[0])) return false;
+    letter run = {.record = it->index, .action = it->index, .wave = (uint16_t)(count - 1)};
+    granted(world,
+            etho_mail_add_one(&world->allocator, &world->settling.mail, world->tables.items[0]->first_bucket, run));
+    spend_deliveries(payer, count);
+    it->index += (uint32_t)count;
+    return true;
+}
+
 /* The letters wait in a tray, since a processor may hold back every load until it knows where all earlier stores go,
  * and could then not overlap the directory's cache misses. */
 static void admit_tray(admission *it, uint32_t end) {
@@ -253,6 +267,7 @@ uint64_t etho_admit(etho_world *world) {
     admission it = {.world = world, .refused = {.world = world}};
     /* Where messages keep needing the long way, the short one is tried less and less often. */
     for (uint32_t singly = 1; it.index < count && !is_broken(world);) {
+        if (count >= LONG_RUN && admit_world_changes(&it)) continue;
         uint32_t first = it.index, end = (uint32_t)MIN(count, first + TRAY_LETTERS);
         if (first) admit_tray(&it, end);
         if (it.index == end) continue;

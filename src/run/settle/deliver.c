@@ -1,5 +1,5 @@
 /* The letters of one window. Wave k holds each row's k-th letter, and runs as one batch for each action. */
-#include "run/storage/prefetch.h"
+#include "base/prefetch.h"
 #include "run/world.h"
 
 /* A bucket is delivered in piles that stay in the cache, unless a larger one is needed to make its waves wide. */
@@ -30,13 +30,16 @@ static void carry_out(worker *with, letter *letters, uint32_t count) {
         etho_carry_out_event(with, link->event, letters, rows, count);
         return;
     }
+    if (link->service == SERVE_CHANGE) {
+        etho_carry_out_changes(with, link, letters, count);
+        return;
+    }
     const record *messages = with->world->settling.messages.records.items, **record_of = with->notes.record;
     for (uint32_t i = 0; i < count; i++) record_of[rows[i]] = &messages[letters[i].record];
     switch (link->service) {
     case SERVE_ATTACH: etho_carry_out_attach(with, link, rows, count); break;
     case SERVE_DETACH: etho_carry_out_detach(with, link->owner, rows, count); break;
     case SERVE_DESTROY: etho_carry_out_destroy(with, rows, count); break;
-    case SERVE_CHANGE: etho_carry_out_change(with, link, rows, count); break;
     default: store_newborns(with, link, rows, count);
     }
 }
@@ -92,12 +95,12 @@ static void run_line(worker *with, letter *letters, uint32_t count) {
     for (uint32_t begin = 0, end; begin < count && is_alive(with->table, with->first + row); begin = end) {
         const site_link *link = action_of(with, &letters[begin]);
         end = begin + 1;
+        bool goes_in_turn = link->service == SERVE_SEND || link->service == SERVE_CHANGE;
+        while (goes_in_turn && end < count && letters[end].action == letters[begin].action) end++;
         if (link->service == SERVE_SEND) {
-            while (end < count && letters[end].action == letters[begin].action) end++;
             etho_carry_out_events_in_turn(with, link->event, letters + begin, end - begin);
         } else if (link->service == SERVE_CHANGE) {
-            with->notes.record[row] = &with->world->settling.messages.records.items[letters[begin].record];
-            etho_carry_out_change(with, link, &row, 1);
+            etho_carry_out_changes(with, link, letters + begin, end - begin);
         } else {
             with->notes.batch[0] = row;
             carry_out(with, letters + begin, 1);
@@ -194,6 +197,18 @@ static void run_broadcast(worker *with, letter sent, letter *batch) {
     carry_out(with, batch, count);
 }
 
+static void run_world_changes(worker *with, letter run) {
+    const record *next = with->world->settling.messages.records.items + run.record, *end = next + run.wave + 1;
+    while (next < end) {
+        letter alike[TRAY_LETTERS];
+        const site_link *link = next->link;
+        uint32_t count = 0;
+        for (; count < TRAY_LETTERS && next < end && next->link == link; next++)
+            alike[count++] = (letter){.payload = next->at};
+        etho_carry_out_changes(with, link, alike, count);
+    }
+}
+
 /* A window of one row, as the world's is, has no use for a pile. */
 static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) {
     for (size_t done = 0; done < count; done++) {
@@ -201,12 +216,15 @@ static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) 
         if (with->rows > 1) {
             done += add_to_pile(onto, with->notes.letter_count, letters + done, count - done);
         } else {
-            while (done < count && letters[done].row != EVERY_ROW) done++;
+            while (done < count && letters[done].row != EVERY_ROW && !letters[done].wave) done++;
             if (done > first) run_line(with, letters + first, (uint32_t)(done - first));
         }
         if (done == count) return;
         run_pile(with, onto);
-        run_broadcast(with, letters[done], onto->repeats);
+        if (letters[done].wave)
+            run_world_changes(with, letters[done]);
+        else
+            run_broadcast(with, letters[done], onto->repeats);
     }
 }
 

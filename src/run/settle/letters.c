@@ -1,6 +1,6 @@
 #include "run/settle/letters.h"
 
-#include "run/storage/prefetch.h"
+#include "base/prefetch.h"
 
 static bool add_chunk(const etho_allocator *allocator, mail *in, job *bucket) {
     size_t first = in->letters.count, end = first + CHUNK_LETTERS;

@@ -77,7 +77,8 @@ void etho_carry_out_events_in_turn(worker *with, event_link *sent, letter *lette
 void etho_carry_out_attach(worker *with, const site_link *link, uint16_t *rows, uint32_t count);
 void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *rows, uint32_t count);
 void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);
-void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
+/* In order, for living rows, which may repeat. */
+void etho_carry_out_changes(worker *with, const site_link *link, const letter *letters, uint32_t count);
 
 /* Whether a handler reads any of the first `words` of its inputs. For a small batch it says so without looking. */
 bool etho_may_read_inputs(const routine *code, uint32_t words, uint32_t batch_size);

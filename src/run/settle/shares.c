@@ -11,7 +11,7 @@ static double read_number(etho_sort sort, const uint32_t *words, size_t stride) 
     return sort == ETHO_DOUBLE ? double_from_bits(read_wide(words, stride)) : float_from_bits(words[0]);
 }
 
-static void change_number(etho_sort sort, change_way way, uint32_t *words, size_t stride, const uint32_t *by) {
+static inline void change_number(etho_sort sort, change_way way, uint32_t *words, size_t stride, const uint32_t *by) {
     double old = read_number(sort, words, stride), amount = read_number(sort, by, 1);
     if (way == CHANGE_MAX || way == CHANGE_MIN) {
         if (!(way == CHANGE_MAX ? old > amount : old < amount)) copy_words(words, stride, by, 1, sort_words(sort));
@@ -25,14 +25,17 @@ static void change_number(etho_sort sort, change_way way, uint32_t *words, size_
 }
 
 /* The variable always shows the total so far. Once anything else has changed it, a new total begins. */
-static void add_to_sum(running_sum *sum, uint64_t round, uint32_t *word, double amount) {
-    if (sum->round != round || float_bits((float)sum->total) != *word)
-        *sum = (running_sum){float_from_bits(*word), round};
-    sum->total += amount;
-    *word = float_bits((float)sum->total);
+static void add_to_sum(const settling *round, running_sum *sum, uint32_t *word, double sign, const letter *letters,
+                       uint32_t count) {
+    bool goes_on = sum->round == round->round && float_bits((float)sum->total) == *word;
+    double total = goes_on ? sum->total : float_from_bits(*word);
+    for (uint32_t i = 0; i < count; i++)
+        total += sign * float_from_bits(round->messages.words.items[letters[i].payload]);
+    *sum = (running_sum){total, round->round};
+    *word = float_bits((float)total);
 }
 
-static void change_value(value_type type, change_way way, uint32_t *words, size_t stride, const uint32_t *by) {
+static inline void change_value(value_type type, change_way way, uint32_t *words, size_t stride, const uint32_t *by) {
     if (way == CHANGE_SET) {
         copy_words(words, stride, by, 1, type_words(type));
     } else if (type.sort == ETHO_VEC2 || type.sort == ETHO_VEC3) {
@@ -43,31 +46,44 @@ static void change_value(value_type type, change_way way, uint32_t *words, size_
     }
 }
 
-void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload) {
-    uint32_t *word = etho_cell_to_change(world, asked->variable->field, payload[1]);
-    if (word) change_value(asked->variable->type, (change_way)asked->number, word, 1, payload);
+static inline void change_cell(field_state *in, change_way way, const uint32_t *payload) {
+    uint32_t *word = cell_to_change(in, payload[1]);
+    if (word) change_value(in->of->variable.type, way, word, 1, payload);
 }
 
-void etho_carry_out_change(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
+void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload) {
+    change_cell(&world->fields[asked->variable->field->index], (change_way)asked->number, payload);
+}
+
+void etho_carry_out_changes(worker *with, const site_link *link, const letter *letters, uint32_t count) {
     const settling *round = &with->world->settling;
-    const segment *home = find_segment(with->table, link->home);
+    const uint32_t *payloads = round->messages.words.items;
     const variable *changed = link->site->variable;
     change_way way = (change_way)link->site->number;
-    for (uint32_t i = 0; changed->field && i < count; i++)
-        etho_change_cell(with->world, link->site, payload_of(&round->messages, with->notes.record[rows[i]]));
-    if (!home || changed->field) return;
-    bool is_summed = changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_FLOAT;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *by = payload_of(&round->messages, with->notes.record[rows[i]]);
-        uint32_t *words = segment_column(home, changed->word) + with->first + rows[i];
-        if (is_summed && (way == CHANGE_ADD || way == CHANGE_SUBTRACT)) {
-            double amount = float_from_bits(by[0]);
-            add_to_sum(&round->sums[changed->word], round->round, words, way == CHANGE_ADD ? amount : -amount);
-            continue;
-        }
-        if (is_summed) round->sums[changed->word].round = 0;
-        change_value(changed->type, way, words, home->stride, by);
+    if (changed->field) {
+        field_state *in = &with->world->fields[changed->field->index];
+        for (uint32_t i = 0; i < count; i++) change_cell(in, way, payloads + letters[i].payload);
+        return;
     }
+    const segment *home = find_segment(with->table, link->home);
+    if (!home) return;
+    uint32_t *words = segment_column(home, changed->word) + with->first;
+    if (changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_FLOAT) {
+        running_sum *sum = &round->sums[changed->word];
+        if (way == CHANGE_ADD || way == CHANGE_SUBTRACT) {
+            add_to_sum(round, sum, words, way == CHANGE_ADD ? 1 : -1, letters, count);
+            return;
+        }
+        sum->round = 0;
+    }
+    if (changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_INT && way == CHANGE_ADD) {
+        uint32_t total = *words;
+        for (uint32_t i = 0; i < count; i++) total += payloads[letters[i].payload];
+        *words = total;
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        change_value(changed->type, way, words + letters[i].row, home->stride, payloads + letters[i].payload);
 }
 
 /* NULL if the one who asked is gone, or has moved on. The ticket follows the amount in the payload. */
@@ -88,7 +104,7 @@ static bool find_bid(etho_world *world, uint32_t message, bid *found) {
     const segment *home = source.table ? find_segment(source.table, request->link->home) : NULL;
     uint32_t *ticket = open_ticket(world, request, payload);
     if (!home || !has_variables(home, source.row) || (!ticket && request->link->service == SERVE_CLAIM)) return false;
-    uint32_t *words = wanted->field ? etho_cell_to_change(world, wanted->field, payload[1])
+    uint32_t *words = wanted->field ? cell_to_change(&world->fields[wanted->field->index], payload[1])
                                     : segment_column(home, wanted->word) + source.row;
     *found = (bid){words, ticket, message, request->at, (uint32_t)home->stride, wanted->type.sort};
     return words != NULL;

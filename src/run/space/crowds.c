@@ -103,14 +103,6 @@ static void list_words(uint32_t *restrict to, const uint32_t *restrict from, row
         for (uint32_t i = 0; i < of.count; i++) to[i] = from[of.rows[i]];
 }
 
-/* Whether the places are finite, and need no wrapping. As bits, lengths are in order, and negative ones come last. */
-static bool are_in_place(const uint32_t *places, uint32_t count, bool wraps, float side) {
-    const uint32_t mask = wraps ? UINT32_MAX : INT32_MAX, bound = float_bits(wraps ? side : INFINITY);
-    uint32_t strays = 0;
-    for (uint32_t i = 0; i < count; i++) strays |= (places[i] & mask) >= bound;
-    return !strays;
-}
-
 /* Whether any of the rows has that truth in the column, which may be NULL. */
 static bool any_row_is(bool truth, const uint32_t *column, row_list of) {
     uint32_t found = 0;
@@ -232,7 +224,8 @@ bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, 
     bool sound = etho_crowd_open(&into->crowd, allocator, most, columns) && RESERVE(allocator, into->rows, most);
     for (size_t i = 0; sound && i < into->parts.count; i++)
         sound = list_part(world, in, plan, frozen, into, &into->parts.items[i]);
-    return sound && etho_crowd_sort(&into->crowd, allocator, plan->reach == REACH_ALL ? 1 : plan->range);
+    if (plan->reach == REACH_ALL) return sound && etho_crowd_keep_order(&into->crowd, allocator);
+    return sound && etho_crowd_sort(&into->crowd, allocator, plan->range);
 }
 
 void etho_census_free(census *it, const etho_allocator *allocator) {
@@ -279,6 +272,7 @@ static bool add_unit_space(etho_world *world, const unit *of) {
 }
 
 static void list_unit(etho_world *world, const unit *in, bool frozen, unit_space *it) {
+    etho_forget_summaries(world);
     for (size_t i = 0; i < it->search_count; i++) it->ahead[i].fresh = false;
     for (size_t i = 0; i < it->crowd_count; i++)
         granted(world, etho_list_crowd(world, in, in->program->crowds.items[i], frozen, &it->crowds[i]));

@@ -54,62 +54,13 @@ void etho_freeze_fields(etho_world *world, bool with_distances) {
 uint64_t etho_fields_hash(const etho_world *world, uint64_t hash) {
     for (uint32_t i = 0; i < world->base->program->space.field_count; i++) {
         const field_state *each = &world->fields[i];
-        bool holds_floats = each->of->variable.type.sort == ETHO_FLOAT;
+        bool is_float = each->of->variable.type.sort == ETHO_FLOAT;
         for (uint32_t cell = 0; cell < field_cells(each->of); cell++) {
             uint32_t word = each->cells[cell];
-            hash = hash_add(hash, holds_floats && isnan(float_from_bits(word)) ? UINT32_MAX : word);
+            hash = hash_add(hash, is_float && isnan(float_from_bits(word)) ? UINT32_MAX : word);
         }
     }
     return hash;
-}
-
-uint32_t *etho_cell_to_change(etho_world *world, const field *in, uint32_t index) {
-    field_state *it = &world->fields[in->index];
-    etho_field_changed(it);
-    return index < field_cells(in) ? &it->cells[index] : NULL;
-}
-
-/* The first word of the result; a gradient has a second. */
-static uint32_t read_at(const field_view *in, const site *asked, float x, float y, uint32_t *second) {
-    cell_place at = cell_at_point(in, x, y);
-    float slope[2];
-    if (asked->service == SERVE_CELL) return cell_index(in, at);
-    switch (asked->number) {
-    case READING_WHOLE: return in->cells[cell_index(in, at)];
-    case READING_CELL: return float_bits(cell_number(in, cell_index(in, at)));
-    case READING_AROUND: return float_bits(etho_cell_around(in, at));
-    default:
-        etho_cell_gradient(in, at, slope);
-        *second = float_bits(slope[1]);
-        return float_bits(slope[0]);
-    }
-}
-
-void etho_read_fields(const etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count) {
-    const site_argument *given = at->arguments, *last = &given[at->argument_count - 1];
-    const uint32_t *which = column_at(in, given[0].at, 0), *xs = column_at(in, given[1].at, 0),
-                   *ys = column_at(in, given[1].at, 1);
-    uint32_t *result = column_at(in, at->result, 0), viewed = 0, field_count = world->base->program->space.field_count;
-    field_view view = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = rows[i], second = 0;
-        if (which[row] != viewed) {
-            viewed = which[row];
-            view = viewed - 1 < field_count ? view_of_field(world, viewed - 1, at->aim == AIM_WORLD) : (field_view){0};
-        }
-        float x = float_from_bits(xs[row]), y = float_from_bits(ys[row]);
-        if (at->number == READING_CLEAR) {
-            float to_x = float_from_bits(column_at(in, last->at, 0)[row]),
-                  to_y = float_from_bits(column_at(in, last->at, 1)[row]);
-            result[row] = is_finite_point(x, y) && is_finite_point(to_x, to_y) &&
-                          (!view.of || etho_line_is_clear(&view, x, y, to_x, to_y));
-        } else if (view.of && is_finite_point(x, y)) {
-            result[row] = read_at(&view, at, x, y, &second);
-        } else {
-            result[row] = at->service == SERVE_CELL ? NO_CELL : 0;
-        }
-        if (at->number == READING_GRADIENT) column_at(in, at->result, 1)[row] = second;
-    }
 }
 
 void etho_serve_field(worker *with, const site *at, const uint16_t *rows, uint32_t count) {

@@ -28,7 +28,10 @@ void etho_freeze_fields(etho_world *world, bool with_distances);
 uint64_t etho_fields_hash(const etho_world *world, uint64_t hash);
 
 /* NULL for NO_CELL. */
-uint32_t *etho_cell_to_change(etho_world *world, const field *in, uint32_t index);
+static inline uint32_t *cell_to_change(field_state *in, uint32_t index) {
+    etho_field_changed(in);
+    return index < field_cells(in->of) ? &in->cells[index] : NULL;
+}
 /* The payload is the amount and the cell's index. */
 void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload);
 /* SERVE_FIELD and SERVE_CELL, for any runner. */

@@ -7,10 +7,11 @@
 
 enum {
     /* A candidate costs more the more agents there are to ask, so that a kind's whole budget cannot stall a tick. */
-    ASKERS_A_WEIGHT = 256,
-    MAX_WEIGHT = 4096,
+    ASKERS_A_WEIGHT = 1024,
+    MAX_WEIGHT = 1024,
+    MAX_GROWTH = 4,      /* However costly a candidate is among few, it grows only so many times as fast. */
     LISTING_WEIGHT = 16, /* Beside a candidate that is only tallied. */
-    FEW_AGENTS = 32
+    FEW_AGENTS = 96
 };
 
 static void serve_bulk(runner *in, const site *at, const uint16_t *rows, uint32_t count) {
@@ -25,6 +26,7 @@ searcher *etho_searcher(worker *of, const unit *in) {
         if (!granted(world, it != NULL)) return NULL;
         it->runner = (runner){.uniforms = world->uniforms, .serve = serve_bulk, .kernels = of->runner.kernels};
         it->world = world;
+        it->summary_storage.allocator = world->allocator;
         it->sift = etho_sift_kernels(etho_kernels_name(of->runner.kernels));
         spread_word(it->ones, 1, BULK_ROOM);
     }
@@ -40,6 +42,8 @@ void etho_searcher_free(worker *of) {
     if (!of->searcher) return;
     etho_runner_free(&of->searcher->runner, allocator);
     ARRAY_FREE(allocator, of->searcher->boxes);
+    etho_key_map_free(allocator, &of->searcher->summaries);
+    etho_arena_free(&of->searcher->summary_storage);
     etho_release(allocator, of->searcher, sizeof *of->searcher);
 }
 
@@ -51,7 +55,8 @@ inquiry etho_open_inquiry(worker *with, const site *at, uint64_t weight) {
                      .plan = with->unit->program->crowds.items[at->search->crowd],
                      .census = among && among->crowd.level_count ? among : NULL,
                      .body = etho_body_columns(with->world, with->table, true),
-                     .weight = weight * MIN(1 + with->table->frozen_count / ASKERS_A_WEIGHT, MAX_WEIGHT),
+                     .weight = weight +
+                               MIN(weight, MAX_GROWTH) * MIN(with->table->frozen_count / ASKERS_A_WEIGHT, MAX_WEIGHT),
                      .budget = space_at(with, at->count).words,
                      .ok = space_at(with, at->ok).words,
                      .first_refused = UINT32_MAX};
@@ -76,6 +81,29 @@ bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range)
            read_place(it->body.parts[BODY_POS] + row, body->stride, it->body.extent, &asker->figure);
 }
 
+/* The first of the ranks whose agent does not come before that one. */
+static uint32_t rank_from_agent(const uint64_t *agents, stretch ranks, uint64_t agent) {
+    while (ranks.first < ranks.end) {
+        uint32_t middle = ranks.first + (ranks.end - ranks.first) / 2;
+        ranks = agents[middle] < agent ? (stretch){middle + 1, ranks.end} : (stretch){ranks.first, middle};
+    }
+    return ranks.first;
+}
+
+/* Askers mostly come in order, so the rank as far on as the row is tried first. */
+void etho_find_ranks(const inquiry *it, const uint16_t *rows, uint32_t count, uint32_t *ranks) {
+    const crowd_part *part = part_for(it->census, it->worker->table);
+    const stretch own = part ? part->ranks : (stretch){0, 0};
+    const uint64_t *agents = it->census->crowd.agents.items;
+    const table in = *it->worker->table;
+    for (uint32_t i = 0, rank = own.first, first = it->worker->first, last_row = 0; i < count; last_row = rows[i++]) {
+        uint64_t agent = agent_at(&in, first + rows[i]);
+        rank += rows[i] - last_row;
+        if (rank < own.first || rank >= own.end || agents[rank] != agent) rank = rank_from_agent(agents, own, agent);
+        ranks[i] = rank < own.end && agents[rank] == agent ? rank : NO_RANK;
+    }
+}
+
 void etho_close_inquiry(const inquiry *it) {
     if (!it->refused) return;
     etho_fault_report(
@@ -88,27 +116,46 @@ static int by_id(const void *left, const void *right) {
     return (one > other) - (one < other);
 }
 
-void etho_sort_agents(uint64_t *agents, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        uint64_t next = agents[i];
-        size_t at = i;
-        if (count > FEW_AGENTS && agents[i - 1] > next) {
-            qsort(agents, count, sizeof *agents, by_id);
-            return;
-        }
-        for (; at && agents[at - 1] > next; at--) agents[at] = agents[at - 1];
-        agents[at] = next;
+/* Counting the lower ones for each has no branch to mispredict. False if the ids are too far apart for that. */
+static bool sort_few_agents(uint64_t *agents, size_t count) {
+    int32_t gaps[FEW_AGENTS + SIFT_LANES];
+    const uint64_t origin = agents[0];
+    for (size_t i = 0; i < count; i++) {
+        if (agents[i] - origin + INT32_MAX >= UINT32_MAX) return false;
+        gaps[i] = (int32_t)(agents[i] - origin);
     }
+    for (size_t i = 0; i < SIFT_LANES; i++) gaps[count + i] = INT32_MAX;
+    for (size_t first = 0; first < count; first += SIFT_LANES) {
+        uint32_t lower[SIFT_LANES] = {0};
+        for (size_t other = 0; other < count; other++)
+            for (size_t i = 0; i < SIFT_LANES; i++) lower[i] += gaps[other] < gaps[first + i];
+        for (size_t i = 0; i < MIN(SIFT_LANES, count - first); i++)
+            agents[lower[i]] = origin + (uint64_t)gaps[first + i];
+    }
+    return true;
 }
 
-static bool add_found(const inquiry *it, uint32_t rank) {
+void etho_sort_agents(uint64_t *agents, size_t count) {
+    if (count < 2 || (count <= FEW_AGENTS && sort_few_agents(agents, count))) return;
+    size_t sorted = 1;
+    while (sorted < count && agents[sorted - 1] < agents[sorted]) sorted++;
+    if (sorted < count) qsort(agents, count, sizeof *agents, by_id);
+}
+
+static bool add_found(const inquiry *it, const uint32_t *ranks, uint32_t count) {
     worker *with = it->worker;
-    return granted(with->world, PUSH(&with->world->allocator, with->found, it->census->crowd.agents.items[rank]));
+    if (!granted(with->world, RESERVE(&with->world->allocator, with->found, with->found.count + count + 1)))
+        return false;
+    uint64_t *to = with->found.items + with->found.count;
+    const uint64_t *agents = it->census->crowd.agents.items;
+    for (uint32_t i = 0; i < count; i++) to[i] = agents[ranks[i]];
+    with->found.count += count;
+    return true;
 }
 
 static bool add_touching(void *context, uint32_t index) {
     const inquiry *it = context;
-    return add_found(it, sorted_column(&it->census->crowd, CROWD_RANK)[index]);
+    return add_found(it, sorted_column(&it->census->crowd, CROWD_RANK) + index, 1);
 }
 
 static void find_touching(inquiry *it, searcher *with, uint32_t row, const probe *asker) {
@@ -142,11 +189,14 @@ static void find_within(inquiry *it, searcher *with, uint32_t row, probe *asker,
     through.column_count = 1;
     through.from[0] = sorted_column(among, CROWD_RANK);
     through.to[0] = with->ranks;
+    if (all->count <= BULK_ROWS) {
+        add_found(it, with->ranks, with->sift->within(&through, asker, all->stretches, all->stretch_count, 0));
+        return;
+    }
     for (stretch *each = all->stretches; each < all->stretches + all->stretch_count; each++) {
         while (each->first < each->end) {
             stretch piece = take_piece(each, BULK_ROWS);
-            for (uint32_t i = 0, kept = with->sift->within(&through, asker, &piece, 1, 0); i < kept; i++)
-                if (!add_found(it, with->ranks[i])) return;
+            if (!add_found(it, with->ranks, with->sift->within(&through, asker, &piece, 1, 0))) return;
         }
     }
 }

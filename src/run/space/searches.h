@@ -17,6 +17,12 @@ typedef struct census {
     ARRAY(uint32_t) rows; /* By rank. Like the parts, they hold only until the tick ends. */
 } census;
 
+static inline const crowd_part *part_for(const census *in, const table *wanted) {
+    for (size_t i = 0; i < in->parts.count; i++)
+        if (in->parts.items[i].table == wanted) return &in->parts.items[i];
+    return NULL;
+}
+
 /* A search that most of its crowd asks is answered for all of them at once, in the order of the cells. That is faster,
  * and gives the same. */
 typedef struct answers {
@@ -86,6 +92,8 @@ typedef struct searcher {
     uint32_t sums[MAX_TALLIES][MAX_ASKERS * SIFT_LANES];
     uint32_t results[2 * MAX_TALLIES][MAX_ASKERS];
     double extremes[MAX_TALLIES][MAX_ASKERS];
+    key_map summaries; /* Since the last freeze, by search and arguments. */
+    arena summary_storage;
 } searcher;
 
 /* With room for that program's bulk code. NULL, with the world broken, when memory is refused. */
@@ -104,6 +112,26 @@ static inline void spread_word(uint32_t *to, uint32_t word, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) to[i] = word;
 }
 
+static inline uint32_t crowd_column_of(bulk_input input) {
+    return input.sort == BULK_ID ? CROWD_TAG : CROWD_WORDS + input.number;
+}
+
+typedef struct tally_columns {
+    const uint32_t *values, *test;
+} tally_columns;
+
+static inline tally_columns columns_of_tally(const searcher *in, const tally_plan *of) {
+    return (tally_columns){of->sort == TALLY_COUNT ? in->ones : bulk_column(in, of->value),
+                           of->test == NO_TEST ? in->ones : bulk_column(in, of->test)};
+}
+
+/* For a tally that is no sum: the higher, the better. */
+static inline double merit_of(tally_sort sort, uint32_t word) {
+    bool whole = sort == TALLY_MIN_INT || sort == TALLY_MAX_INT || sort == TALLY_BEST_INT;
+    double number = whole ? (double)(int32_t)word : float_from_bits(word);
+    return sort == TALLY_MIN_INT || sort == TALLY_MIN_FLOAT ? -number : number;
+}
+
 /* A site's search, as one window asks it. */
 typedef struct inquiry {
     worker *worker;
@@ -119,6 +147,9 @@ typedef struct inquiry {
 inquiry etho_open_inquiry(worker *with, const site *at, uint64_t weight);
 /* Sets where the row looks from and its `range`, or tells that it can find nobody. */
 bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range);
+#define NO_RANK UINT32_MAX
+/* Of the askers themselves in the crowd, or NO_RANK. */
+void etho_find_ranks(const inquiry *it, const uint16_t *rows, uint32_t count, uint32_t *ranks);
 /* Reports the rows whose budget was too small. */
 void etho_close_inquiry(const inquiry *it);
 
@@ -172,7 +203,15 @@ static inline void find_near_shape(searcher *with, const crowd *in, uint32_t lev
     find_near_figure(&in->levels[level], in->extent, own, &with->candidates);
 }
 
+/* No two may be equal. */
 void etho_sort_agents(uint64_t *agents, size_t count);
+
+/* summaries.c */
+
+bool etho_can_summarise(const inquiry *it);
+/* Answers up to BULK_ROWS rows, and returns how many it has left in `rest`. */
+uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest);
+void etho_forget_summaries(etho_world *world);
 
 /* tallies.c */
 void etho_search_ahead(etho_world *world);

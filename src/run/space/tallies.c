@@ -1,9 +1,9 @@
 /* Searches that give tallies. The neighbours of many askers are laid end to end, each asker's from the start of a
  * block; bulk code runs over them all; and the blocks are added to their askers' partial sums. So a sum's order follows
  * from the cells alone, and not from who else is in the batch. */
+#include "base/prefetch.h"
 #include "run/debugger/hooks.h"
 #include "run/space/searches.h"
-#include "run/storage/prefetch.h"
 
 enum {
     PIECE = BULK_ROWS / 2,
@@ -24,9 +24,6 @@ typedef struct tallying {
     uint8_t block_askers[BULK_ROOM / SIFT_LANES + SIFT_LANES];
 } tallying;
 
-static bool is_sum(const tally_plan *of) { return of->sort <= TALLY_COUNT; }
-static uint32_t words_of(const tally_plan *of) { return 1 + (of->sort == TALLY_BEST); }
-
 static void add_column(sieve *to, uint32_t column, uint32_t *into) {
     to->from[to->column_count] = sorted_column(to->crowd, column);
     to->to[to->column_count++] = into;
@@ -42,8 +39,7 @@ static void open_tallying(tallying *it, searcher *with, const search_plan *searc
     for (uint32_t i = 0; i < search->code.input_count; i++) {
         bulk_input input = search->code.inputs[i];
         if (input.sort != BULK_ARGUMENT)
-            add_column(&it->sieve, input.sort == BULK_ID ? CROWD_TAG : CROWD_WORDS + input.number,
-                       bulk_column(with, BULK_INPUTS + i));
+            add_column(&it->sieve, crowd_column_of(input), bulk_column(with, BULK_INPUTS + i));
         else
             it->argument_columns[it->argument_count++] = bulk_column(with, BULK_INPUTS + i);
     }
@@ -71,12 +67,11 @@ static void keep_extremes(const tallying *it, const tally_plan *of, const uint32
                           uint32_t *results) {
     const searcher *with = it->with;
     const uint32_t *values = bulk_column(with, of->value);
-    bool whole = of->sort == TALLY_MIN_INT || of->sort == TALLY_MAX_INT, picks = of->sort == TALLY_BEST;
-    double sign = of->sort == TALLY_MIN_INT || of->sort == TALLY_MIN_FLOAT ? -1 : 1;
+    bool picks = is_choice(of);
     for (uint32_t first = 0; first < pairs; first += SIFT_LANES) {
         uint32_t asker = it->block_askers[first / SIFT_LANES];
         for (uint32_t pair = first, end = MIN(first + SIFT_LANES, it->ends[asker]); pair < end; pair++) {
-            double value = sign * (whole ? (double)(int32_t)values[pair] : float_from_bits(values[pair]));
+            double value = merit_of(of->sort, values[pair]);
             if (value < held[asker] || !test[pair] || isnan(value)) continue;
             if (value == held[asker] && !(picks && has_lower_id(it, pair, results + asker))) continue;
             held[asker] = value;
@@ -98,15 +93,14 @@ static void flush(tallying *it) {
     uint32_t blocks = it->pairs / SIFT_LANES, pairs = blocks * SIFT_LANES, *results = &with->results[0][0];
     run_bulk(with, &it->search->code, pairs);
     with->sift->mask(with->mask, it->block_askers, it->ends, blocks);
-    for (uint32_t i = 0, word = 0; i < it->search->tally_count; word += words_of(&it->search->tallies[i++])) {
+    for (uint32_t i = 0, word = 0; i < it->search->tally_count; word += tally_words(&it->search->tallies[i++])) {
         const tally_plan *each = &it->search->tallies[i];
-        const uint32_t *test = each->test == NO_TEST ? with->ones : bulk_column(with, each->test);
-        const uint32_t *values = each->sort == TALLY_COUNT ? with->ones : bulk_column(with, each->value);
+        tally_columns from = columns_of_tally(with, each);
         if (is_sum(each))
-            with->sift->add[each->sort == TALLY_SUM_FLOAT ? ADD_FLOATS : ADD_INTS](with->sums[i], values, with->mask,
-                                                                                   test, it->block_askers, blocks);
+            with->sift->add[each->sort == TALLY_SUM_FLOAT ? ADD_FLOATS : ADD_INTS](
+                with->sums[i], from.values, with->mask, from.test, it->block_askers, blocks);
         else
-            keep_extremes(it, each, test, pairs, with->extremes[i], results + (size_t)word * MAX_ASKERS);
+            keep_extremes(it, each, from.test, pairs, with->extremes[i], results + (size_t)word * MAX_ASKERS);
     }
     it->pairs -= pairs;
     if (!it->pairs) return;
@@ -153,7 +147,7 @@ static inline void add_neighbours(tallying *it, const probe *asker) {
 static void end_batch(tallying *it) {
     searcher *with = it->with;
     flush(it);
-    for (uint32_t i = 0, word = 0; i < it->search->tally_count; word += words_of(&it->search->tallies[i++])) {
+    for (uint32_t i = 0, word = 0; i < it->search->tally_count; word += tally_words(&it->search->tallies[i++])) {
         const tally_plan *each = &it->search->tallies[i];
         if (is_sum(each))
             with->sift->total[each->sort == TALLY_SUM_FLOAT ? ADD_FLOATS : ADD_INTS](with->results[word], with->sums[i],
@@ -226,12 +220,6 @@ void etho_search_ahead(etho_world *world) {
             for (size_t k = 0; k < tasks; k++) answer_ahead(&task, k, 0);
         ahead->fresh = !is_broken(world);
     }
-}
-
-static const crowd_part *part_for(const census *in, const table *wanted) {
-    for (size_t i = 0; i < in->parts.count; i++)
-        if (in->parts.items[i].table == wanted) return &in->parts.items[i];
-    return NULL;
 }
 
 /* The first rank of the part whose row is not before that one. Rows mostly come in order, so `guess` is tried first. */
@@ -326,26 +314,13 @@ static void tally_rows(inquiry *asked, tallying *it, const uint16_t *rows, uint3
         if (range != last_range) last_squared = squared_range(last_range = range);
         asker.figure.radius = last_squared;
         for (uint32_t i = 0; i < it->argument_count; i++)
-            it->arguments[i] = space_at(with, asked->site->arguments[2 + i].at).words[row];
+            it->arguments[i] = space_at(with, asked->site->arguments[SEARCH_ARGUMENTS + i].at).words[row];
         add_neighbours(it, &asker);
     }
     end_batch(it);
     space result = space_at(with, asked->site->result);
     for (uint32_t word = 0; word < it->search->result_words; word++)
         for (uint32_t i = 0; i < count; i++) result.words[word * result.stride + rows[i]] = it->with->results[word][i];
-}
-
-static bool is_among(const census *in, uint64_t agent) {
-    for (size_t i = 0; i < in->parts.count; i++) {
-        stretch ranks = in->parts.items[i].ranks;
-        const uint64_t *agents = in->crowd.agents.items;
-        while (ranks.first < ranks.end) {
-            uint32_t middle = ranks.first + (ranks.end - ranks.first) / 2;
-            if (agents[middle] == agent) return true;
-            ranks = agents[middle] < agent ? (stretch){middle + 1, ranks.end} : (stretch){ranks.first, middle};
-        }
-    }
-    return false;
 }
 
 /* Counting everyone, or asking of nobody, looks at no candidate. */
@@ -355,12 +330,15 @@ static bool answer_at_once(const inquiry *it, const uint16_t *rows, uint32_t cou
                       search->tallies->sort == TALLY_COUNT && search->tallies->test == NO_TEST;
     if (it->census && !counts_all) return false;
     space result = space_at(it->worker, it->site->result);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t others =
-            it->census ? it->census->crowd.count - is_among(it->census, worker_agent(it->worker, rows[i])) : 0;
-        for (uint32_t word = 0; word < search->result_words; word++)
-            result.words[word * result.stride + rows[i]] = others;
-        it->ok[rows[i]] = true;
+    for (uint32_t done = 0; done < count; done += BULK_ROWS) {
+        uint32_t ranks[BULK_ROWS], taken = MIN(count - done, BULK_ROWS);
+        if (it->census) etho_find_ranks(it, rows + done, taken, ranks);
+        for (uint32_t i = 0; i < taken; i++) {
+            uint32_t row = rows[done + i], others = it->census ? it->census->crowd.count - (ranks[i] != NO_RANK) : 0;
+            for (uint32_t word = 0; word < search->result_words; word++)
+                result.words[word * result.stride + row] = others;
+            it->ok[row] = true;
+        }
     }
     return true;
 }
@@ -378,7 +356,9 @@ void etho_serve_tally(worker *with, const site *at, const uint16_t *rows, uint32
     open_tallying(&it, helper, at->search, &asked.census->crowd);
     for (uint32_t done = 0; done < count; done += BULK_ROWS) {
         uint16_t rest[BULK_ROWS];
-        uint32_t left = hand_out(&asked, rows + done, MIN(count - done, BULK_ROWS), rest);
+        uint32_t taken = MIN(count - done, BULK_ROWS);
+        uint32_t left = etho_can_summarise(&asked) ? etho_summarise(&asked, helper, rows + done, taken, rest)
+                                                   : hand_out(&asked, rows + done, taken, rest);
         for (uint32_t first = 0; first < left; first += MAX_ASKERS)
             tally_rows(&asked, &it, rest + first, MIN(left - first, MAX_ASKERS));
     }

@@ -66,6 +66,18 @@ static inline uint32_t directory_read(const directory *in, uint64_t agent, uint3
     return entry->table;
 }
 
+/* The world as the target of a message. */
+#define THE_WORLD UINT64_MAX
+#define NO_TABLE (UINT16_MAX + 1u)
+
+/* Returns the slot of the table, or NO_TABLE. */
+static inline uint32_t find_target(const directory *in, uint64_t target, uint32_t *row) {
+    uint32_t slot = directory_read(in, target, row);
+    if (slot) return slot;
+    *row = 0;
+    return target == THE_WORLD ? 0 : NO_TABLE;
+}
+
 /* Must follow any change to the entries of a page that may be full. */
 void etho_directory_review(directory_page *page);
 directory_page *etho_directory_open_page(const etho_allocator *allocator, directory *in, uint64_t number);

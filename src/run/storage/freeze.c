@@ -46,6 +46,7 @@ static void freeze_segment(segment *of) {
 
 void etho_freeze_uniforms(etho_world *world) {
     const segment *own = world->tables.items[0]->own;
+    if (world->searching.count) etho_forget_summaries(world);
     copy_words(world->uniforms + UNIFORM_WORLD, 1, own->words, own->stride, own->link->owner->variable_words);
 }
 
