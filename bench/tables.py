@@ -5,6 +5,7 @@ from functools import partial
 
 from against_btcpp import AGAINST_BTCPP
 from against_mesa import AGAINST_MESA
+from against_python import PYTHON
 from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICAL_CROWD, WAITING, WHOLE_AGENTS
 from crowds import write_program
 from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
@@ -163,4 +164,5 @@ TABLES = [
     TOUR,
     AGAINST_MESA,
     AGAINST_BTCPP,
+    *PYTHON,
 ]
