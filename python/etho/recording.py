@@ -83,7 +83,8 @@ class Recording:
     def _using(self) -> Iterator[Any]:
         """A world writes to its recording whenever it is used, so that must be idle too."""
         session = self._session
-        with session.idle() if session is not None and session.world else self._lock, self._lock:
+        world_lock = self._lock if session is None else session.idle() if session.world else session.lock
+        with world_lock, self._lock:
             yield self._pointer
 
 

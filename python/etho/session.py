@@ -117,8 +117,9 @@ class Session:
     def close(self) -> None:
         if self.refusal in (_CLOSED, _FORKED):
             return
-        with self.idle(), self.posting:
-            world, self.world, self.refusal = self.world, ffi.NULL, _CLOSED
+        with self.idle():
+            with self.posting:
+                world, self.world, self.refusal = self.world, ffi.NULL, _CLOSED
             lib.etho_world_destroy(world)
             self.leases.close()
         self.hosts.raise_error()

@@ -5,6 +5,7 @@ import gc
 import os
 import random
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -141,3 +142,17 @@ def test_random_use(zoo, seed):
         checked += user.check_arrays()
     user.depth = 3
     assert checked
+
+
+def test_random_use_from_several_threads(zoo):
+    warnings.simplefilter("ignore", etho.FaultWarning)
+    users = [User(seed, zoo.source) for seed in range(3)]
+    for user in users:
+        user.worlds, user.arrays, user.things = users[0].worlds, users[0].arrays, users[0].things
+    with ThreadPoolExecutor(len(users)) as pool:
+        list(pool.map(lambda user: [user.act() for _ in range(CALLS * len(SEEDS) // 8)], users))
+    for user in users:
+        user.depth = 3
+    for world, *_ in users[0].arrays:
+        world.close()
+    assert all(hp.stale for _, ids, hp, _ in users[0].arrays if len(ids))
