@@ -5,6 +5,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
@@ -43,12 +44,14 @@ class Hosts:
         for path in added.plugins if needs_plugins else ():
             if path not in self.extensions.plugins:
                 self.registry.load(path)
+        if added.xml and not self.extensions.xml:
+            self.registry.add_xml_nodes()
         self.extensions |= added
 
     def adopt(self, added: Extensions) -> None:
         """Takes only the nodes that it lacks."""
         lacking = tuple(node for node in added.nodes if signature_of(node).name not in self.nodes)
-        self.extend(Extensions(lacking, added.plugins))
+        self.extend(replace(added, nodes=lacking))
 
     @contextmanager
     def extended(self, added: Extensions) -> Iterator[None]:

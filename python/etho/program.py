@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from ._native import ffi, lib
 from .errors import CompileError, Diagnostic, EthoError, MismatchError, check, text_of
 from .names import listed
-from .registry import Extensions, Node, Registry
+from .registry import READS_XML, Extensions, Node, Registry
 from .sources import Reader, kept_image
 from .values import Encoder, Path, c_path
 
@@ -146,6 +146,8 @@ def _build(
         status = lib.etho_compile_text(definition.pointer, c_path(name), source, len(source), made, diagnostics)
     program = Program(made[0], recipe)
     program.warnings = _warnings(status, diagnostics[0], definition.reader.error)
+    if "<btcpp>" in program._files:
+        program._recipe = replace(recipe, extensions=replace(recipe.extensions, xml=True))
     return program
 
 
@@ -196,7 +198,7 @@ def load(
 
 
 def _import_xml(path: str, options: XmlOptions, registry: Registry) -> tuple[str, tuple[Diagnostic, ...]]:
-    if not hasattr(lib, "etho_btcpp_import"):
+    if not READS_XML:
         raise EthoError(f"{path}: this build reads no XML; install libpugixml-dev, and install etho again")
     encoder = Encoder()
     definition = ffi.new("etho_btcpp_def *", {"size": ffi.sizeof("etho_btcpp_def"), "nodes": registry.pointer})

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ._native import ffi, lib
 from .errors import MismatchError, call_with_reason, check, text_of
 from .registry import Extensions, Node
-from .session import Session
+from .session import Session, all_idle
 from .values import Path, c_path, id_of, whole
 
 
@@ -41,7 +41,7 @@ class Recording:
 
     @staticmethod
     def read(path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Recording:
-        extensions, made = Extensions.of(nodes, plugins), ffi.new("etho_recording **")
+        extensions, made = Extensions.of(nodes, plugins, xml=True), ffi.new("etho_recording **")
         call_with_reason(lib.etho_recording_read, ffi.NULL, c_path(path), made)
         return Recording(made, extensions)
 
@@ -64,9 +64,8 @@ class Recording:
 
     def diff(self, other: Recording) -> Difference | None:
         found = ffi.new("etho_difference *")
-        with ExitStack() as locks:
-            for each in sorted((self, as_recording(other)), key=id):
-                locks.enter_context(each._using())
+        first, second = sorted((self, as_recording(other)), key=id)
+        with first._using(*second._writers()), second._lock:
             call_with_reason(lib.etho_recording_diff, self._pointer, other._pointer, found)
         return difference_of(found)
 
@@ -80,12 +79,14 @@ class Recording:
         raise TypeError("a Recording cannot be pickled; write it to a file")
 
     @contextmanager
-    def _using(self) -> Iterator[Any]:
+    def _using(self, *others: Session) -> Iterator[Any]:
         """A world writes to its recording whenever it is used, so that must be idle too."""
-        session = self._session
-        world_lock = self._lock if session is None else session.idle() if session.world else session.lock
-        with world_lock, self._lock:
+        with all_idle(*self._writers(), *others), self._lock:
             yield self._pointer
+
+    def _writers(self) -> list[Session]:
+        session = self._session
+        return [session] if session is not None and not session.has_ended else []
 
 
 def as_recording(value: Any) -> Recording:

@@ -11,22 +11,27 @@ from .signatures import Signature, signature_of
 from .values import Encoder, Path, c_path
 
 Node = Callable[..., Any]
+READS_XML = hasattr(lib, "etho_btcpp_import")
 
 
 @dataclass(frozen=True)
 class Extensions:
     nodes: tuple[Node, ...] = ()
     plugins: tuple[str, ...] = ()
+    xml: bool = False
+    """Whether the nodes of `use btcpp` may be called. They take too long to add to every world."""
 
     @staticmethod
-    def of(nodes: Iterable[Node], plugins: Iterable[Path]) -> "Extensions":
+    def of(nodes: Iterable[Node], plugins: Iterable[Path], *, xml: bool = False) -> "Extensions":
         paths = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
-        return Extensions(tuple(nodes), tuple(os.path.abspath(path) for path in paths))
+        return Extensions(tuple(nodes), tuple(os.path.abspath(path) for path in paths), xml)
 
     def __or__(self, later: "Extensions") -> "Extensions":
         """Later nodes replace earlier ones of the same name."""
         nodes = {signature_of(node).name: node for node in self.nodes + later.nodes}
-        return Extensions(tuple(nodes.values()), tuple(dict.fromkeys(self.plugins + later.plugins)))
+        return Extensions(
+            tuple(nodes.values()), tuple(dict.fromkeys(self.plugins + later.plugins)), self.xml or later.xml
+        )
 
 
 class Registry:
@@ -34,6 +39,10 @@ class Registry:
         made = ffi.new("etho_registry **")
         check(lib.etho_registry_create(ffi.NULL, made))
         self.pointer = ffi.gc(made[0], lib.etho_registry_release)
+
+    def add_xml_nodes(self) -> None:
+        if READS_XML:
+            check(lib.etho_btcpp_add_nodes(self.pointer), lib.etho_registry_error(self.pointer))
 
     @staticmethod
     def for_compiling(extensions: Extensions) -> "Registry":

@@ -6,7 +6,8 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ._native import ffi, lib
@@ -34,6 +35,7 @@ class Session:
         self.threads = whole(threads, 0, 1 << 16, "threads")
         self.logs = bool(logs)
         self.refusal: str | None = None
+        self.has_ended = False
         self.lock = threading.RLock()
         self.posting = threading.RLock()  # For the calls that are allowed during a step: it keeps the world open.
         self.names = Names()
@@ -121,6 +123,7 @@ class Session:
             with self.posting:
                 world, self.world, self.refusal = self.world, ffi.NULL, _CLOSED
             lib.etho_world_destroy(world)
+            self.has_ended = True
             self.leases.close()
         self.hosts.raise_error()
         self.leases.check(everything=True)
@@ -143,9 +146,18 @@ class Session:
         for lock in locked:
             lock.release()
         if len(locked) < 2 or lib.etho_world_threads(self.world) > 1:
-            self.world, self.refusal = ffi.NULL, _FORKED
+            self.world, self.refusal, self.has_ended = ffi.NULL, _FORKED, True
             self.lock, self.posting = threading.RLock(), threading.RLock()
             self.leases.close()
+
+
+@contextmanager
+def all_idle(*sessions: Session) -> Iterator[None]:
+    """Takes their locks in one order, whoever asks."""
+    with ExitStack() as locks:
+        for session in sorted(sessions, key=id):
+            locks.enter_context(session.idle())
+        yield
 
 
 def _after_fork() -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 from ._native import ffi, lib
@@ -25,7 +24,7 @@ class Snapshot:
     def __init__(self, made: Any, extensions: Extensions) -> None:
         self._pointer = ffi.gc(made[0], lib.etho_snapshot_free)
         self._extensions = extensions
-        self._lock = threading.RLock()
+        self._lock = threading.RLock()  # Take it before that of a world, so that no two threads wait for each other.
         info = lib.etho_snapshot_describe(self._pointer)
         self.tick: int = info.tick
         self.seed: int = info.seed
@@ -34,13 +33,13 @@ class Snapshot:
 
     @staticmethod
     def read(path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Snapshot:
-        extensions, made = Extensions.of(nodes, plugins), ffi.new("etho_snapshot **")
+        extensions, made = Extensions.of(nodes, plugins, xml=True), ffi.new("etho_snapshot **")
         call_with_reason(lib.etho_snapshot_read, ffi.NULL, c_path(path), made)
         return Snapshot(made, extensions)
 
     @staticmethod
     def from_bytes(data: bytes, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Snapshot:
-        return _decode(data, Extensions.of(nodes, plugins))
+        return _decode(data, Extensions.of(nodes, plugins, xml=True))
 
     def write(self, path: Path) -> None:
         """A failure leaves an earlier file whole."""
@@ -89,7 +88,10 @@ def save_session(session: Session, ids: Array | None = None, *, restart_generato
 
 
 def restore_session(snapshot: Snapshot, agent_type: type[Reference], threads: int, logs: bool) -> Session:
+    def create(definition: Any, made: Any) -> int:
+        with snapshot._lock:
+            return int(lib.etho_world_load(snapshot._pointer, definition, made))
+
     session = Session(agent_type, threads, logs)
-    with snapshot._lock:
-        session.open(snapshot._extensions, partial(lib.etho_world_load, snapshot._pointer), needs_plugins=True)
+    session.open(snapshot._extensions, create, needs_plugins=True)
     return session

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from .names import listed
 from .output import Event, Fault, Log
 from .program import Program, as_program, compile
 from .recording import Difference, Recording, as_recording, difference_of, start_recording
-from .session import Session
+from .session import Session, all_idle
 from .snapshot import Snapshot, as_snapshot, restore_session, save_session
 from .stepping import finish_step
 from .values import WORLD_ID, Encoder, id_of, whole
@@ -212,7 +211,7 @@ class World(Scope):
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back, or forward, to a snapshot of the same source."""
         session = self._session
-        with session.idle(), as_snapshot(snapshot)._lock:
+        with as_snapshot(snapshot)._lock, session.idle():
             session.hosts.adopt(snapshot._extensions)
             session.replace(lib.etho_world_restore, snapshot._pointer)
             session.inbox.logs, session.inbox.events = [], []
@@ -220,7 +219,7 @@ class World(Scope):
     def insert(self, snapshot: Snapshot, *, allow_loss: bool = False) -> Agents:
         """Adds all the agents of a snapshot, of any program, by the rules of `reload`."""
         session, first = self._session, ffi.new("etho_agent *")
-        with session.idle(), as_snapshot(snapshot)._lock:
+        with as_snapshot(snapshot)._lock, session.idle():
             session.act(lib.etho_world_insert, snapshot._pointer, ffi.new("etho_migration *", (allow_loss,)), first)
         return Agents(session, np.arange(snapshot.population) + id_of(first.bits))
 
@@ -259,22 +258,20 @@ class World(Scope):
     def seek(self, recording: Recording, tick: int) -> None:
         """Becomes what the recorded world was after that tick, without calling any host node."""
         tick = whole(tick, 0, _MOST, "the tick")
-        with self._session.idle(), as_recording(recording)._using() as pointer:
+        with as_recording(recording)._using(self._session) as pointer:
             self._session.hosts.adopt(recording._extensions)
             self._session.replace(lambda world: lib.etho_recording_seek(pointer, tick, world))
 
     def replay(self, recording: Recording) -> None:
         """After `load` or `seek`, repeats the next tick of the recording."""
-        with self._session.idle(), as_recording(recording)._using() as pointer:
+        with as_recording(recording)._using(self._session) as pointer:
             self._session.replace(partial(lib.etho_recording_replay, pointer))
 
     def diff(self, other: World) -> Difference | None:
         if not isinstance(other, World):
             raise MismatchError(f"expected a World, not {type(other).__name__}")
         found = ffi.new("etho_difference *")
-        with ExitStack() as locks:
-            for session in sorted((self._session, other._session), key=id):
-                locks.enter_context(session.idle())
+        with all_idle(self._session, other._session):
             self._session.act(lib.etho_world_diff, other._session.world, found)
         return difference_of(found)
 

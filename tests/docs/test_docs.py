@@ -4,7 +4,7 @@ etho     is run by `etho test` if it has a `#>` or `#!` line, and else must comp
 c        must be named, so that a console block can compile it
 console  holds `$ command` lines, each followed by all that it prints; `...` stands for any lines
 sh       holds `make` commands, whose targets must exist (running them would run these tests again)
-pycon    is left to tests/python, which runs each page that has some as a doctest
+pycon    is left to the suites of the Python package, which run those pages as doctests
 text     is not code
 
 A block whose first line is a comment with a file name is saved under that name, for the blocks after it.

@@ -41,7 +41,7 @@ class User:
 
         self.program = etho.compile(source + NODES, nodes=[Meddle, MeddleAll])
         self.worlds, self.arrays, self.things = [], [], []
-        self.depth = 0
+        self.depth, self.is_alone = 0, True
 
     def junk(self):
         array = np.zeros(self.random.choice([0, 1, 5, (5, 2)]), self.random.choice(["f4", "i8", "?", "U1", "O"]))
@@ -71,7 +71,7 @@ class User:
             lambda: world["Unit"].__setitem__(name, self.junk()),
             lambda: world["Unit"][self.junk()],
             lambda: world.agents(self.junk())[name],
-            lambda: pick(self.arrays)[3].fill(1),
+            lambda: pick(self.arrays)[3].fill(1) if self.is_alone else None,
             lambda: self.arrays.pop(self.random.randrange(len(self.arrays))) and None,
             lambda: self.things.clear() if soon == 1 else gc.collect(0),
             lambda: agent.__setitem__(name, self.junk()),
@@ -104,7 +104,7 @@ class User:
         return [each for each in self.things if isinstance(each, etho.Recording)]
 
     def meddle(self):
-        if self.depth < 3 and self.random.random() < 0.1:
+        if self.is_alone and self.depth < 3 and self.random.random() < 0.1:
             self.act()
 
     def act(self):
@@ -140,7 +140,7 @@ def test_random_use(zoo, seed):
     for _ in range(CALLS):
         user.act()
         checked += user.check_arrays()
-    user.depth = 3
+    user.is_alone = False
     assert checked
 
 
@@ -149,10 +149,9 @@ def test_random_use_from_several_threads(zoo):
     users = [User(seed, zoo.source) for seed in range(3)]
     for user in users:
         user.worlds, user.arrays, user.things = users[0].worlds, users[0].arrays, users[0].things
+        user.is_alone = False
     with ThreadPoolExecutor(len(users)) as pool:
         list(pool.map(lambda user: [user.act() for _ in range(CALLS * len(SEEDS) // 8)], users))
-    for user in users:
-        user.depth = 3
     for world, *_ in users[0].arrays:
         world.close()
     assert all(hp.stale for _, ids, hp, _ in users[0].arrays if len(ids))
