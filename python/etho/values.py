@@ -87,7 +87,7 @@ def c_path(path: Path) -> bytes:
 
 
 def whole(value: Any, low: int, high: int, what: str) -> int:
-    number = operator.index(value)
+    number = int(value) if isinstance(value, np.bool_) else operator.index(value)
     if not low <= number <= high:
         raise ArgumentError(f"{what} must be from {low} to {high}, not {number}")
     return number
@@ -103,10 +103,6 @@ def _real(value: Any) -> float:
     if isinstance(value, Real) or (isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and not value.ndim):
         return float(value)
     raise TypeError
-
-
-def _truth(value: Any) -> bool:
-    return bool(value if isinstance(value, np.bool_) else whole(value, 0, 1, "a bool"))
 
 
 def _vector(value: Any, size: int) -> list[float]:
@@ -162,7 +158,7 @@ class Encoder:
 
 
 _ENCODERS: dict[Sort, Callable[[Encoder, Any], dict[str, Any]]] = {
-    Sort.BOOL: lambda _, value: {"truth": _truth(value)},
+    Sort.BOOL: lambda _, value: {"truth": bool(whole(value, 0, 1, "a bool"))},
     Sort.INT: lambda _, value: {"integer": whole(value, -(1 << 31), (1 << 31) - 1, "an int")},
     Sort.FLOAT: lambda _, value: {"real": _real(value)},
     Sort.DOUBLE: lambda _, value: {"wide": _real(value)},

@@ -39,7 +39,8 @@ def test_xml_with_python_leaves(tmp_path):
 
 
 def test_a_world_from_xml_pickles_with_the_librarys_own_nodes(tmp_path):
-    tree = '<Sequence><Script code="n := 1"/><Parallel success_count="{n}"><AlwaysSuccess/><AlwaysFailure/></Parallel></Sequence>'
+    parallel = '<Parallel success_count="{n}"><AlwaysSuccess/><AlwaysFailure/></Parallel>'
+    tree = f'<Sequence><Script code="n := 1"/>{parallel}</Sequence>'
     (tmp_path / "tree.xml").write_text(f'<root BTCPP_format="4"><BehaviorTree ID="Main">{tree}</BehaviorTree></root>')
     world = etho.World(etho.load(tmp_path / "tree.xml"))
     world.spawn("Main")
