@@ -19,4 +19,16 @@ set_target_properties(etho_inspector PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden EXPORT_NAME inspector)
 target_include_directories(etho_inspector PRIVATE . PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(etho_inspector SYSTEM PRIVATE "${ETHO_CIVETWEB_HEADERS}" "${ETHO_JANSSON_HEADERS}")
-target_link_libraries(etho_inspector PUBLIC etho::etho PRIVATE "${ETHO_CIVETWEB_LIBRARY}" "${ETHO_JANSSON_LIBRARY}")
+# Installed, it names its libraries plainly, so that the folder can be moved to another machine.
+target_link_libraries(etho_inspector PUBLIC etho::etho
+    PRIVATE "$<BUILD_INTERFACE:${ETHO_CIVETWEB_LIBRARY}>" "$<BUILD_INTERFACE:${ETHO_JANSSON_LIBRARY}>"
+    INTERFACE "$<INSTALL_INTERFACE:civetweb>" "$<INSTALL_INTERFACE:jansson>")
+
+if(ETHO_INSTALL)
+    install(TARGETS etho_inspector EXPORT etho)
+    install(DIRECTORY include/etho TYPE INCLUDE)
+    file(RELATIVE_PATH etho_pc_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+    list(JOIN etho_system_libraries " " etho_pc_libraries)
+    configure_file(cmake/etho-inspector.pc.in etho-inspector.pc @ONLY)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/etho-inspector.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()

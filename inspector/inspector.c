@@ -56,6 +56,10 @@ const char *etho_inspector_address(const etho_inspector *inspector) {
     return inspector ? inspector->server.address : "";
 }
 
+const char *etho_inspector_invitation(const etho_inspector *inspector) {
+    return inspector ? inspector->server.invitation : "";
+}
+
 static bool is_in_use(etho_inspector *it) {
     return it && (it->playback.has_page || atomic_load_explicit(&it->queue.has_errands, memory_order_relaxed));
 }

@@ -43,7 +43,7 @@ static const char starter[] = "# Cells in a dish. Wire the circuit to tell them 
 
 typedef struct studio {
     const run_options *options;
-    etho_registry *nodes;
+    console *io;
 } studio;
 
 static exit_status make_world(simulation *run, etho_program *program) {
@@ -53,14 +53,17 @@ static exit_status make_world(simulation *run, etho_program *program) {
     return etho_world_population(run->world) > 0 ? EXIT_FINE : spawn_first_agents(run->io, run->world);
 }
 
+/* What the command has to say of it goes to the page too. */
 static etho_status create_world(void *context, etho_program *program, etho_world **world, etho_reason *reason) {
     const studio *it = context;
-    console aside = {.captured = true, .nodes = it->nodes};
+    console aside = {.captured = true, .nodes = it->io->nodes};
     simulation run = {.io = &aside, .options = it->options};
     bool is_made = make_world(&run, program) == EXIT_FINE;
     const char *complaint = text_string(&aside.err), *cause = strstr(complaint, "error: ");
     cause = cause ? cause + strlen("error: ") : complaint;
     if (!is_made) snprintf(reason->text, sizeof reason->text, "%.*s", (int)strcspn(cause, "\n"), cause);
+    text_add_string(&it->io->err, complaint);
+    console_flush(it->io);
     console_close(&aside, EXIT_FINE);
     if (!is_made) etho_world_destroy(run.world);
     *world = is_made ? run.world : NULL;
@@ -71,7 +74,7 @@ static etho_status create_world(void *context, etho_program *program, etho_world
 /* Nodes that no plugin supplies must not keep a tree from being shown. */
 static char *import_xml(void *context, const char *path, etho_files files, etho_diagnostics **diagnostics) {
     const studio *it = context;
-    etho_btcpp_def def = {.size = sizeof def, .purpose = ETHO_BTCPP_MOCK, .files = files, .nodes = it->nodes};
+    etho_btcpp_def def = {.size = sizeof def, .purpose = ETHO_BTCPP_MOCK, .files = files, .nodes = it->io->nodes};
     char *source;
     etho_btcpp_import(&def, path, &source, diagnostics);
     char *copy = source ? strdup(source) : NULL;
@@ -111,7 +114,7 @@ static exit_status serve(console *io, const studio_options *options, const etho_
     system_catch_interrupt();
     text_print(&io->out, "%s\n", etho_inspector_address(inspector));
     console_flush(io);
-    if (!options->stays_closed) open_browser(io, etho_inspector_address(inspector));
+    if (!options->stays_closed) open_browser(io, etho_inspector_invitation(inspector));
     if (system_is_terminal(STANDARD_ERROR))
         text_add_string(&io->err, "The studio is at that address until you press Ctrl-C.\n");
     console_flush(io);
@@ -126,7 +129,7 @@ exit_status run_studio(console *io, const run_options *options) {
         return console_error(io, EXIT_FAILED, "this build has no page for the studio; run 'make studio' to add it");
     image last_image = {0};
     etho_inspector_def def = etho_inspector_def_default();
-    def.context = &(studio){options, io->nodes};
+    def.context = &(studio){options, io};
     def.nodes = io->nodes;
     def.images = quiet_images(&last_image);
     def.file = options->file;

@@ -1,17 +1,23 @@
-# Bundles the folder STUDIO into the file PAGE with NPM. Builds that run side by side share its packages and take turns.
-function(run_npm)
-    execute_process(COMMAND "${NPM}" ${ARGN} WORKING_DIRECTORY "${STUDIO}" RESULT_VARIABLE failed)
-    if(failed)
-        message(FATAL_ERROR "npm failed. To build without the studio's page, configure with -DETHO_STUDIO_PAGE=OFF.")
+# Bundles the folder STUDIO into the file PAGE with NPM. The page is optional, so without a network, or with too old a
+# Node.js, the build goes on without it and tries again the next time.
+macro(run_npm)
+    if(NOT failed)
+        execute_process(COMMAND "${NPM}" ${ARGN} WORKING_DIRECTORY "${STUDIO}" RESULT_VARIABLE failed)
     endif()
-endfunction()
+endmacro()
 
+# Builds that run side by side share the folder's packages.
 file(LOCK "${STUDIO}/dist/.lock")
+file(REMOVE "${PAGE}")
 
 set(installed "${STUDIO}/node_modules/.package-lock.json")
 if(NOT IS_SYMLINK "${STUDIO}/node_modules" AND "${STUDIO}/package-lock.json" IS_NEWER_THAN "${installed}")
-    run_npm(ci --no-audit --no-fund --ignore-scripts --loglevel error)
+    run_npm(ci --no-audit --no-fund --fetch-retries 0 --loglevel error)
 endif()
 
 get_filename_component(folder "${PAGE}" DIRECTORY)
 run_npm(run --silent build -- --outDir "${folder}" --emptyOutDir --logLevel warn)
+
+if(failed)
+    message(WARNING "Leaving out the studio's page, as npm failed. -DETHO_STUDIO_PAGE=OFF stops trying.")
+endif()

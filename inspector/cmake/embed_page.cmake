@@ -1,6 +1,6 @@
-# Writes the C file OUTPUT, which holds the bytes of PAGE; or none, if that is empty.
+# Writes the C file OUTPUT, which holds the bytes of PAGE; or none, if there is no such file.
 set(bytes "")
-if(PAGE)
+if(EXISTS "${PAGE}")
     file(READ "${PAGE}" bytes HEX)
     string(REGEX REPLACE "(................................................................)" "\\1\n" bytes "${bytes}")
     string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")

@@ -9,28 +9,35 @@
 
 enum { MOST_BODY_BYTES = 16 << 20, MOST_REQUESTS_A_SECOND = 2000 };
 
-bool etho_guard_start(etho_guard *guard) {
+static bool make_secret(char *digits) {
     unsigned char secret[TOKEN_DIGITS / 2];
     if (getentropy(secret, sizeof secret) != 0) return false;
-    for (size_t i = 0; i < sizeof secret; i++) snprintf(guard->token + 2 * i, 3, "%02x", secret[i]);
+    for (size_t i = 0; i < sizeof secret; i++) snprintf(digits + 2 * i, 3, "%02x", secret[i]);
     return true;
 }
 
+bool etho_guard_start(etho_guard *guard) { return make_secret(guard->token) && make_secret(guard->ticket); }
+
 /* Its time does not tell how much of a guess was right. */
-static bool is_token(const etho_guard *guard, const char *given) {
+static bool is_secret(const char *secret, const char *given) {
     if (!given || strlen(given) != TOKEN_DIGITS) return false;
     int difference = 0;
-    for (size_t i = 0; i < TOKEN_DIGITS; i++) difference |= guard->token[i] ^ given[i];
+    for (size_t i = 0; i < TOKEN_DIGITS; i++) difference |= secret[i] ^ given[i];
     return difference == 0;
+}
+
+static bool is_in_address(const struct mg_request_info *head, const char *name, const char *secret) {
+    char given[TOKEN_DIGITS + 1];
+    const char *query = head->query_string;
+    return strcmp(head->request_method, "GET") == 0 && query &&
+           mg_get_var(query, strlen(query), name, given, sizeof given) > 0 && is_secret(secret, given);
 }
 
 /* Only the page itself is asked for by address; its requests carry a header, which no form of another site can set. */
 static bool has_token(const etho_guard *guard, const struct mg_connection *connection) {
     const struct mg_request_info *head = mg_get_request_info(connection);
-    if (strcmp(head->request_method, "GET") != 0) return is_token(guard, mg_get_header(connection, "X-Etho-Token"));
-    const char *query = head->query_string ? head->query_string : "";
-    char given[TOKEN_DIGITS + 1];
-    return mg_get_var(query, strlen(query), "token", given, sizeof given) > 0 && is_token(guard, given);
+    if (strcmp(head->request_method, "GET") == 0) return is_in_address(head, "token", guard->token);
+    return is_secret(guard->token, mg_get_header(connection, "X-Etho-Token"));
 }
 
 /* Another name would be that of a site which has pointed its address at this machine. */
@@ -63,6 +70,8 @@ etho_verdict etho_guard_judge(etho_guard *guard, const struct mg_connection *con
     const char *host = mg_get_header(connection, "Host");
     if (!is_own_host(host, head->server_port) || !is_own_origin(mg_get_header(connection, "Origin"), host))
         return (etho_verdict){HTTP_FORBIDDEN, "only the studio's own page may ask"};
+    if (is_in_address(head, "ticket", guard->ticket) && !atomic_exchange(&guard->is_ticket_used, true))
+        return (etho_verdict){HTTP_SEE_OTHER, NULL};
     if (!has_token(guard, connection))
         return (etho_verdict){HTTP_FORBIDDEN, "the token is missing or old; open the address that was last printed"};
     if (strcmp(head->request_method, "POST") == 0 && head->content_length < 0)

@@ -8,6 +8,7 @@
 
 enum {
     HTTP_OK = 200,
+    HTTP_SEE_OTHER = 303,
     HTTP_REFUSED = 400,
     HTTP_FORBIDDEN = 403,
     HTTP_UNKNOWN = 404,
@@ -21,7 +22,8 @@ enum {
 enum { TOKEN_DIGITS = 32 };
 
 typedef struct etho_guard {
-    char token[TOKEN_DIGITS + 1];
+    char token[TOKEN_DIGITS + 1], ticket[TOKEN_DIGITS + 1]; /* The ticket can be traded for the token, once. */
+    atomic_bool is_ticket_used;
     atomic_uint_fast64_t recent; /* The present second, above the count of its requests. */
 } etho_guard;
 

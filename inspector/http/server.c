@@ -51,6 +51,12 @@ static int send_page(struct mg_connection *connection) {
     return send_bytes(connection, HTTP_OK, PAGE_TYPE, etho_page, etho_page_size);
 }
 
+static int send_address(struct mg_connection *connection, const char *address) {
+    mg_printf(connection, "HTTP/1.1 303 See Other\r\nLocation: %s\r\nContent-Length: 0\r\n" SAFETY_HEADERS "\r\n",
+              address);
+    return HTTP_SEE_OTHER;
+}
+
 typedef struct call {
     etho_inspector *inspector;
     const char *name;
@@ -95,6 +101,7 @@ static int take_request(struct mg_connection *connection) {
     etho_inspector *inspector = head->user_data;
     const char *path = head->local_uri ? head->local_uri : "";
     etho_verdict verdict = etho_guard_judge(&inspector->server.guard, connection);
+    if (verdict.status == HTTP_SEE_OTHER) return send_address(connection, inspector->server.address);
     if (verdict.status == HTTP_OK) {
         if (strcmp(head->request_method, "GET") == 0 && strcmp(path, "/") == 0) return send_page(connection);
         if (strcmp(head->request_method, "POST") == 0 && strncmp(path, API_PREFIX, strlen(API_PREFIX)) == 0)
@@ -147,6 +154,8 @@ etho_status etho_server_start(etho_inspector *inspector, etho_reason *reason) {
     server->port = bound.port;
     snprintf(server->address, sizeof server->address, "http://" LOOPBACK ":%d/?token=%s", bound.port,
              server->guard.token);
+    snprintf(server->invitation, sizeof server->invitation, "http://" LOOPBACK ":%d/?ticket=%s", bound.port,
+             server->guard.ticket);
     return ETHO_OK;
 }
 

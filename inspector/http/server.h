@@ -10,7 +10,7 @@ typedef struct etho_server {
     struct mg_context *context;
     etho_guard guard;
     int port;
-    char address[96];
+    char address[96], invitation[96];
     atomic_bool is_stopped;
 } etho_server;
 

@@ -13,6 +13,8 @@ enum {
     MOST_FIELDS = 8,
     LONGEST_FIELD_SIDE = 400,
     MOST_CROWD_PIXELS = 400000,
+    MOST_PAINTED = 250000, /* Of a larger crowd, a sample looks the same. */
+    CENSUS_DRAWINGS = 1 << 15,
     SIZE_CLASSES = 12,
     TEXT_REACH = 200 /* In pixels. */
 };
@@ -29,8 +31,7 @@ typedef struct picture {
 static bool is_figure(const etho_drawing *it) { return it->figure != ETHO_DRAW_TEXT && it->figure != ETHO_DRAW_FIELD; }
 
 /* Its reach in pixels; or -1 if it is out of sight. */
-static float visible_reach(const etho_view *view, const etho_drawing *drawing) {
-    etho_spot spot = etho_spot_of(drawing);
+static inline float visible_reach(const etho_view *view, const etho_drawing *drawing, etho_spot spot) {
     float x = (spot.x - view->left) * view->scale, y = (spot.y - view->top) * view->scale;
     float reach = spot.reach * view->scale, past = reach + (is_figure(drawing) ? 4 : TEXT_REACH);
     if (drawing->figure == ETHO_DRAW_TEXT) past += reach * LONGEST_TEXT;
@@ -44,22 +45,27 @@ static int size_class(float reach) {
     return found;
 }
 
-/* The figures of the classes below `first_kept` are the crowd. */
+/* The figures in sight. Those that reach less far than `crowd_reach` are the crowd. */
 typedef struct census {
-    size_t figures, crowd;
-    int first_kept;
+    size_t figures, crowd, thinning;
+    float crowd_reach;
 } census;
 
+/* Reading a very long list is most of a frame's cost, so this looks only at runs that are spread over it. */
 static census take_census(const picture *it) {
-    size_t counts[SIZE_CLASSES] = {0};
-    census found = {0};
-    for (size_t i = 0; i < it->scene->count; i++) {
+    enum { RUN = 16 };
+    size_t counts[SIZE_CLASSES] = {0}, weight = it->scene->count / CENSUS_DRAWINGS + 1;
+    census found = {.thinning = 1};
+    for (size_t i = 0; i < it->scene->count; i += i % RUN == RUN - 1 ? 1 + RUN * (weight - 1) : 1) {
         const etho_drawing *each = &it->scene->drawings[i];
-        float reach = is_figure(each) ? visible_reach(&it->view, each) : -1;
-        if (reach >= 0) counts[size_class(reach)]++, found.figures++;
+        float reach = is_figure(each) ? visible_reach(&it->view, each, etho_spot_of(each)) : -1;
+        if (reach >= 0) counts[size_class(reach)] += weight, found.figures += weight;
     }
     if (found.figures <= MOST_SHAPES) return found;
-    while (found.figures - found.crowd > MOST_SHAPES_BESIDE_A_CROWD) found.crowd += counts[found.first_kept++];
+    int classes = 0;
+    while (found.figures - found.crowd > MOST_SHAPES_BESIDE_A_CROWD) found.crowd += counts[classes++];
+    found.thinning += found.crowd / MOST_PAINTED;
+    found.crowd_reach = classes < SIZE_CLASSES ? (float)(1 << classes) : INFINITY;
     return found;
 }
 
@@ -141,18 +147,22 @@ static etho_view crowd_view(etho_view view) {
                        (int)ceilf((float)view.rows * shrink)};
 }
 
-/* Returns where among the shapes the middle of the crowd would have come. */
-static size_t add_all(picture *it, census counted, const etho_raster *crowd) {
-    size_t painted = 0, place = 0;
+/* The census may have counted too few, so shapes get twice their usual room. Returns where among them the middle of
+ * the crowd would have come. */
+static size_t add_all(picture *it, census counted, etho_raster *crowd) {
+    size_t painted = 0, place = 0, figures = 0, of_same_agent = 0;
     for (size_t i = 0; i < it->scene->count; i++) {
         const etho_drawing *each = &it->scene->drawings[i];
-        float reach = visible_reach(&it->view, each);
-        if (each->figure == ETHO_DRAW_FIELD) {
+        etho_spot spot = etho_spot_of(each);
+        of_same_agent = i > 0 && each->agent.bits == each[-1].agent.bits ? of_same_agent + 1 : 0;
+        if (is_figure(each) && spot.reach * it->view.scale < counted.crowd_reach) {
+            if (!etho_is_sampled(each->agent.bits + of_same_agent, counted.thinning)) continue;
+            painted += etho_raster_paint(crowd, each, spot) ? counted.thinning : 0;
+            if (painted <= counted.crowd / 2) place = json_array_size(it->shapes);
+        } else if (each->figure == ETHO_DRAW_FIELD) {
             add_field(it, each);
-        } else if (reach >= 0 && is_figure(each) && size_class(reach) < counted.first_kept) {
-            etho_raster_paint(crowd, each);
-            if (painted++ == counted.crowd / 2) place = json_array_size(it->shapes);
-        } else if (reach >= 0 && (is_figure(each) || it->texts++ < MOST_TEXTS)) {
+        } else if (visible_reach(&it->view, each, spot) >= 0 &&
+                   (is_figure(each) ? figures++ < 2 * MOST_SHAPES : it->texts++ < MOST_TEXTS)) {
             json_array_append_new(it->shapes, pack_shape(it, each));
         }
     }
@@ -170,7 +180,7 @@ static void add_crowd(picture *it, const etho_raster *crowd, size_t place) {
 json_t *etho_picture(etho_request *request, const etho_scene *scene, etho_view view) {
     picture it = {.request = request, .scene = scene, .view = view};
     census counted = take_census(&it);
-    etho_raster crowd = etho_raster_make(crowd_view(view), counted.figures + 1);
+    etho_raster crowd = etho_raster_make(crowd_view(view), counted.figures / counted.thinning + 1);
     if (counted.crowd) crowd.pixels = calloc((size_t)crowd.view.columns * (size_t)crowd.view.rows, 4);
     if (counted.crowd && !crowd.pixels) return NULL;
     it.dot_radius = crowd.least_radius / crowd.view.scale;

@@ -32,12 +32,14 @@ static void tint(const etho_raster *raster, int x, int y, uint32_t ink, float op
     memcpy(pixel, &old, sizeof old);
 }
 
-static uint32_t ink_of(const etho_drawing *drawing) {
-    const uint8_t levels[] = {etho_level(drawing->colour[0]), etho_level(drawing->colour[1]),
-                              etho_level(drawing->colour[2]), UINT8_MAX};
-    uint32_t ink;
-    memcpy(&ink, levels, sizeof ink);
-    return ink;
+/* Neighbours in a crowd mostly share their colour. */
+static uint32_t ink_of(etho_raster *raster, const etho_drawing *drawing) {
+    const float *colour = drawing->colour, *last = raster->colour;
+    if (raster->ink && colour[0] == last[0] && colour[1] == last[1] && colour[2] == last[2]) return raster->ink;
+    const uint8_t levels[] = {etho_level(colour[0]), etho_level(colour[1]), etho_level(colour[2]), UINT8_MAX};
+    memcpy(raster->colour, colour, sizeof raster->colour);
+    memcpy(&raster->ink, levels, sizeof raster->ink);
+    return raster->ink;
 }
 
 /* Every figure is a turned box with a margin: a disc has no box, and a line has one of no height. In pixels. */
@@ -70,34 +72,35 @@ static float coverage(const blob *shape, float x, float y) {
     return smaller(larger(0.5f - distance, 0), 1);
 }
 
-/* One that reaches too far is shrunk, so that it keeps its shape. */
-static void paint_blob(const etho_raster *raster, const blob *shape, etho_spot spot, uint32_t ink, float alpha) {
+/* One that reaches too far is shrunk, so that it keeps its shape. Inlined, it would slow the loop over specks. */
+__attribute__((noinline)) static void paint_blob(etho_raster *raster, const etho_drawing *drawing, etho_spot spot) {
+    const blob shape = blob_of(raster, drawing);
+    uint32_t ink = ink_of(raster, drawing);
     float reach = smaller(spot.reach, raster->most_reach), stretch = spot.reach / reach;
     int left = (int)larger(spot.x - reach, 0), right = (int)smaller(spot.x + reach + 1, (float)raster->view.columns);
     int top = (int)larger(spot.y - reach, 0), bottom = (int)smaller(spot.y + reach + 1, (float)raster->view.rows);
     for (int y = top; y < bottom; y++) {
         for (int x = left; x < right; x++) {
-            float cover = coverage(shape, ((float)x + 0.5f - spot.x) * stretch, ((float)y + 0.5f - spot.y) * stretch);
-            if (cover > 0) tint(raster, x, y, ink, cover * alpha);
+            float cover = coverage(&shape, ((float)x + 0.5f - spot.x) * stretch, ((float)y + 0.5f - spot.y) * stretch);
+            if (cover > 0) tint(raster, x, y, ink, cover * drawing->colour[3]);
         }
     }
 }
 
-void etho_raster_paint(const etho_raster *raster, const etho_drawing *drawing) {
+bool etho_raster_paint(etho_raster *raster, const etho_drawing *drawing, etho_spot spot) {
     const etho_view *view = &raster->view;
-    etho_spot spot = etho_spot_of(drawing);
     spot = (etho_spot){(spot.x - view->left) * view->scale, (spot.y - view->top) * view->scale,
                        larger(spot.reach * view->scale, raster->least_radius)};
     float reach = smaller(spot.reach, raster->most_reach), past = reach > SPECK_REACH ? reach : 0;
     if (!(spot.x >= -past && spot.y >= -past && spot.x < (float)view->columns + past &&
           spot.y < (float)view->rows + past))
-        return;
-    if (reach <= SPECK_REACH) {
-        tint(raster, (int)spot.x, (int)spot.y, ink_of(drawing), drawing->colour[3] * smaller(PI * reach * reach, 1));
-        return;
-    }
-    blob shape = blob_of(raster, drawing);
-    paint_blob(raster, &shape, spot, ink_of(drawing), drawing->colour[3]);
+        return false;
+    if (reach > SPECK_REACH)
+        paint_blob(raster, drawing, spot);
+    else
+        tint(raster, (int)spot.x, (int)spot.y, ink_of(raster, drawing),
+             drawing->colour[3] * smaller(PI * reach * reach, 1));
+    return true;
 }
 
 void etho_raster_finish(const etho_raster *raster) {

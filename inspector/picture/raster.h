@@ -9,11 +9,14 @@ typedef struct etho_raster {
     uint8_t *pixels;    /* RGBA, and zeroed at first. Until the end, the colours are multiplied by alpha. */
     float least_radius; /* In pixels: of a dot, so that it shows; */
     float most_reach;   /* and of anything, so that a heap of large shapes is painted in bounded time. */
+    float colour[3];    /* The last that was painted, */
+    uint32_t ink;       /* and its pixel. */
 } etho_raster;
 
 /* For that many drawings. The caller gives it its pixels. */
 etho_raster etho_raster_make(etho_view view, size_t count);
-void etho_raster_paint(const etho_raster *raster, const etho_drawing *drawing);
+/* `spot` is the drawing's. False if it is out of sight. */
+bool etho_raster_paint(etho_raster *raster, const etho_drawing *drawing, etho_spot spot);
 void etho_raster_finish(const etho_raster *raster);
 
 static inline uint8_t etho_level(float share) {

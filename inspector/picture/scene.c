@@ -2,15 +2,17 @@
 
 #include <stdlib.h>
 
-/* Without a column, reading is slow; and a column would be journalled as if it had been written. */
-enum { MOST_STAND_INS = 100000, MOST_STAND_IN_KINDS = 64 };
+/* Of more agents a sample is shown: they are read one by one, as a column would be journalled as if written. */
+enum { MOST_STAND_INS = 1 << 17, MOST_STAND_IN_KINDS = 64 };
 
 static void add_stand_ins(etho_scene *scene, etho_kind kind, const float colour[3], etho_agent *agents) {
     etho_variable position;
     etho_value at;
     if (etho_find_variable(scene->world, kind, "pos", &position)) return;
-    size_t room = MOST_STAND_INS - scene->count, count = etho_kind_agents(scene->world, kind, agents, room);
-    for (size_t i = 0; i < count && i < room; i++) {
+    size_t population = (size_t)etho_world_population(scene->world), among = population / MOST_STAND_INS + 1;
+    size_t count = etho_kind_agents(scene->world, kind, agents, population);
+    for (size_t i = 0; i < count && scene->count < MOST_STAND_INS; i++) {
+        if (!etho_is_sampled(agents[i].bits, among)) continue;
         if (etho_get(scene->world, agents[i], position, &at) || at.sort != ETHO_VEC2) return;
         scene->stand_ins[scene->count++] = (etho_drawing){.figure = ETHO_DRAW_DOT,
                                                           .agent = agents[i],
@@ -21,10 +23,9 @@ static void add_stand_ins(etho_scene *scene, etho_kind kind, const float colour[
 
 static etho_status make_stand_ins(etho_scene *scene) {
     static const float colours[][3] = {{0.35f, 0.7f, 1}, {1, 0.6f, 0.2f}, {0.4f, 0.85f, 0.45f}};
-    uint64_t population = etho_world_population(scene->world);
-    size_t room = (population < MOST_STAND_INS ? (size_t)population : MOST_STAND_INS) + 1;
+    size_t room = (size_t)etho_world_population(scene->world) + 1;
     etho_agent *agents = malloc(room * sizeof *agents);
-    scene->drawings = scene->stand_ins = malloc(room * sizeof *scene->stand_ins);
+    scene->drawings = scene->stand_ins = malloc((room < MOST_STAND_INS ? room : MOST_STAND_INS) * sizeof(etho_drawing));
     etho_status status = agents && scene->stand_ins ? ETHO_OK : ETHO_ERR_MEMORY;
     etho_kind kinds[MOST_STAND_IN_KINDS];
     size_t count = status ? 0 : etho_kinds(scene->world, kinds, MOST_STAND_IN_KINDS);

@@ -33,6 +33,11 @@ static inline etho_spot etho_spot_of(const etho_drawing *it) {
     return (etho_spot){(x + it->to[0]) / 2, (y + it->to[1]) / 2, (across > down ? across : down) / 2 + edge};
 }
 
+/* Picks one in `among`, and the same in each frame, so that a thinned crowd does not flicker. */
+static inline bool etho_is_sampled(uint64_t key, uint64_t among) {
+    return (key * 0x9E3779B97F4A7C15u >> 32) * among >> 32 == 0;
+}
+
 /* The part of the world that a picture of `columns` by `rows` pixels shows. */
 typedef struct etho_view {
     float left, top, scale;

@@ -1,4 +1,4 @@
-/* The requests that change agents. Each checks its names first, as a change in the past forgets what came later. */
+/* The requests that change agents. In the past, one that succeeds forgets what came later. */
 #include "world/routes.h"
 
 #include <etho/message.h>
@@ -13,7 +13,6 @@ typedef struct change {
     etho_agent agent;
     const etho_argument *arguments;
     uint32_t argument_count;
-    bool is_real; /* Else it only looks up its names. */
     json_t *reply;
 } change;
 
@@ -24,12 +23,10 @@ static const char *word(const change *it, const char *key) {
     return given ? given : "";
 }
 
-static etho_status rehearse_and_make(etho_request *request, changer *make, change *it, etho_message *values) {
+static etho_status make_with_values(etho_request *request, changer *make, change *it, etho_message *values) {
     etho_status status = etho_message_arguments(values, it->world, &it->arguments, &it->argument_count);
     if (!status) status = make(it);
     if (!status) status = etho_playback_make_present(etho_playback_of(request));
-    it->is_real = true;
-    if (!status) status = make(it);
     etho_playback_take_output(etho_playback_of(request));
     return status;
 }
@@ -42,7 +39,7 @@ static json_t *carry_out(etho_request *request, changer *make, const char *typed
                  .body = request->body,
                  .agent = etho_agent_from_json(json_object_get(request->body, "agent")),
                  .reply = json_object()};
-    etho_status status = rehearse_and_make(request, make, &it, values);
+    etho_status status = make_with_values(request, make, &it, values);
     etho_message_free(values);
     if (!status) return it.reply;
     json_decref(it.reply);
@@ -68,7 +65,7 @@ static bool is_placed(const change *it, etho_kind kind, etho_value *place) {
 static etho_status make_spawn(change *it) {
     etho_kind kind;
     etho_status status = etho_find_kind(it->world, word(it, "kind"), &kind);
-    if (status || !it->is_real) return status;
+    if (status) return status;
     etho_argument *arguments = calloc(it->argument_count + 1, sizeof *arguments);
     if (!arguments) return ETHO_ERR_MEMORY;
     uint32_t count = it->argument_count;
@@ -89,21 +86,14 @@ static json_t *spawn(etho_request *request) {
     return carry_out_with_values(request, make_spawn);
 }
 
-static etho_status check_alive(const change *it) {
-    etho_kind kind;
-    return etho_kind_of(it->world, it->agent, &kind);
-}
-
-static etho_status make_destroy(change *it) {
-    return it->is_real ? etho_destroy(it->world, it->agent) : check_alive(it);
-}
+static etho_status make_destroy(change *it) { return etho_destroy(it->world, it->agent); }
 
 static json_t *destroy(etho_request *request) { return carry_out(request, make_destroy, NULL); }
 
 static etho_status make_set(change *it) {
     etho_variable variable;
     etho_status status = etho_variable_of(it->world, it->agent, word(it, "variable"), &variable);
-    if (status || !it->is_real) return status;
+    if (status) return status;
     etho_value value = it->argument_count == 1 ? it->arguments->value : etho_text(word(it, "value"));
     return etho_set(it->world, it->agent, variable, value);
 }
@@ -120,15 +110,10 @@ static json_t *set(etho_request *request) {
     return carry_out(request, make_set, info.sort == ETHO_TEXT && !info.capacity ? NULL : typed);
 }
 
-static etho_status find_behaviour(const change *it, etho_behaviour *behaviour) {
-    etho_status status = check_alive(it);
-    return status ? status : etho_find_behaviour(it->world, word(it, "behaviour"), behaviour);
-}
-
 static etho_status make_attach(change *it) {
     etho_behaviour behaviour;
-    etho_status status = find_behaviour(it, &behaviour);
-    if (status || !it->is_real) return status;
+    etho_status status = etho_find_behaviour(it->world, word(it, "behaviour"), &behaviour);
+    if (status) return status;
     return etho_attach(it->world, it->agent, behaviour, it->arguments, it->argument_count, NULL);
 }
 
@@ -136,8 +121,8 @@ static json_t *attach(etho_request *request) { return carry_out_with_values(requ
 
 static etho_status make_detach(change *it) {
     etho_behaviour behaviour;
-    etho_status status = find_behaviour(it, &behaviour);
-    return status || !it->is_real ? status : etho_detach(it->world, it->agent, behaviour);
+    etho_status status = etho_find_behaviour(it->world, word(it, "behaviour"), &behaviour);
+    return status ? status : etho_detach(it->world, it->agent, behaviour);
 }
 
 static json_t *detach(etho_request *request) { return carry_out(request, make_detach, NULL); }
@@ -148,7 +133,7 @@ static etho_status make_send(change *it) {
     etho_kind kind;
     etho_status status = etho_find_event(it->world, word(it, "event"), &event);
     if (!status && json_is_string(to)) status = etho_find_kind(it->world, json_string_value(to), &kind);
-    if (status || !it->is_real) return status;
+    if (status) return status;
     if (json_is_string(to)) return etho_send_all(it->world, kind, event, it->arguments, it->argument_count);
     return etho_send(it->world, etho_agent_from_json(to), event, it->arguments, it->argument_count);
 }

@@ -58,6 +58,7 @@ static void begin_era(etho_history *it, etho_world *world) {
     it->eras[it->count++] = (etho_era){recording, tick, tick, it->snapshot_bytes};
     it->is_recording = true;
     it->era_seconds = 0;
+    it->too_many_agents = 0;
     if (recording && it->snapshot_bytes <= it->budget / LEAST_SNAPSHOTS) return;
     etho_history_clear(it);
     if (!recording) return;

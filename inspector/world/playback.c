@@ -44,11 +44,11 @@ bool etho_playback_open(etho_playback *it, const etho_inspector_def *def) {
 }
 
 void etho_playback_dismiss(etho_playback *it) {
+    etho_playback_set_playing(it, true);
     for (size_t i = 0; it->has_page && etho_services[i]; i++) {
         if (etho_services[i]->page_left) etho_services[i]->page_left(it->states[i], it->world);
         memset(it->states[i], 0, etho_services[i]->state_size);
     }
-    etho_playback_set_playing(it, true);
     etho_history_clear(&it->history);
     it->has_page = false;
     it->speed = 1;

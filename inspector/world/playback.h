@@ -43,7 +43,7 @@ etho_status etho_playback_tick(etho_playback *it);
 
 void etho_playback_set_playing(etho_playback *it, bool is_playing);
 etho_status etho_playback_seek(etho_playback *it, uint64_t tick);
-/* Before a change. In the past, it forgets what came later, but brings the newest program along. */
+/* After a change. In the past, it forgets what came later, but brings the newest program along. */
 etho_status etho_playback_make_present(etho_playback *it);
 etho_program *etho_playback_program(const etho_playback *it);
 etho_status etho_playback_reload(etho_playback *it, etho_program *program, etho_migration *migration);

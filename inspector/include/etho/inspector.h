@@ -55,6 +55,8 @@ ETHO_API void etho_inspector_close(etho_inspector *inspector);
 ETHO_API bool etho_inspector_has_page(void);
 /* To open in a browser. It holds the secret that every request needs. */
 ETHO_API const char *etho_inspector_address(const etho_inspector *inspector);
+/* Leads to that address, once. Start a browser with this, as other users can read a command's arguments. */
+ETHO_API const char *etho_inspector_invitation(const etho_inspector *inspector);
 
 /* Call this in place of etho_world_step. It answers the page, and steps unless that has paused or slowed the world.
  * `*stepped` tells which, and may be NULL. With a NULL inspector it only steps. */
