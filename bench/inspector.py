@@ -22,7 +22,9 @@ def numbers(harness: Harness, job: str, path: Path, kind: str, agents: int) -> l
 
 def idle(agents: int, harness: Harness) -> Figures:
     plain, inspected = numbers(harness, "idle", WANDERERS, "Wanderer", agents)
-    yield Figure([f"cost with no page open, on a tick of {plain * 1e6:.1f} us"], 100 * (inspected / plain - 1), "%", at_most=1)
+    yield Figure(
+        [f"cost with no page open, on a tick of {plain * 1e6:.1f} us"], 100 * (inspected / plain - 1), "%", at_most=1
+    )
 
 
 def frame(agents: int, harness: Harness) -> Figures:
