@@ -12,7 +12,7 @@ PIP := -m pip --quiet --disable-pip-version-check
 INSTALL_WHEEL = $(1) $(PIP) install --no-compile build/dist/*.whl && \
 	$(1) $(PIP) install --force-reinstall --no-deps build/dist/*.whl
 
-.PHONY: all configure run install package wheel amalgamation test bench lint clean
+.PHONY: all configure studio run install package wheel amalgamation test bench lint clean
 .NOTPARALLEL:
 
 all: configure
@@ -21,8 +21,14 @@ all: configure
 # Every time, so that optional libraries are found once they have been installed.
 configure:
 	@tools/install.sh build
-	@tools/install.sh --optional media xml
+	@tools/install.sh --optional media xml inspector
 	@cmake -S . -B build
+
+# As `all`, but it gets what the studio needs, and fails without it.
+studio:
+	@tools/install.sh build inspector node
+	@$(MAKE) --no-print-directory all
+	@test -f build/inspector/page/index.html || { echo "The studio's page was not built; see above." >&2; exit 1; }
 
 run: all
 	build/etho run examples/guards.etho --spawn Guard=1000000 --ticks 300 --stats --count Guard.activity
@@ -30,13 +36,13 @@ run: all
 install: all
 	cmake --install build --prefix "$(PREFIX)"
 
-package: all
+package: studio
 	@tools/install.sh --optional package
 	@cmake -S . -B build
 	cpack --config build/CPackConfig.cmake
 
 # From the library and the command that `all` has built.
-wheel: all
+wheel: studio
 	@tools/install.sh python wheel xml
 	@test -d $(WHEEL_VENV) || python3 -m venv $(WHEEL_VENV)
 	@rm -rf build/dist
@@ -63,7 +69,7 @@ bench: wheel
 
 lint: $(PAGE_TOOLS) $(VENV)/ready
 	@tools/install.sh build lint
-	@tools/install.sh --optional media xml
+	@tools/install.sh --optional media xml inspector
 	$(PYTHON) tools/lint.py $(if $(DEEP),--deep)
 
 clean:

@@ -11,6 +11,7 @@ from crowds import write_program
 from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
 from harness import BenchError, Harness, output_of
 from host_nodes import HOSTED_CROWDS
+from inspector import INSPECTOR
 from neighbours import NEIGHBOURS
 from tour import TOUR
 from workload import Workload
@@ -160,6 +161,7 @@ TABLES = [
         ("Ratio", "Measured"),
         {f"snapshots/{short(agents)}": partial(snapshots, agents) for agents in (1000, MILLION)},
     ),
+    INSPECTOR,
     *NEIGHBOURS,
     TOUR,
     AGAINST_MESA,

@@ -54,7 +54,7 @@ class Build:
 
 
 def strict(flags: str, **settings: str) -> dict[str, str]:
-    common = {"ETHO_WERROR": "ON", "ETHO_SHARED": "OFF", "ETHO_MEDIA": "OFF"}
+    common = {"ETHO_WERROR": "ON", "ETHO_SHARED": "OFF", "ETHO_MEDIA": "OFF", "ETHO_STUDIO_PAGE": "OFF"}
     return {"CMAKE_BUILD_TYPE": "Debug", "CMAKE_C_FLAGS_DEBUG": flags, **common, **settings}
 
 

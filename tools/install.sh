@@ -47,6 +47,10 @@ missing_from() {
         need g++ command -v c++
         need libpugixml-dev compiles c++ pugixml.hpp c++ -E
         ;;
+    inspector)
+        need libcivetweb-dev compiles c civetweb.h "${CC:-cc}" -E
+        need libjansson-dev compiles c jansson.h "${CC:-cc}" -E
+        ;;
     python)
         need "python3 python3-venv" python3 -c "import ensurepip, venv"
         ;;

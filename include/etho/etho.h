@@ -8,6 +8,7 @@
 #include "etho/draw.h"
 #include "etho/edit.h"
 #include "etho/host_node.h"
+#include "etho/message.h"
 #include "etho/pace.h"
 #include "etho/probe.h"
 #include "etho/program.h"
