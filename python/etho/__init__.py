@@ -22,6 +22,10 @@ from .errors import (
     UnknownNameError,
 )
 from .errors import text_of as _text_of
+from .genes.circuit import Block, Circuit, Output, Register, Wire
+from .genes.circuit_breeder import CircuitBreeder
+from .genes.tree import Node, Tree
+from .genes.tree_breeder import TreeBreeder
 from .groups import Agents, Population
 from .nodes import (
     Batch,
@@ -43,11 +47,15 @@ from .nodes import (
     instant,
 )
 from .output import Event, Fault, Log
+from .pictures import plot
 from .program import Program, XmlOptions, compile, load
 from .recording import Difference, Recording
 from .registry import NodeInfo, catalog
 from .snapshot import Snapshot
 from .space import Drawings, Extent, Fields, Figure
+from .sweeps.job import TrialError
+from .sweeps.sweep import Result, Sweep, sweep
+from .timeseries import TimeSeries
 from .values import WORLD_ID, Sort, Variable
 from .world import Migration, World
 
@@ -60,8 +68,11 @@ __all__ = [
     "Agents",
     "ArgumentError",
     "Batch",
+    "Block",
     "Bools",
     "Call",
+    "Circuit",
+    "CircuitBreeder",
     "Column",
     "CompileError",
     "DataError",
@@ -89,13 +100,17 @@ __all__ = [
     "LossError",
     "Migration",
     "MismatchError",
+    "Node",
     "NodeInfo",
     "OutOfMemoryError",
+    "Output",
     "Population",
     "Program",
     "RUNNING",
     "Recording",
     "Ref",
+    "Register",
+    "Result",
     "SUCCESS",
     "SUSPENDED",
     "Snapshot",
@@ -103,11 +118,17 @@ __all__ = [
     "StaleArrayError",
     "StateError",
     "Status",
+    "Sweep",
+    "TimeSeries",
+    "Tree",
+    "TreeBreeder",
+    "TrialError",
     "UnknownNameError",
     "Variable",
     "Vec2",
     "Vec3",
     "WORLD_ID",
+    "Wire",
     "World",
     "XmlOptions",
     "action",
@@ -118,4 +139,6 @@ __all__ = [
     "decorator",
     "instant",
     "load",
+    "plot",
+    "sweep",
 ]

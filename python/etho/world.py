@@ -288,6 +288,11 @@ class World(Scope):
     def __copy__(self) -> World:
         return World.load(self.snapshot(), threads=self._session.threads, logs=self._session.logs)
 
+    def _repr_png_(self) -> bytes | None:
+        from .pictures import world_png
+
+        return None if self._session.refusal else world_png(self)
+
     def __repr__(self) -> str:
         if self._session.refusal:
             return "<etho.World that is closed or running>"

@@ -1,0 +1,1 @@
+"""Circuits and trees as values: reading them from programs, breeding them, and putting them back."""

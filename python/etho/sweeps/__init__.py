@@ -1,0 +1,1 @@
+"""Running many worlds, on local processes or on a Ray cluster."""
