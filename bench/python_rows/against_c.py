@@ -1,7 +1,7 @@
 """The same work from Python and from C."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -62,7 +62,10 @@ def overhead(harness: Harness) -> Figures:
     with both(harness) as (world, peer):
         world.spawn("Unit")
         peer.spawn(1)
-        timers = [partial(seconds, world.step, calls), lambda: seconds(partial(peer.step, calls)) / calls]
+        timers: list[Callable[[], float]] = [
+            partial(seconds, world.step, calls),
+            lambda: seconds(partial(peer.step, calls)) / calls,
+        ]
         for what in ("`step()` of one agent", "the same, while an array is held"):
             python, c = (each * 1e6 for each in harness.best_in_turns(timers))
             yield Figure((what, python, c), python - c, " µs more", at_most=2)

@@ -241,7 +241,7 @@ class Agents(Group):
     @property
     def ids(self) -> Ids:
         ids = self._ids
-        return read_only(np.arange(ids.start, ids.stop, ids.step, np.int64)) if isinstance(ids, range) else ids
+        return read_only(np.arange(ids.start, ids.stop, ids.step, dtype=np.int64)) if isinstance(ids, range) else ids
 
     @property
     def alive(self) -> NDArray[np.bool_]:
