@@ -218,7 +218,8 @@ etho_status etho_format_source(const etho_allocator *allocator, const char *name
     reading read;
     etho_status status = ETHO_ERR_MEMORY;
     if (etho_read_source(&memory, &errors, name, text, length, &read))
-        status = read.file->has_errors ? ETHO_ERR_PROGRAM : print(&memory, &read, text, length, take, context);
+        status =
+            read.file->has_errors ? ETHO_ERR_PROGRAM : print(&memory, &read, text ? text : "", length, take, context);
     etho_diagnostics *found = etho_reporter_finish(&errors);
     if (diagnostics && status == ETHO_ERR_PROGRAM)
         *diagnostics = found;
