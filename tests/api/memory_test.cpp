@@ -179,7 +179,7 @@ TEST(Memory, StaysFlatOverBirthsDeathsAndNewTexts) {
 
 } // namespace
 
-TEST(Memory, HelpForEditorsSurvivesEachRefusal) {
+TEST(OutOfMemory, HelpForEditorsSurvivesEachRefusal) {
     const std::string sound = "use space\nagent A { has Body; on tick { log pos.x } }";
     const std::string broken = sound + "\nconst B = 1 +\nconst C = vec2(";
     refuse_each_request([&](CountingAllocator &memory) {
