@@ -51,7 +51,7 @@ function extensionsFor(file: string, readOnly: boolean): Extension {
         tooltips({ parent: document.body }),
         keymap.of([{ key: "Shift-Alt-f", run: tidyActive }, ...lintKeymap]),
         [link, completion, meanings, typing, colours, breakpoints, marks],
-        [highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
+        [highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars(), EditorView.lineWrapping],
     ];
 }
 

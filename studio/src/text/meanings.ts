@@ -15,6 +15,19 @@ export function describe({ signature, doc }: Term, value?: string): HTMLElement 
     return element("text-meaning", ...shown);
 }
 
+let latest: { text: Text; offset: number; answer: Tooltip | null | Promise<Tooltip | null> } | undefined;
+
+/** CodeMirror drops a late answer and asks again whenever the marks change, which can be faster than any answer. */
+function rememberedTooltip(view: EditorView, offset: number): Tooltip | null | Promise<Tooltip | null> {
+    if (latest?.text !== view.state.doc || latest.offset !== offset) {
+        const answer = tooltipAt(view, offset);
+        const asked: typeof latest = { text: view.state.doc, offset, answer };
+        void answer.then((tooltip) => (asked.answer = tooltip));
+        latest = asked;
+    }
+    return latest.answer;
+}
+
 async function tooltipAt(view: EditorView, offset: number): Promise<Tooltip | null> {
     const word = await explain(view.state.facet(shownFile), offset).catch(() => undefined);
     if (!word) return null;
@@ -36,7 +49,7 @@ function follow(view: EditorView, offset: number | null): boolean {
 }
 
 export const meanings = [
-    hoverTooltip(tooltipAt, { hideOnChange: true }),
+    hoverTooltip(rememberedTooltip, { hideOnChange: true }),
     keymap.of([{ key: "F12", run: (view) => follow(view, view.state.selection.main.head) }]),
     EditorView.domEventHandlers({
         mousedown: (event, view) => (event.ctrlKey || event.metaKey) && follow(view, view.posAtCoords(event)),
