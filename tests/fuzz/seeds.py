@@ -49,7 +49,9 @@ def files_written_by(option: str) -> Iterator[bytes]:
 def trees() -> Iterator[bytes]:
     lines = (ROOT / "tests/cli/btcpp/conformance.jsonl").read_text(encoding="utf-8").splitlines()
     yield from (json.loads(line)["xml"].encode() for line in lines[::7])
-    yield from (path.read_bytes() for folder in ("examples", "bench") for path in sorted(ROOT.glob(f"{folder}/*/*.xml")))
+    yield from (
+        path.read_bytes() for folder in ("examples", "bench") for path in sorted(ROOT.glob(f"{folder}/*/*.xml"))
+    )
 
 
 def conversations() -> Iterator[bytes]:
