@@ -207,12 +207,14 @@ static size_t fitting_length(const char *text, size_t indent) {
     return chosen && text[at] ? chosen : at;
 }
 
+/* Further lines start under the first argument, as `etho fmt` has them. */
 static const char *wrapped(importer *im, const char *text, int indent) {
-    const char *done = "";
+    const char *done = "", *bracket = strpbrk(text, "([");
+    int margin = indent + (bracket ? (int)(bracket - text) + 1 : INDENT);
     for (int lines = 0; *text != '#' && lines < MOST_BREAKS; lines++) {
-        size_t length = fitting_length(text, (size_t)indent + (lines ? INDENT : 0));
+        size_t length = fitting_length(text, (size_t)(lines ? margin : indent));
         if (!text[length]) break;
-        done = etho_bt_say(im, "%s%.*s\n%*s", done, (int)length, text, indent + INDENT, "");
+        done = etho_bt_say(im, "%s%.*s\n%*s", done, (int)length, text, margin, "");
         text += length + 1;
     }
     return etho_bt_say(im, "%s%s", done, text);
