@@ -52,7 +52,8 @@ static const char while_do_else[] = "!q reactive sequence {\n"
                                     "?3 select {\n"
                                     "?3 when $q {\n"
                                     "?3 $1\n"
-                                    "?3 } else {\n"
+                                    "?3 }\n"
+                                    "?3 else {\n"
                                     "?3 $2\n"
                                     "?3 }\n"
                                     "}\n";
@@ -72,7 +73,7 @@ static const char switch_cases[] = "select {\n"
                                    "$]\n"
                                    "}\n";
 
-static const char blackboard_check[] = "select {\nwhen $C {\n$0\n} else {\n$r<return_on_mismatch>\n}\n}\n";
+static const char blackboard_check[] = "select {\nwhen $C {\n$0\n}\nelse {\n$r<return_on_mismatch>\n}\n}\n";
 
 static const char call_blackboard_check[] = "BT_Switch($n, child: if $C then 0 else 1) {\n"
                                             "$*\n"

@@ -67,7 +67,8 @@ static void write_while(importer *im, const node *of, setting asked) {
     etho_bt_line(im, "%s %s {", asked.skip == SKIP_FAILS ? "guard" : "when", holds);
     write_stateful(im, of, asked);
     if (asked.skip != SKIP_FAILS) {
-        etho_bt_line(im, "} else {");
+        etho_bt_line(im, "}");
+        etho_bt_line(im, "else {");
         etho_bt_write_skip(im, asked);
         etho_bt_line(im, "}");
     }

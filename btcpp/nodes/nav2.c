@@ -23,11 +23,12 @@ static void start_pipeline(const etho_batch *batch) {
 
 /* The state is the furthest child that has been running. */
 static void continue_pipeline(const etho_batch *batch) {
+    uint32_t last = batch->child_count - 1;
     FOR_EACH_ROW(row, batch) {
         uint32_t child = batch->children[row], outcome = batch->child_outcomes[row], *furthest = &batch->state[0][row];
         if (outcome == ETHO_RUNNING && child >= *furthest) {
             *furthest = child;
-        } else if (outcome != ETHO_FAILURE && child + 1 < batch->child_count) {
+        } else if (outcome != ETHO_FAILURE && child < last) {
             batch->children[row] = child + 1;
             outcome = ETHO_TICK_CHILD;
         }
