@@ -75,6 +75,7 @@ static etho_status create_world(void *context, etho_program *program, etho_world
 static char *import_xml(void *context, const char *path, etho_files files, etho_diagnostics **diagnostics) {
     const studio *it = context;
     etho_btcpp_def def = {.size = sizeof def, .purpose = ETHO_BTCPP_MOCK, .files = files, .nodes = it->io->nodes};
+    def.is_unmarked = true; /* The debugger works on the lines of the source that it shows. */
     char *source;
     etho_btcpp_import(&def, path, &source, diagnostics);
     char *copy = source ? strdup(source) : NULL;
