@@ -23,7 +23,8 @@ typedef struct etho_request {
     size_t byte_count;
 } etho_request;
 
-/* Returns a new JSON object. NULL is a refusal: with the reason of etho_refuse, or else for want of memory. */
+/* Returns a new JSON object. NULL is a refusal: with the reason of etho_refuse, or else for want of memory.
+ * Another thread sends and frees it, so it must share no value with anything that is kept. */
 typedef json_t *etho_handler(etho_request *request);
 
 typedef enum etho_route_needs {
@@ -76,7 +77,8 @@ etho_agent etho_agent_from_json(const json_t *id);
 json_t *etho_json_diagnostics(const etho_diagnostics *diagnostics);
 
 /* For routes on the host's thread: a new world, as the running one was just after that tick. Destroy it when done.
- * etho_recording_replay(*recording, *past) then repeats the next tick. ETHO_ERR_GONE: the history does not hold both. */
+ * etho_recording_replay(*recording, *past) then repeats the next tick. ETHO_ERR_GONE: the history does not hold both.
+ */
 etho_status etho_request_past(etho_request *request, uint64_t tick, etho_world **past, etho_recording **recording);
 
 #endif

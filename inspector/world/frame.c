@@ -53,7 +53,7 @@ static json_t *show_scene(etho_request *request) {
     }
     json_t *shapes = is_drawn && has_view ? etho_picture(request, &scene, view) : json_array();
     etho_scene_free(&scene);
-    return json_pack("{sO? so}", "bounds", playback->bounds, "shapes", shapes);
+    return json_pack("{so? so}", "bounds", json_deep_copy(playback->bounds), "shapes", shapes);
 }
 
 static json_t *show_state(etho_request *request) {

@@ -32,6 +32,6 @@ json_t *etho_log_after(const etho_log *log, json_int_t serial) {
     json_t *lines = json_array();
     for (size_t i = 0; i < json_array_size(log->lines); i++)
         if (number_of(log, i, "serial") > serial || serial > log->serial)
-            json_array_append(lines, json_array_get(log->lines, i));
+            json_array_append_new(lines, json_deep_copy(json_array_get(log->lines, i)));
     return lines;
 }

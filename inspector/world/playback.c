@@ -222,9 +222,9 @@ etho_status etho_playback_restart(etho_playback *it, etho_program *program, etho
 json_t *etho_playback_status(const etho_playback *it) {
     const etho_world *world = it->world;
     uint64_t first = etho_history_first(&it->history, world), last = etho_history_last(&it->history, world);
-    return json_pack("{sb sb sI sb sf sI sI s{sI sI} sI sO?}", "hasWorld", world != NULL, "isGame", etho_is_game(it),
+    return json_pack("{sb sb sI sb sf sI sI s{sI sI} sI so?}", "hasWorld", world != NULL, "isGame", etho_is_game(it),
                      "tick", (json_int_t)etho_world_tick(world), "playing", it->is_playing, "speed", it->speed, "rate",
                      (json_int_t)etho_world_rate(world), "population", (json_int_t)etho_world_population(world),
                      "history", "first", (json_int_t)(etho_may_replace(it) ? first : last), "last", (json_int_t)last,
-                     "revision", it->revision, "stop", it->stop);
+                     "revision", it->revision, "stop", json_deep_copy(it->stop));
 }

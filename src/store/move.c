@@ -1,4 +1,5 @@
 /* Moves the selected agents, a column at a time. */
+#include "run/budget.h"
 #include "run/space/searches.h"
 #include "store/migration.h"
 #include "store/rows.h"
@@ -121,7 +122,9 @@ static void move_shared(const table_move *move, const segment *from, segment *to
     migration *it = move->migration;
     role is = title_of(&it->after, to->link)->role;
     if (it->journey == JOURNEY_IN && (is == ROLE_BUDGET || is == ROLE_EVENT)) return;
-    for (uint32_t word = 0; word < to->columns; word++) move_word(move, from, word, to, word);
+    /* An edit may add a word to the budget. */
+    if (is == ROLE_BUDGET && to->columns > from->columns) etho_fill_budget(to, move->first, move->to->count);
+    for (uint32_t word = 0; word < MIN(from->columns, to->columns); word++) move_word(move, from, word, to, word);
     for (uint32_t i = 0; is == ROLE_COOLDOWN && i < move->rows->count; i++)
         etho_shift_cooldown(it, to->words + move->first + i, to->stride);
 }

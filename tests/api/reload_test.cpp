@@ -143,4 +143,15 @@ TEST(Groups, TimersAndReferencesMoveToAnotherWorld) {
     EXPECT_EQ(to.run(5), (Lines{"A#10 none 103", "A#11 A#10 103"}));
 }
 
+TEST(Reload, AnEditThatAddsTheFirstLogLineHasABudgetForIt) {
+    std::string source = "agent A { var n = 2; on tick { repeat n { n = 2 } } }\n";
+    World world(source);
+    etho_agent last{world.spawn("A", 1000).bits + 999};
+    world.step();
+    reload(world, source + "behaviour Loud { var times = 2; on attach { repeat times { log \"hi\" } } }");
+    world.attach(last, "Loud");
+    EXPECT_EQ(world.output(), (Lines{"hi", "hi"}));
+    EXPECT_EQ(world.fault_messages(), "");
+}
+
 } // namespace

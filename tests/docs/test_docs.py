@@ -89,7 +89,7 @@ def check_make(code):
     ],
 )
 def test_block(page, line, tmp_path):
-    for name in ("examples", "include", "btcpp"):
+    for name in ("examples", "include", "btcpp", "inspector"):
         (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "build").symlink_to(PROGRAM.parent)
     blocks = blocks_of(page)
