@@ -71,7 +71,7 @@ static etho_answer encode(int status, const json_t *reply, const void *bytes, si
     char *joined = malloc(size);
     if (joined) {
         for (int i = 0; i < LENGTH_BYTES; i++) joined[i] = (char)(length >> 8 * i & 0xFF);
-        memcpy(joined + LENGTH_BYTES, text, length);
+        memcpy(joined + LENGTH_BYTES, text, length); /* NOLINT(bugprone-not-null-terminated-result): bytes follow */
         memcpy(joined + LENGTH_BYTES + length, bytes, byte_count);
     }
     free(text);

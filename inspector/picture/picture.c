@@ -15,9 +15,12 @@ enum {
     MOST_CROWD_PIXELS = 400000,
     MOST_PAINTED = 250000, /* Of a larger crowd, a sample looks the same. */
     CENSUS_DRAWINGS = 1 << 15,
-    SIZE_CLASSES = 12,
-    TEXT_REACH = 200 /* In pixels. */
+    SIZE_CLASSES = 12
 };
+
+/* In pixels: how far outside the view these may stand and still show. */
+#define DOT_REACH 4.0f
+#define TEXT_REACH 200.0f
 
 typedef struct picture {
     etho_request *request;
@@ -33,7 +36,7 @@ static bool is_figure(const etho_drawing *it) { return it->figure != ETHO_DRAW_T
 /* Its reach in pixels; or -1 if it is out of sight. */
 static inline float visible_reach(const etho_view *view, const etho_drawing *drawing, etho_spot spot) {
     float x = (spot.x - view->left) * view->scale, y = (spot.y - view->top) * view->scale;
-    float reach = spot.reach * view->scale, past = reach + (is_figure(drawing) ? 4 : TEXT_REACH);
+    float reach = spot.reach * view->scale, past = reach + (is_figure(drawing) ? DOT_REACH : TEXT_REACH);
     if (drawing->figure == ETHO_DRAW_TEXT) past += reach * LONGEST_TEXT;
     bool is_in = x > -past && y > -past && x < (float)view->columns + past && y < (float)view->rows + past;
     return is_in && reach < INFINITY ? reach : -1;
