@@ -1,7 +1,7 @@
 /** The requests for files and the world, with their types. */
 import { call, callForBytes, parse } from "./call";
 import type { FileRequests } from "./files";
-import type { Frame, WorldRequests } from "./world";
+import type { WorldRequests } from "./world";
 
 type Requests = FileRequests & WorldRequests;
 export type RequestName = keyof Requests;
@@ -12,9 +12,12 @@ export function ask<Name extends RequestName>(name: Name, body: Body<Name>): Pro
     return call(name, body);
 }
 
-/** `pixels` holds the frame's images. */
-export async function askFrame(body: Body<"world/frame">): Promise<{ frame: Frame; pixels: ArrayBuffer }> {
-    const bytes = await callForBytes("world/frame", body);
-    const length = new DataView(bytes).getUint32(0, true);
-    return { frame: parse(new Uint8Array(bytes, 4, length)), pixels: bytes.slice(4 + length) };
+/** For a reply that has bytes after its JSON. */
+export async function askWithBytes<Name extends RequestName>(
+    name: Name,
+    body: Body<Name>,
+): Promise<{ reply: Reply<Name>; bytes: ArrayBuffer }> {
+    const whole = await callForBytes(name, body);
+    const length = new DataView(whole).getUint32(0, true);
+    return { reply: parse(new Uint8Array(whole, 4, length)), bytes: whole.slice(4 + length) };
 }

@@ -23,15 +23,20 @@ const FORBIDDEN = 403;
 
 export const useConnection = create<Connection>(() => "open");
 
+function post(name: string, body: object, keepalive = false): Promise<Response> {
+    const headers = { "Content-Type": "application/json", "X-Etho-Token": token };
+    return fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(body), keepalive });
+}
+
+export function callOnLeaving(name: string): void {
+    addEventListener("pagehide", () => void post(name, {}, true));
+}
+
 /** Throws a `Refusal` or an `Unreachable`. */
 export async function callForBytes(name: string, body: object = {}): Promise<ArrayBuffer> {
     let response: Response, bytes: ArrayBuffer;
     try {
-        response = await fetch(`api/${name}`, {
-            method: "POST",
-            headers: { "Content-Type": "application/json", "X-Etho-Token": token },
-            body: JSON.stringify(body),
-        });
+        response = await post(name, body);
         bytes = await response.arrayBuffer();
     } catch {
         useConnection.setState("lost");

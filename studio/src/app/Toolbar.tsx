@@ -1,6 +1,6 @@
 import { Blocks, CircleHelp, Code, Lock, Moon, Redo2, Rows2, Sun, Undo2 } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
-import { isLibrary, shortName, useUnsavedFiles } from "../files/disk";
+import { isLibrary, shortName, useDisk, useUnsavedFiles } from "../files/disk";
 import { save } from "../files/project";
 import { redo, undo, useDocuments } from "../state/documents";
 import { useLayout, useTheme } from "../state/layout";
@@ -19,7 +19,8 @@ const VIEWS = [
 /** A standard library has a tab only while it is being looked at. */
 function Files({ unsaved }: { unsaved: string[] }): ReactNode {
     const { files, active } = useDocuments();
-    const names = Object.keys(files).filter((name) => name === active || !isLibrary(name));
+    const own = useDisk(({ used }) => used).filter((name) => !isLibrary(name));
+    const names = Object.keys(files).filter((name) => [active, ...own, ...unsaved].includes(name));
     return (
         <nav className="row app-files" aria-label="Files">
             {names.map((name) => (

@@ -1,6 +1,7 @@
 /** Opens the program, and keeps the page, the disk and the world in step from then on. */
 import { create } from "zustand";
-import { askFrame } from "../api/ask";
+import { askWithBytes } from "../api/ask";
+import { callOnLeaving } from "../api/call";
 import { keepDraft } from "../files/drafts";
 import { applyToWorld, useLive } from "../files/live";
 import { followDisk, openFiles } from "../files/project";
@@ -16,8 +17,9 @@ let usesMayHaveChanged = false;
 async function open(): Promise<void> {
     await openFiles();
     // Only looking at a game must not change it, even if its files have changed since it started.
-    const { frame } = await askFrame({});
-    if (!frame.isGame) await applyToWorld();
+    const { reply } = await askWithBytes("world/frame", {});
+    if (reply.isGame) callOnLeaving("world/leave");
+    else await applyToWorld();
     onChange(({ file }) => {
         void applyToWorld();
         keepDraft(file);

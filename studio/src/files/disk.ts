@@ -1,12 +1,14 @@
 /** What the files on disk hold, as far as the page knows. */
 import { create } from "zustand";
 import type { CompileMessage, SourceFile, Sources } from "../api/files";
-import { useDocuments } from "../state/documents";
+import { textOf, useDocuments } from "../state/documents";
 
 interface Disk {
     identity: string;
     importedFrom: string | null;
     importMessages: CompileMessage[];
+    /** The files that the program uses now. Others stay open, for the sake of undo. */
+    used: string[];
     /** What each open file was edited from. */
     bases: Record<string, SourceFile>;
     /** What has since been written by something else, where the page has edits too. */
@@ -19,6 +21,7 @@ export const useDisk = create<Disk>(() => ({
     identity: "",
     importedFrom: null,
     importMessages: [],
+    used: [],
     bases: {},
     conflicts: {},
 }));
@@ -35,7 +38,7 @@ export function styledLike(model: string, text: string): string {
 
 export function isUnsaved(name: string): boolean {
     const base = useDisk.getState().bases[name];
-    return base.writable && plain(base.text) !== useDocuments.getState().files[name].text;
+    return base.writable && textOf(name) !== (base.version ? plain(base.text) : "");
 }
 
 export function unsavedFiles(): string[] {
@@ -48,9 +51,11 @@ export function useUnsavedFiles(): string[] {
     return unsavedFiles();
 }
 
-/** The texts that the page may have changed. */
+/** The texts that the page may have changed. A file that is missing stays so until it is typed in. */
 export function editableSources(): Sources {
-    const editable = Object.entries(useDocuments.getState().files).filter(([, { readOnly }]) => !readOnly);
+    const editable = Object.entries(useDocuments.getState().files).filter(
+        ([name, { readOnly, text }]) => !readOnly && (text || useDisk.getState().bases[name].version),
+    );
     return Object.fromEntries(editable.map(([name, { text }]) => [name, text]));
 }
 

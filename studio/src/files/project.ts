@@ -65,7 +65,7 @@ function add(file: SourceFile): void {
 /** Opens the files that the program uses and the page lacks. */
 export async function openFiles(): Promise<void> {
     const { main, files, ...about } = await ask("files/open", { sources: editableSources() });
-    useDisk.setState(about);
+    useDisk.setState({ ...about, used: files.map(({ name }) => name) });
     files.filter(({ name }) => !(name in useDocuments.getState().files)).forEach(add);
     if (main !== useDocuments.getState().main) useDocuments.setState({ main, active: main });
 }

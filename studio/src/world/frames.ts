@@ -1,5 +1,5 @@
 /** Pulls frames from the server, one at a time, so that a slow page or a large world never builds a queue. */
-import { ask, askFrame } from "../api/ask";
+import { ask, askWithBytes } from "../api/ask";
 import type { AgentId, Frame, LogLine } from "../api/world";
 import { plain } from "../files/disk";
 import { useClock } from "../state/clock";
@@ -68,7 +68,7 @@ async function pullFrame(): Promise<void> {
     // A still world needs no new picture.
     const view = wasStale || before.playing ? currentView() : undefined;
     isStale = false;
-    const { frame, pixels } = await askFrame({ view, agent, logAfter: lastSerial });
+    const { reply: frame, bytes: pixels } = await askWithBytes("world/frame", { view, agent, logAfter: lastSerial });
     if (view) showFrame(frame, pixels);
     gatherLog(frame);
     if (frame.hasWorld && frame.revision !== before.revision) await describe();

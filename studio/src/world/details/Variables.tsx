@@ -50,13 +50,30 @@ function Switch({ reading, set }: ValueProps): ReactNode {
     );
 }
 
+function Choice({ reading, set }: ValueProps): ReactNode {
+    return (
+        <select
+            className="mono"
+            aria-label={reading.name}
+            value={reading.value}
+            onChange={({ target }) => set(target.value)}
+        >
+            {reading.members?.map((member) => (
+                <option key={member}>{member}</option>
+            ))}
+        </select>
+    );
+}
+
+const INPUTS: Partial<Record<string, typeof TypedValue>> = { bool: Switch, enum: Choice };
+
 /** The variables of a behaviour, or with no `behaviour` the agent's own. */
 export function Variables({ agent, behaviour }: { agent: Agent; behaviour?: string }): ReactNode {
     const prefix = behaviour ? `${behaviour}.` : "";
     const readings = agent.variables.filter(({ name }) => name.slice(0, name.lastIndexOf(".") + 1) === prefix);
     return readings.map((reading) => {
         const variable = reading.name;
-        const Value = reading.sort === "bool" && !reading.isList ? Switch : TypedValue;
+        const Value = (!reading.isList && INPUTS[reading.sort]) || TypedValue;
         return (
             <div key={`${agent.id} ${variable}`} className="world-variable">
                 <span className="clipped" title={variable}>

@@ -1,7 +1,7 @@
 /** Stands in for the picture when the program draws nothing: the first agents of each kind, with their variables. */
 import { Plus } from "lucide-react";
 import { useCallback, type ReactNode } from "react";
-import { ask, askFrame } from "../../api/ask";
+import { ask, askWithBytes } from "../../api/ask";
 import { useAnswer } from "../../api/useAnswer";
 import type { Agent } from "../../api/world";
 import { useClock } from "../../state/clock";
@@ -16,9 +16,9 @@ const VARIABLES_ON_A_CARD = 5;
 async function firstAgents(kind: string, most: number): Promise<Agent[]> {
     const { agents } = await ask("world/agents", { kind });
     const answers = await Promise.all(
-        agents.slice(0, most).map((agent) => askFrame({ agent, logAfter: Number.MAX_SAFE_INTEGER })),
+        agents.slice(0, most).map((agent) => askWithBytes("world/frame", { agent, logAfter: Number.MAX_SAFE_INTEGER })),
     );
-    return answers.flatMap(({ frame }) => frame.agent ?? []);
+    return answers.flatMap(({ reply }) => reply.agent ?? []);
 }
 
 function Card({ agent }: { agent: Agent }): ReactNode {

@@ -1,5 +1,6 @@
 import type { Agent, Colour, Frame, Shape } from "../../api/world";
 import { toWorld, useCamera } from "./camera";
+import { pictureOf } from "./sprites";
 
 type Figure<Name> = Extract<Shape, { 0: Name }>;
 
@@ -10,6 +11,12 @@ const OUTSIDE = "#090b10";
 const TEXT_HEIGHT = 13;
 const LEAST_RADIUS = 0.75;
 const RING_GAP = 5;
+const DISC_RADIUS = 8;
+const WHITE = 0xffffff;
+
+function styleOf(colour: Colour): string {
+    return `#${(colour >>> 0).toString(16).padStart(8, "0")}`;
+}
 
 /** Paints frames on a canvas, through the camera. */
 export class Painter {
@@ -34,6 +41,7 @@ export class Painter {
             else if (shape[0] === "circle") this.circle(shape);
             else if (shape[0] === "box") this.box(shape);
             else if (shape[0] === "line") this.line(shape);
+            else if (shape[0] === "sprite") this.sprite(shape);
             else this.text(shape);
         }
         if (agent?.body) this.ring(agent.body);
@@ -51,13 +59,19 @@ export class Painter {
         pen.scale(scale * devicePixelRatio, scale * devicePixelRatio);
         pen.translate(-left, -top);
         Object.assign(pen, { font: `${TEXT_HEIGHT}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+        pen.imageSmoothingEnabled = false;
         this.pixel = 1 / scale;
     }
 
     private dip(colour: Colour): void {
         if (colour === this.colour) return;
         this.colour = colour;
-        this.pen.fillStyle = this.pen.strokeStyle = `#${(colour >>> 0).toString(16).padStart(8, "0")}`;
+        this.pen.fillStyle = this.pen.strokeStyle = styleOf(colour);
+    }
+
+    private turnAbout(x: number, y: number, angle: number): void {
+        this.pen.translate(x, y);
+        this.pen.rotate((angle * Math.PI) / 180);
     }
 
     private stroke(width: number): void {
@@ -81,8 +95,7 @@ export class Painter {
         const { pen } = this;
         this.dip(colour);
         pen.save();
-        pen.translate(x, y);
-        pen.rotate((angle * Math.PI) / 180);
+        this.turnAbout(x, y, angle);
         pen.beginPath();
         pen.rect(-w / 2, -h / 2, w, h);
         this.finish(width);
@@ -108,6 +121,41 @@ export class Painter {
         pen.restore();
     }
 
+    private sprite([, colour, x, y, w, h, angle, frame, name]: Figure<"sprite">): void {
+        const { pen } = this;
+        const picture = pictureOf(name);
+        const hasSize = w !== 0 && h !== 0;
+        if (!picture) {
+            const radius = hasSize ? Math.min(Math.abs(w), Math.abs(h)) / 2 : DISC_RADIUS * this.pixel;
+            this.circle(["circle", colour, x, y, radius, 0]);
+            return this.text(["text", colour & 0xff, x, y, 1.4 * radius, [...name][0] ?? ""]);
+        }
+        const frames = Math.max(1, Math.round(picture.width / (picture.height * (hasSize ? Math.abs(w / h) : 1))));
+        const [columns, rows] = [picture.width / frames, picture.height];
+        const [width, height] = hasSize ? [w, h] : [columns * this.pixel, rows * this.pixel];
+        const first = (((frame % frames) + frames) % frames) * columns;
+        pen.save();
+        this.turnAbout(x, y, angle);
+        pen.scale(width, height);
+        pen.globalAlpha = (colour & 0xff) / 0xff;
+        pen.drawImage(this.tinted(picture, colour), first, 0, columns, rows, -0.5, -0.5, 1, 1);
+        pen.restore();
+    }
+
+    private tinted(picture: ImageBitmap, colour: Colour): CanvasImageSource {
+        if (colour >>> 8 === WHITE) return picture;
+        const { scratch } = this;
+        const { width, height } = picture;
+        Object.assign(scratch.canvas, { width, height });
+        scratch.fillStyle = styleOf(colour | 0xff);
+        scratch.fillRect(0, 0, width, height);
+        for (const operation of ["multiply", "destination-in"] as const) {
+            scratch.globalCompositeOperation = operation;
+            scratch.drawImage(picture, 0, 0);
+        }
+        return scratch.canvas;
+    }
+
     private image([, offset, columns, rows, left, top, w, h]: Figure<"image">, pixels: ArrayBuffer): void {
         const { canvas } = this.scratch;
         Object.assign(canvas, { width: columns, height: rows });
@@ -116,7 +164,6 @@ export class Painter {
             0,
             0,
         );
-        this.pen.imageSmoothingEnabled = false;
         this.pen.drawImage(canvas, left, top, w, h);
     }
 
