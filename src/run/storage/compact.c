@@ -117,14 +117,27 @@ static bool is_packed(const table *it) {
     return segment_row_count(&it->ids) == it->count;
 }
 
-static void move_to_end(etho_world *world, table *in, uint32_t row) {
-    uint32_t to = in->count++;
-    move_rows(world, in, &(row_list){.first = row, .count = 1}, to);
+static void move_bits(table *in, uint32_t row, uint32_t to) {
     bit_clear(in->ids.rows, row);
     bit_set(in->ids.rows, to);
     if (bit_at(in->ids.frozen_rows, row)) bit_set(in->ids.frozen_rows, to);
     for (size_t i = 0; i < in->members.count; i++) {
         if (bit_at(in->members.items[i]->frozen_rows, row)) bit_set(in->members.items[i]->frozen_rows, to);
+    }
+}
+
+static void move_destroyed_to_end(etho_world *world, table *in) {
+    uint32_t end = in->count;
+    uint64_t bits[GROUPS_AT_ONCE];
+    row_list moved;
+    for (size_t word = 0, words = bit_words(end); word < words; word += GROUPS_AT_ONCE) {
+        size_t groups = MIN(words - word, GROUPS_AT_ONCE);
+        for (size_t i = 0; i < groups; i++)
+            bits[i] = in->ids.rows[word + i] & ~in->own->rows[word + i] & range_bits(word + i, 0, end);
+        moved.first = (uint32_t)word * 64;
+        list_rows(world, bits, groups, &moved);
+        move_rows(world, in, &moved, in->count);
+        for (uint32_t i = 0; i < moved.count; i++) move_bits(in, moved.first + moved.rows[i], in->count++);
     }
 }
 
@@ -136,9 +149,7 @@ bool etho_table_pack(etho_world *world, table *it) {
     uint32_t end = it->count, destroyed = segment_row_count(&it->ids) - segment_row_count(it->own);
     if (!etho_table_resize(world, it, end + destroyed)) return false;
     if (is_packed(it)) return true;
-    for (uint32_t row = 0; destroyed && row < end; row++) {
-        if (bit_at(it->ids.rows, row) && !is_alive(it, row)) move_to_end(world, it, row);
-    }
+    if (destroyed) move_destroyed_to_end(world, it);
     compact(world, it);
     return true;
 }
