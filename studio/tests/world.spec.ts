@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, type Page } from "./harness";
 
 const FIGURES = `use space
@@ -8,6 +10,7 @@ world {
     on draw {
         draw field(damp, colour: vec3(0, 1, 1))
         draw box(vec2(75, 25), vec2(20, 4), angle: 90, colour: vec3(0, 1, 0))
+        draw sprite("flag", vec2(90, 10), size: vec2(8), frame: 1, colour: vec3(0, 1, 1))
         draw line(vec2(40, 10), vec2(60, 10), width: 3, colour: vec3(0, 0, 1))
     }
 }
@@ -34,6 +37,12 @@ agent Shop {
 }
 `;
 
+/** A PNG file of two square frames. */
+async function whiteThenYellow(page: Page): Promise<Buffer> {
+    await page.setContent(`<body style="margin: 0; border-left: 4px solid white; height: 4px; background: yellow">`);
+    return page.screenshot({ clip: { x: 0, y: 0, width: 8, height: 4 } });
+}
+
 /** Where a point of FIGURES is on the canvas while the whole world is shown. */
 async function placeOf(page: Page, x: number, y: number): Promise<{ x: number; y: number }> {
     const { width, height } = await page
@@ -54,13 +63,14 @@ async function colourAt(page: Page, x: number, y: number): Promise<string> {
 }
 
 test("the world is drawn, and can be clicked, moved and added to", async ({ studio, page }) => {
-    await studio.open(FIGURES);
-    await studio.pause();
+    writeFileSync(join(studio.folder, "flag.png"), await whiteThenYellow(page));
+    await studio.open(FIGURES, { options: ["--paused"] });
     const canvas = page.getByLabel("Picture of the world");
     await expect.poll(() => colourAt(page, 25, 25)).toBe("255,0,0");
     expect(await colourAt(page, 75, 33)).toBe("0,255,0");
     expect(await colourAt(page, 50, 10)).toBe("0,0,255");
     expect(await colourAt(page, 50, 48)).toBe("0,255,255");
+    await expect.poll(() => colourAt(page, 90, 10)).toBe("0,255,0");
 
     await canvas.click({ position: await placeOf(page, 27, 24) });
     await expect(page.getByRole("combobox", { name: "Kind" })).toHaveValue("Ball");
@@ -80,14 +90,16 @@ test("the world is drawn, and can be clicked, moved and added to", async ({ stud
     await expect.poll(() => colourAt(page, 55, 32)).toBe("255,0,0");
     await studio.button("Next agent").click();
     await expect(page.getByRole("tabpanel", { name: "Agent" })).toContainText("#0");
-    await studio.button("Remove this agent").click();
-    await expect.poll(() => colourAt(page, 25, 25)).not.toBe("255,0,0");
+    await page.getByRole("tabpanel").locator("summary", { hasText: "Body" }).click();
+    await expect(studio.variable("Body.pos")).toHaveValue("(25, 25)");
+    await studio.variable("Body.pos").fill("(10, 10)");
+    await page.keyboard.press("Enter");
+    await expect.poll(() => colourAt(page, 10, 10)).toBe("255,0,0");
 });
 
-test("an agent with no body is made, changed, sent an event, plotted and rewound", async ({ studio, page }) => {
-    await studio.open(SHOP);
-    await studio.pause();
-    await studio.button("Add one Shop").click();
+test("an agent with no body is changed, sent an event, plotted and rewound", async ({ studio, page }) => {
+    await studio.open(SHOP, { options: ["--paused"] });
+    await studio.button("Shop #0").click();
     await studio.variable("stock").fill("lots");
     await page.keyboard.press("Enter");
     await expect(studio.variable("stock")).toHaveAttribute("aria-invalid", "true");
@@ -113,8 +125,9 @@ test("an agent with no body is made, changed, sent an event, plotted and rewound
     await studio.button("Send").click();
     await studio.step();
     await expect(await studio.tab("Log")).toContainText(`${MARKUP} "{x}"`);
+    await studio.button("Blocks").click();
     await (await studio.tab("Problems")).getByRole("button", { name: "main.etho, line 11" }).click();
-    await expect(page.locator(".cm-activeLine")).toContainText("100 // stock");
+    await expect(page.locator(".cm-activeLine", { hasText: "100 // stock" })).toBeInViewport();
 
     await studio.tab("Agent");
     await expect(studio.variable("stock")).toHaveValue("0");
@@ -122,6 +135,10 @@ test("an agent with no body is made, changed, sent an event, plotted and rewound
     await page.getByRole("slider", { name: "Rewind" }).press("ArrowLeft");
     await expect(studio.variable("age")).toHaveValue("1");
     await expect(studio.variable("stock")).toHaveValue("3");
+
+    await studio.button("Remove this agent").click();
+    await studio.button("Add one Shop").click();
+    await expect(studio.button("Shop #1")).toContainText("stock5");
 });
 
 test("the page works from the keyboard, and remembers how it was arranged", async ({ studio, page }) => {

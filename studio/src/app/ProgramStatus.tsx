@@ -4,7 +4,7 @@ import { applyToWorld, useLive } from "../files/live";
 import { useDocuments } from "../state/documents";
 import { useLayout } from "../state/layout";
 import { useProgram } from "../state/program";
-import { reveal } from "../state/selection";
+import { revealInText } from "../state/selection";
 import { counted } from "../widgets/words";
 import { useOpening } from "./start";
 
@@ -23,7 +23,7 @@ function useSummary(): Summary {
     const errors = diagnostics.filter(({ isError }) => isError);
     function showErrors(): void {
         useLayout.setState({ tab: "problems" });
-        reveal(errors[0]);
+        revealInText(errors[0]);
     }
     if (!opened) return { tone: "waiting", text: "Opening…" };
     if (connection !== "open") return { tone: "bad", text: "Not connected" };

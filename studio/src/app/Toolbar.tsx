@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from "react";
 import { isLibrary, shortName, useDisk, useUnsavedFiles } from "../files/disk";
 import { save } from "../files/project";
 import { redo, undo, useDocuments } from "../state/documents";
-import { useLayout, useTheme } from "../state/layout";
+import { showView, useLayout, useTheme } from "../state/layout";
 import { report } from "../state/notices";
 import { IconButton } from "../widgets/IconButton";
 import { showHelp } from "./Help";
@@ -49,7 +49,7 @@ function Views(): ReactNode {
                     key={view}
                     className="quiet"
                     aria-pressed={view === shown}
-                    onClick={() => useLayout.setState({ view, largeWorld: false })}
+                    onClick={() => showView(view)}
                 >
                     <Icon />
                     {label}

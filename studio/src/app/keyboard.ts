@@ -1,6 +1,6 @@
 import { save } from "../files/project";
 import { redo, undo } from "../state/documents";
-import { useLayout } from "../state/layout";
+import { showView } from "../state/layout";
 import { report } from "../state/notices";
 import { addShortcuts, shortcuts } from "../state/shortcuts";
 import { showHelp } from "./Help";
@@ -12,9 +12,9 @@ addShortcuts("Everywhere", [
     { keys: "Mod+Z", does: "Undo", run: undo },
     { keys: "Mod+Shift+Z", does: "Redo", run: redo },
     { keys: "Mod+Y", does: "Redo", run: redo },
-    { keys: "Alt+1", does: "Show blocks", run: () => useLayout.setState({ view: "blocks" }) },
-    { keys: "Alt+2", does: "Show blocks and text", run: () => useLayout.setState({ view: "both" }) },
-    { keys: "Alt+3", does: "Show text", run: () => useLayout.setState({ view: "text" }) },
+    { keys: "Alt+1", does: "Show blocks", run: () => showView("blocks") },
+    { keys: "Alt+2", does: "Show blocks and text", run: () => showView("both") },
+    { keys: "Alt+3", does: "Show text", run: () => showView("text") },
     { keys: "F1", does: "Help", run: showHelp },
 ]);
 

@@ -26,6 +26,10 @@ export const useLayout = create<Layout>()(
     ),
 );
 
+export function showView(view: Layout["view"]): void {
+    useLayout.setState({ view, largeWorld: false });
+}
+
 export function useTheme(): Theme {
     return useLayout(({ theme }) => theme) ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
 }

@@ -1,6 +1,7 @@
 /** What the user is looking at, shared by all the views. */
 import { create } from "zustand";
 import { useDocuments } from "./documents";
+import { showView, useLayout } from "./layout";
 
 /** Where a statement or an expression starts. Lines and columns count from 1, columns in UTF-16 units. */
 export interface Place {
@@ -33,4 +34,11 @@ export function reveal({ file, line, column }: Place): void {
     if (file in useDocuments.getState().files) useDocuments.setState({ active: file });
     const place = { file, line, column };
     useSelection.setState({ place, placeOrigin: "reveal", revealed: place });
+}
+
+/** The same, with the text in view however the page was arranged. */
+export function revealInText(place: Place): void {
+    const { view } = useLayout.getState();
+    showView(view === "blocks" ? "both" : view);
+    reveal(place);
 }

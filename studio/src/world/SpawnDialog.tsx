@@ -44,12 +44,12 @@ export function SpawnDialog({ onClose }: { onClose: () => void }): ReactNode {
                     </div>
                 </details>
                 <footer className="row">
+                    <button className="primary">Add</button>
                     {hasBody && (
                         <button name="by clicking" value="yes">
                             Place by clicking
                         </button>
                     )}
-                    <button className="primary">Add</button>
                 </footer>
             </form>
         </Dialog>

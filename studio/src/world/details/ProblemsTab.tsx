@@ -4,7 +4,7 @@ import type { Fault } from "../../api/world";
 import { shortName, useDisk } from "../../files/disk";
 import { useDocuments } from "../../state/documents";
 import { useProgram, type Diagnostic } from "../../state/program";
-import { reveal, selectAgent, type Place } from "../../state/selection";
+import { revealInText, selectAgent, type Place } from "../../state/selection";
 import { counted } from "../../widgets/words";
 import { command } from "../commands";
 import { nameOf, useWorld } from "../store";
@@ -34,7 +34,7 @@ function Problem({ icon: Icon, severity, message, place, children }: Props): Rea
             <span>{message}</span>
             <span className="muted">
                 {isOpen && place.line ? (
-                    <button className="link" onClick={() => reveal(place)}>
+                    <button className="link" onClick={() => revealInText(place)}>
                         {where}
                     </button>
                 ) : (
@@ -52,7 +52,7 @@ function FaultItem({ fault }: { fault: Fault }): ReactNode {
     const place = { ...fault, file: fault.file ?? "" };
     function goThere(): void {
         selectAgent(agent);
-        reveal(place);
+        revealInText(place);
         void command("world/seek", { tick });
     }
     return (

@@ -14,6 +14,12 @@ interface ValueProps {
 function TypedValue({ reading, set }: ValueProps): ReactNode {
     const [editing, setEditing] = useState<{ text: string; state: "untouched" | "typed" | "refused" } | null>(null);
 
+    /** With every digit, so that changing one part of a vector does not round the others. */
+    function begin(field: HTMLInputElement): void {
+        field.value = reading.value;
+        field.select();
+        setEditing({ text: reading.value, state: "untouched" });
+    }
     async function commit(): Promise<void> {
         if (editing?.state !== "typed") return setEditing(null);
         setEditing((await set(editing.text)) ? null : { ...editing, state: "refused" });
@@ -31,7 +37,7 @@ function TypedValue({ reading, set }: ValueProps): ReactNode {
             title={reading.value}
             spellCheck={false}
             value={editing?.text ?? briefly(reading)}
-            onFocus={({ target }) => setEditing({ text: target.value, state: "untouched" })}
+            onFocus={({ target }) => begin(target)}
             onChange={({ target }) => setEditing({ text: target.value, state: "typed" })}
             onKeyDown={pressKey}
             onBlur={commit}
