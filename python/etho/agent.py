@@ -104,7 +104,7 @@ class Agent(Reference):
     @paused.setter
     def paused(self, paused: bool) -> None:
         with self._session.idle():
-            self._session.act(lib.etho_set_paused, self._handle, bool(paused))
+            self._session.act(lib.etho_set_paused, self._handle, whole(paused, 0, 1, "paused"))
 
     @property
     def period(self) -> int:

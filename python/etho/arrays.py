@@ -38,7 +38,9 @@ class Column(np.ndarray[Any, Any]):
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
         """The results of arithmetic are plain arrays and numbers."""
-        return array[()] if not array.ndim else array
+        if array is self:
+            return self
+        return np.asarray(array) if array.ndim else array[()]
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return np.array(self).__reduce_ex__(protocol)
