@@ -32,6 +32,7 @@ class Table:
     title: str
     columns: Sequence[str]
     rows: dict[str, Measure]
+    is_long: bool = False  # It runs only when it is named.
 
 
 def short(count: int) -> str:

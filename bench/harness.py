@@ -77,7 +77,7 @@ class Harness:
 
     def build_driver(self) -> None:
         output_of("cmake", "-S", BENCH.parent, "-B", self.build, "-DETHO_BENCH=ON")
-        output_of("cmake", "--build", self.build, "--target", "etho_bench", "etho_bench_snapshots")
+        output_of("cmake", "--build", self.build, "--target", "etho_cli", "etho_bench", "etho_bench_snapshots")
 
     def folder(self, name: str) -> Path:
         path = self.build / "bench" / "work" / name

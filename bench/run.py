@@ -108,7 +108,8 @@ def measure(chosen: set[str], harness: Harness) -> int:
 
 def main() -> int:
     options = parse_options()
-    chosen = {name for pattern in options.rows or ["*"] for name in matching(pattern)}
+    usual = {name for table in TABLES for name in table.rows if options.list or not table.is_long}
+    chosen = {name for pattern in options.rows for name in matching(pattern)} or usual
     if options.list:
         print(*(name for name in NAMES if name in chosen), sep="\n")
         return 0

@@ -9,10 +9,12 @@ from against_python import PYTHON
 from catalogue import ADDONS, BIRTHS, CROWDS, MANY, MILLION, OTHER_TREES, TYPICAL_CROWD, WAITING, WHOLE_AGENTS
 from crowds import write_program
 from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
+from growth import GROWTH
 from harness import BenchError, Harness, output_of
 from host_nodes import HOSTED_CROWDS
 from inspector import INSPECTOR
 from neighbours import NEIGHBOURS
+from soak import SOAK
 from tour import TOUR
 from workload import Workload
 
@@ -164,6 +166,8 @@ TABLES = [
     INSPECTOR,
     *NEIGHBOURS,
     TOUR,
+    GROWTH,
+    SOAK,
     AGAINST_MESA,
     AGAINST_BTCPP,
     *PYTHON,

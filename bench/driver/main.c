@@ -2,6 +2,7 @@
  * and in what order; the clock is here, so the pipe is never part of a time. */
 #include "driver/compare.h"
 #include "driver/session.h"
+#include "driver/soak.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -42,6 +43,12 @@ static void on_population(session *s) { printf("%" PRIu64, etho_world_population
 static void on_mean(session *s) {
     const char *kind = next_word();
     printf("%.9g", mean_of_ints(s, kind, next_word()));
+}
+
+static void on_soak(session *s) {
+    uint32_t ticks = next_number();
+    soak_report it = soak(s, ticks, next_number());
+    printf("%u %.9f %.9f %zu %zu", it.ticks, it.median, it.slow, it.early_bytes, it.late_bytes);
 }
 
 static void on_spawn(session *s) {
@@ -93,6 +100,7 @@ static const struct {
     {"befriend", on_befriend},               /* VARIABLE random|funnel */
     {"step", on_step},                       /* TICKS */
     {"step-busily", on_step_busily},         /* TICKS */
+    {"soak", on_soak},                       /* TICKS SECONDS */
     {"get", on_get},                         /* VARIABLE */
     {"set", on_set},                         /* VARIABLE */
     {"baseline", on_baseline},               /* PATH AGENTS */
