@@ -2,7 +2,9 @@
 #include "store/bytes.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifdef _WIN32
 #include <io.h>
@@ -13,12 +15,13 @@
 #include <unistd.h>
 #endif
 
-enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, NAMES_TRIED = 100 };
+enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, NAMES_TRIED = 100, PATH_BYTES = 4096 };
 
 #ifdef _WIN32
 static unsigned long process_number(void) { return GetCurrentProcessId(); }
 static bool reach_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; }
 static bool is_special(const char *path) { return !strcmp(path, "NUL"); }
+static const char *behind_links(const char *path, char *room) { return (void)room, path; }
 
 static bool replace(char *aside, const char *path) {
     if (MoveFileExA(aside, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return true;
@@ -29,8 +32,15 @@ static bool replace(char *aside, const char *path) {
 #ifdef __wasi__ /* It has neither processes nor permissions. */
 static unsigned long process_number(void) { return 0; }
 static void copy_permissions(const char *from, const char *to) { (void)from, (void)to; }
+static const char *behind_links(const char *path, char *room) { return (void)room, path; }
 #else
 static unsigned long process_number(void) { return (unsigned long)getpid(); }
+
+/* Renaming onto a symbolic link would replace the link, and leave its file as it was. */
+static const char *behind_links(const char *path, char room[PATH_BYTES]) {
+    _Static_assert(PATH_BYTES >= PATH_MAX, "room for realpath");
+    return realpath(path, room) ? room : path;
+}
 
 static void copy_permissions(const char *from, const char *to) {
     struct stat old;
@@ -102,11 +112,13 @@ static int write_aside(char *aside, size_t capacity, const char *path, const voi
 
 etho_status etho_write_file(const etho_allocator *allocator, const char *path, const void *bytes, size_t size,
                             etho_reason *reason) {
-    size_t capacity = strlen(path) + SUFFIX_BYTES;
+    char room[PATH_BYTES];
+    const char *target = behind_links(path, room);
+    size_t capacity = strlen(target) + SUFFIX_BYTES;
     char *aside = etho_allocate(allocator, capacity);
     if (!aside) return explain_status(reason, ETHO_ERR_MEMORY);
     int error = is_special(path) ? fill_and_close(fopen(path, "wb"), bytes, size)
-                                 : write_aside(aside, capacity, path, bytes, size);
+                                 : write_aside(aside, capacity, target, bytes, size);
     etho_release(allocator, aside, capacity);
     return error ? explain_errno(reason, "write", path, error) : ETHO_OK;
 }

@@ -33,6 +33,14 @@ def test_a_snapshot_brings_its_own_program(etho, first_half, recorded):
     assert first_half + result.stdout.splitlines() == recorded
 
 
+def test_saving_through_a_link_keeps_the_link(etho, first_half):
+    (etho.folder / "latest.snap").symlink_to("a.snap")
+    before = (etho.folder / "a.snap").read_bytes()
+    etho.lines(WALKER, "--load", "latest.snap", "--ticks", "1", "--save", "latest.snap")
+    assert (etho.folder / "latest.snap").is_symlink()
+    assert (etho.folder / "a.snap").read_bytes() != before
+
+
 def test_loading_into_an_edited_program(etho, first_half):
     edited = WALKER.replace("var steps = 0", "var fresh = 7\n    var steps = 0")
     before = etho.lines(WALKER, "--load", "a.snap", "--ticks", "0", "--dump", "Walker")
