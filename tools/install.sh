@@ -67,6 +67,7 @@ missing_from() {
         need locales test -f /usr/share/i18n/locales/de_DE
         need git command -v git
         need pkg-config command -v pkg-config
+        need graphviz command -v dot
         ;;
     node)
         need "nodejs npm" command -v npm

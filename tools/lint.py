@@ -12,7 +12,7 @@ from commands import CORES, ROOT, Result, announce, configure, run
 
 C_FOLDERS = ("include", "src", "btcpp", "cli", "tests", "bench", "examples", "python")
 C_SUFFIXES = (".c", ".h", ".cpp", ".inc")
-TYPED_FOLDERS = ("tools", "bench", "python/etho", "python/native")
+TYPED_FOLDERS = ("tools", "bench", "python/etho", "python/native", "examples/python")
 DATABASE = ROOT / "build" / "lint"
 # GoogleTest's headers and the intrinsics cost clang-tidy many times what the code itself does. The kernels are
 # checked once, on the scalar path.
