@@ -73,7 +73,7 @@ struct unit {
     event_link **events;
     site_link *sites;
     size_t site_count;
-    key_map site_map;
+    key_map site_map, handlers;
     unit *older, *newer;
     arena storage; /* Holds this too. */
 };
@@ -97,10 +97,22 @@ static inline const site_link *link_of_site(const unit *in, const site *of) {
 }
 
 static inline bool has_or_needs(const owner_link *it, const owner_link *needed) {
-    for (uint32_t i = 0; i < it->owner->behaviour_count; i++) {
-        if (link_of_owner(it->unit, it->owner->behaviours[i]) == needed) return true;
+    const owner *const *behaviours = it->owner->behaviours; /* In order of index. */
+    uint32_t low = 0, high = it->owner->behaviour_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(behaviours[middle]->index <= needed->owner->index ? &low : &high) = middle;
     }
-    return false;
+    return high && link_of_owner(it->unit, behaviours[low]) == needed;
+}
+
+static inline uint64_t handler_key(const owner_link *in, const event_link *sent) {
+    return sent->marks.order << HANDLE_SLOT_SHIFT | (in->handle & HANDLE_INDEX_MASK);
+}
+
+/* NULL if the owner has none for that event. */
+static inline const routine *handler_for(const owner_link *in, const event_link *sent) {
+    return in->owner->handler_count ? key_get(&in->unit->handlers, handler_key(in, sent)) : NULL;
 }
 
 /* A payload holds each argument in the type that its receiver has. A literal piece of text has no words. */

@@ -64,6 +64,9 @@ static etho_status link_owner(etho_world *world, unit *in, size_t index) {
     in->owners[index] = link;
     for (uint32_t i = 0; i < of->handler_count; i++) {
         world->needs.scratch_words = MAX(world->needs.scratch_words, INPUT_FIELDS + of->handlers[i].event->words);
+        uint64_t key = handler_key(link, link_of_event(in, of->handlers[i].event));
+        if (!etho_key_put(&world->allocator, &in->handlers, key, (void *)of->handlers[i].routine))
+            return etho_fail_memory(world);
     }
     if (!mark_tick_words(link)) return etho_fail_memory(world);
     return of->sort == OWNER_WORLD || of->sort == OWNER_KIND ? make_table(world, link) : ETHO_OK;
@@ -190,6 +193,7 @@ void etho_unit_unlink(etho_world *world, unit *it) {
 
 void etho_unit_free(etho_world *world, unit *it) {
     etho_key_map_free(&world->allocator, &it->site_map);
+    etho_key_map_free(&world->allocator, &it->handlers);
     etho_program_release(it->program);
     etho_arena_free(&it->storage);
 }

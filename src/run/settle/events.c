@@ -28,13 +28,6 @@ static void record_heard(worker *with, const event_link *sent, const letter *let
     }
 }
 
-static const routine *handler_for(const owner_link *in, const event_link *sent) {
-    for (uint32_t i = 0; i < in->owner->handler_count; i++) {
-        if (link_of_event(in->unit, in->owner->handlers[i].event) == sent) return in->owner->handlers[i].routine;
-    }
-    return NULL;
-}
-
 /* Senders are in the records, each a cache miss away, so they are written only for code that may read them. */
 static inline void write_senders(const worker *with, const letter *letters, uint32_t count) {
     space scratch = with->runner.spaces[SPACE_SCRATCH];
