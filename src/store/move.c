@@ -195,32 +195,40 @@ static void move_table(const table_move *move) {
     }
 }
 
-static bool was_in_kind(const table_move *move, const owner_link *behaviour) {
-    const table *from = move->rows->table;
+/* For each of the table's segments, `words` apart: the moved rows whose kind or behaviours call for it. A row that has
+ * detached what its kind had before stays without it. */
+static uint64_t *rows_that_need(const table_move *move, size_t words) {
+    migration *it = move->migration;
+    const table *from = move->rows->table, *in = move->to;
+    uint64_t *needs = ARENA_NEW(&it->memory, uint64_t, in->segments.count * words);
+    bool *was_in_kind = ARENA_NEW(&it->memory, bool, in->segments.count);
+    if (!needs || !was_in_kind) return NULL;
     for (size_t i = 0; i < from->members.count; i++) {
-        if (from->members.items[i]->in_kind && heir_of(move->migration, from->members.items[i]) == behaviour)
-            return true;
+        const owner_link *heir = from->members.items[i]->in_kind ? heir_of(it, from->members.items[i]) : NULL;
+        if (heir) was_in_kind[segment_rank(in, heir)] = true;
     }
-    return false;
+    for (size_t i = 0; i < in->members.count; i++) {
+        const segment *asker = in->members.items[i];
+        for (uint32_t k = 0; k < asker->link->owner->behaviour_count; k++) {
+            size_t rank = segment_rank(in, link_of_owner(asker->link->unit, asker->link->owner->behaviours[k]));
+            if (asker == in->own && was_in_kind[rank]) continue;
+            for (size_t word = move->first / 64; word < words; word++)
+                needs[rank * words + word] |= asker->rows[word] & range_bits(word, move->first, in->count);
+        }
+    }
+    return needs;
 }
 
 /* Attaches what a kind now has, and what an attached behaviour now needs. */
 static void attach_arrivals(const table_move *move) {
     table *in = move->to;
     size_t words = bit_words(in->count);
-    uint64_t *wanted = ARENA_NEW(&move->migration->memory, uint64_t, words);
-    for (size_t i = 0; wanted && i + 1 < in->members.count; i++) {
+    uint64_t *needs = rows_that_need(move, words);
+    for (size_t i = 0; needs && i + 1 < in->members.count; i++) {
         segment *member = in->members.items[i];
-        uint64_t arrivals = 0;
-        memset(wanted, 0, words * sizeof(uint64_t));
-        for (size_t k = i + 1; k < in->members.count; k++) {
-            const segment *asker = in->members.items[k];
-            if (!has_or_needs(asker->link, member->link) || (asker == in->own && was_in_kind(move, member->link)))
-                continue;
-            for (size_t word = move->first / 64; word < words; word++)
-                wanted[word] |= asker->rows[word] & ~member->rows[word] & range_bits(word, move->first, in->count);
-        }
+        uint64_t arrivals = 0, *wanted = needs + segment_rank(in, member->link) * words;
         for (size_t word = 0; word < words; word++) {
+            wanted[word] &= ~member->rows[word];
             member->rows[word] |= wanted[word];
             member->frozen_rows[word] |= wanted[word];
             arrivals |= wanted[word];
