@@ -1,0 +1,86 @@
+"""Each stated limit: what is just within it works, and what is just past it is refused by name, under a cap."""
+
+import resource
+import subprocess
+
+import pytest
+from conftest import PROGRAM
+
+CAP_BYTES = 2 << 30
+CAP_SECONDS = 10  # Of the processor, so a busy machine does not matter.
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS, CAP_SECONDS))
+
+
+def capped_run(etho, source, *options):
+    command = [PROGRAM, "run", etho.write("main.etho", source), "--ticks", "1", "--threads", "1", *options]
+    return subprocess.run(command, cwd=etho.folder, preexec_fn=cap, capture_output=True, text=True)
+
+
+def in_tick(code):
+    return f"world {{ var n = 0; on tick {{ {code} }} }}"
+
+
+def doubling_calls(levels):
+    trees = "".join(f"tree T{i}(ref n: int) {{ T{i + 1}(n); T{i + 1}(n) }}\n" for i in range(levels))
+    return f"{trees}tree T{levels}(ref n: int) {{ n += 1 }}\n{in_tick('T0(n)')}"
+
+
+def nested_calls(levels):
+    trees = "".join(f"tree T{i} {{ T{i + 1}() }}\n" for i in range(levels))
+    return f"{trees}tree T{levels} {{ }}\n{in_tick('T0()')}"
+
+
+def lists(count):
+    return "agent A {\n" + "".join(f"var v{i}: list<int, 4096>\n" for i in range(count)) + "}"
+
+
+# The program for a size, a size within the limit, one past it, and words of the refusal.
+LIMITS = {
+    "source bytes": (lambda size: "#" * size, 64 << 20, (64 << 20) + 1, "limit of 67108864 bytes"),
+    "nesting": (lambda size: in_tick("{" * size + "}" * size), 190, 201, "200"),
+    "brackets": (lambda size: in_tick("n = " + "(" * size + "1" + ")" * size), 190, 201, "200"),
+    "chain": (lambda size: in_tick("n = n" + " + n" * size), 990, 1001, "1000"),
+    "expanded nodes": (doubling_calls, 15, 21, "limit of 4000000 nodes"),
+    "expanded nesting": (nested_calls, 500, 1201, "1200"),
+    "text": (lambda size: in_tick(f'log "{"a" * size}"'), 4096, 4097, "4096"),
+    "list": (lambda size: f"world {{ var v: list<int, {size}> }}", 4096, 4097, "4096"),
+    "agent bytes": (lists, 63, 64, "limit of 1048576 bytes"),
+    "rate": (lambda size: f"world {{ rate {size} }}", 1_000_000, 1_000_001, "1000000"),
+    "cells": (lambda size: f"use space\nworld {{ size 4096, {size}; field f }}", 4096, 4097, "16777216"),
+    "agents": (lambda size: f"agent A {{ }}\n{in_tick(f'spawn {size} A')}", 3 << 22, (3 << 22) + 1, "limit agents"),
+    "agent work": (lambda size: in_tick(f"repeat {size} {{ n += 1 }}"), 2_000_000, 2_100_000, "limit agent_work"),
+    "deliveries": (
+        lambda size: f"event E\nagent A {{ on E {{ }} }}\nworld {{ on start {{ spawn 1024 A }}\n"
+        f"on tick {{ repeat {size} {{ send E to all A }} }} }}",
+        5120,
+        5121,
+        "limit deliveries",
+    ),
+    "queue bytes": (
+        lambda size: f"event E(v: list<int, 1000>)\nworld {{ var v: list<int, 1000>\n"
+        f"on start {{ spawn {size} A }} }}\nagent A {{ on tick {{ send E(world.v) to self }} }}",
+        24_000,
+        26_000,
+        "limit queue_bytes",
+    ),
+}
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_a_limit_holds_from_both_sides(etho, limit):
+    program, within, past, words = LIMITS[limit]
+    allowed = capped_run(etho, program(within), "--quiet")
+    assert allowed.returncode == 0, allowed.stderr[:1000]
+    refused = capped_run(etho, program(past), "--quiet")
+    assert refused.returncode == 1
+    assert words in refused.stderr.splitlines()[0].replace(",", "")
+
+
+def test_agents_too_large_for_memory_are_refused_before_it_is_taken(etho):
+    refused = capped_run(etho, lists(60), "--spawn", "A=5000")
+    assert refused.returncode == 1
+    assert "memory_bytes" in refused.stderr
