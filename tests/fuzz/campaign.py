@@ -25,7 +25,7 @@ def main() -> int:
     options = parser.parse_args()
     for fuzzer in options.fuzzers or SEEDS:
         command = [*prepare(fuzzer, PROGRAMS / fuzzer), f"-max_total_time={options.minutes * 60}"]
-        if subprocess.run(command, check=False).returncode:
+        if subprocess.run(command, cwd=PROGRAMS / fuzzer, check=False).returncode:
             return 1
     return 0
 

@@ -91,7 +91,7 @@ void exercise_world(etho_world *world, bool is_forged) {
 }
 
 /* Windows of more than eight rows run as vectors, and smaller ones in the interpreter. */
-static bool populate(etho_world *world) {
+bool populate(etho_world *world) {
     etho_kind kinds[MOST_KINDS];
     size_t count = etho_kinds(world, kinds, MOST_KINDS);
     for (size_t i = 0; i < count && i < MOST_KINDS; i++)

@@ -12,6 +12,8 @@ etho_allocator fuzz_allocator(void);
 etho_world_def fuzz_world_def(void);
 etho_read_def fuzz_read_def(void);
 
+/* Spawns some agents of each kind. False if memory was refused. */
+bool populate(etho_world *world);
 /* Compiles the text, reading no file, and exercises a world of it with some agents of each kind. */
 void exercise_source(const char *text, size_t length);
 /* Steps and draws it, and requires that a copy made through a snapshot's bytes goes on in the same way. So must one

@@ -31,7 +31,8 @@ static void play(etho_recording *recording, etho_world *world) {
     uint64_t first = etho_recording_first_tick(recording), last = etho_recording_last_tick(recording);
     for (uint64_t tick = first; tick < last; tick++)
         if (!is_quick(world) || etho_recording_replay(recording, world)) return;
-    if (!etho_recording_seek(recording, first + (last - first) / 2, world) && is_quick(world)) exercise_world(world, true);
+    if (!etho_recording_seek(recording, first + (last - first) / 2, world) && is_quick(world))
+        exercise_world(world, true);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..model.cases import Case, read_case
 from ..model.seeds import case_for
+from .studio_visits import visit_to_studio
 
 ROOT = Path(__file__).resolve().parents[2]
 ETHO = os.environ.get("ETHO", str(ROOT / "build" / "etho"))
@@ -74,6 +75,7 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "source": sources,
     "assist": sources,
     "lsp": conversations,
+    "inspector": lambda: map(visit_to_studio, sources()),
     "snapshot": lambda: files_written_by("--save"),
     "recording": lambda: files_written_by("--journal"),
     "btcpp": trees,
