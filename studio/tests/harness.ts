@@ -28,7 +28,7 @@ export class Studio {
     readonly folder = mkdtempSync(join(tmpdir(), "etho-studio-"));
     address = "";
     private name = "";
-    private server?: ChildProcess;
+    server?: ChildProcess;
 
     constructor(readonly page: Page) {}
 

@@ -17,6 +17,7 @@ const KEPT_LOG_LINES = 500;
 let log: LogLine[] = [];
 let lastSerial = 0;
 let publishedAt = 0;
+let shownTick = 0;
 /** Something has happened that the last frame does not show. */
 let isStale = true;
 let stopIdling = (): void => undefined;
@@ -69,7 +70,10 @@ async function pullFrame(): Promise<void> {
     const view = wasStale || before.playing ? currentView() : undefined;
     isStale = false;
     const { reply: frame, bytes: pixels } = await askWithBytes("world/frame", { view, agent, logAfter: lastSerial });
-    if (view) showFrame(frame, pixels);
+    if (view && (wasStale || frame.tick !== shownTick)) {
+        shownTick = frame.tick;
+        showFrame(frame, pixels);
+    }
     gatherLog(frame);
     if (frame.hasWorld && frame.revision !== before.revision) await describe();
     const isDue = performance.now() - publishedAt >= PUBLISH_MILLISECONDS;
