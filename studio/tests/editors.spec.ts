@@ -7,7 +7,7 @@ class Blocks {
 
     constructor(private readonly studio: Studio) {
         this.page = studio.page;
-        this.picture = this.page.getByRole("application", { name: "Picture" });
+        this.picture = this.page.getByRole("application", { name: "Picture", exact: true });
         this.properties = this.page.getByRole("complementary", { name: "Properties" });
     }
 

@@ -81,10 +81,12 @@ function Workbench({ structure }: { structure: Structure }): ReactNode {
             <Navigator root={root} offers={isReadOnly ? [] : offers} />
             <div className="editors-body">
                 {!isReadOnly && <Palette root={root} offers={offers} />}
-                <ReactFlowProvider key={root.key}>
-                    <Editor structure={structure} root={root} />
-                </ReactFlowProvider>
-                {selected && <Properties structure={structure} item={selected} offers={offers} />}
+                <div className="editors-stage">
+                    <ReactFlowProvider key={root.key}>
+                        <Editor structure={structure} root={root} />
+                    </ReactFlowProvider>
+                    {selected && <Properties structure={structure} item={selected} offers={offers} />}
+                </div>
             </div>
         </>
     );

@@ -10,12 +10,17 @@ import {
 } from "@xyflow/react";
 import { Maximize } from "lucide-react";
 import { useEffect, useEffectEvent, type ReactNode } from "react";
+import { create } from "zustand";
 import { useFocus } from "../focus";
 import { boundsOf, rectOf, type Box, type Size } from "./geometry";
 import { noteVisible, usePlacement } from "./placement";
 
 export const LEAST_ZOOM = 0.15;
 const MARGIN = 20;
+const PANEL_ROOM = 220;
+
+/** The property panel floats over the picture, and gives way to the selection so that the picture need not move. */
+export const usePanelSide = create<"left" | "right">(() => "right");
 
 /** A picture that would be too small to read is shown from its top left corner instead. */
 function viewportFor(bounds: Rect, { width, height }: Size, leastZoom: number): Viewport {
@@ -51,9 +56,13 @@ export function Camera({ boxes, readableZoom }: { boxes: Box[]; readableZoom: nu
         const across = shiftInto(now.x + rect.x * now.zoom, rect.width * now.zoom, width);
         const down = shiftInto(now.y + rect.y * now.zoom, rect.height * now.zoom, height);
         if (across || down) void flow.setViewport({ ...now, x: now.x + across, y: now.y + down });
+        const left = now.x + across + rect.x * now.zoom;
+        usePanelSide.setState(
+            left + rect.width * now.zoom > width - PANEL_ROOM && left > PANEL_ROOM ? "left" : "right",
+        );
     });
     useEffect(() => void (isReady && start()), [isReady, tidyings]);
-    useEffect(() => void (isReady && follow()), [isReady, selected, width]);
+    useEffect(() => void (isReady && follow()), [isReady, selected]);
     useEffect(() => noteVisible({ x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom }));
 
     return (

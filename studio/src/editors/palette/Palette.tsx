@@ -45,11 +45,14 @@ export function Palette({ root, offers }: { root: Part; offers: Offer[] }): Reac
     const groups = search(fitting, typed);
     const listed = [...groups.values()].flat();
 
+    function clearSearch(): void {
+        setTyped("");
+        setMarked(-1);
+    }
     function choose(offer: Offer): void {
         noteDrop(undefined);
         void (offer.slot === "members" || offer.slot === "declarations" ? addMember(offer, root) : add(offer));
-        setTyped("");
-        setMarked(-1);
+        clearSearch();
         focusPicture();
     }
     function takeKey(event: KeyboardEvent): void {
@@ -65,7 +68,12 @@ export function Palette({ root, offers }: { root: Part; offers: Offer[] }): Reac
     }
 
     return (
-        <aside className="editors-palette" aria-label="Palette" onMouseLeave={() => typed || setMarked(-1)}>
+        <aside
+            className="editors-palette"
+            aria-label="Palette"
+            onDragEnd={clearSearch}
+            onMouseLeave={() => typed || setMarked(-1)}
+        >
             <input
                 type="search"
                 placeholder="Search blocks   /"

@@ -5,6 +5,7 @@ import { useAnswer } from "../../api/useAnswer";
 import { report } from "../../state/notices";
 import { useProgram } from "../../state/program";
 import { IconButton } from "../../widgets/IconButton";
+import { usePanelSide } from "../canvas/Camera";
 import { focusPicture } from "../canvas/keys";
 import { blockTitle } from "../circuit/names";
 import { copy, duplicate, remove } from "../commands";
@@ -81,6 +82,7 @@ export function Properties({
         <aside
             className="editors-properties"
             aria-label="Properties"
+            data-side={usePanelSide()}
             onKeyDown={({ key }) => key === "Escape" && focusPicture()}
         >
             <div className="row">
