@@ -93,10 +93,10 @@ test("a follower is wired from an empty circuit, and runs from the command line"
     await studio.open(POND);
     await studio.pause();
     const blocks = new Blocks(studio);
-    await blocks.drop("nearest Cell", 90, 50);
-    await blocks.drop("exists", 240, 40);
-    await blocks.drop("way to", 240, 130);
-    await blocks.drop("towards light", 240, 220);
+    await blocks.drop("nearest Cell", 90, 110);
+    await blocks.drop("exists", 240, 80);
+    await blocks.drop("way to", 240, 160);
+    await blocks.drop("towards light", 240, 250);
     await blocks.drop("if", 400, 100);
     await blocks.drop("normalize", 420, 260);
     await blocks.drop("set vel", 600, 200);

@@ -23,6 +23,7 @@ export function contentsFor(root: Part): string[] {
     const own = [...new Set(root.slots.map(contentsOf))].filter(
         (name) => name !== "transitions" && name !== "parameters",
     );
+    if (own.includes("body")) return [...own, "branches"];
     return own.includes("states") || own.includes("entries") ? [...own, "body"] : own;
 }
 
@@ -52,7 +53,7 @@ function showAdded(part: Part | undefined): void {
 }
 
 export async function add(addition: Addition, gap = gapFor(addition.slot), allowsErrors = false): Promise<void> {
-    if (!gap) return notify("Select the state or the entry that this should go into, or drag it onto one.");
+    if (!gap) return notify("First select what this should go into, or drag it there.");
     const { text, extras } = addition;
     const edit = { target: gap.slot.owner, name: gap.slot.name, index: gap.index, text, extras, allowsErrors };
     showAdded((await perform({ action: "insert", ...edit }, "That cannot go there")).focus);

@@ -23,10 +23,12 @@ const PANEL_ROOM = 220;
 export const usePanelSide = create<"left" | "right">(() => "right");
 
 /** A picture that would be too small to read is shown from its top left corner instead. */
-function viewportFor(bounds: Rect, { width, height }: Size, leastZoom: number): Viewport {
+function viewportFor(bounds: Rect, { width, height }: Size, leastZoom: number, isCentred: boolean): Viewport {
     const fitting = Math.min((width - 2 * MARGIN) / bounds.width, (height - 2 * MARGIN) / bounds.height);
     const zoom = Math.min(Math.max(fitting, leastZoom), 1);
-    return { x: MARGIN - bounds.x * zoom, y: MARGIN - bounds.y * zoom, zoom };
+    const room = (length: number, taken: number): number =>
+        Math.max(MARGIN, isCentred ? (length - taken * zoom) / 2 : 0);
+    return { x: room(width, bounds.width) - bounds.x * zoom, y: room(height, bounds.height) - bounds.y * zoom, zoom };
 }
 
 /** How far to pan so that a stretch lies between 0 and `room`; its start wins. */
@@ -35,7 +37,16 @@ function shiftInto(start: number, length: number, room: number): number {
     return Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length));
 }
 
-export function Camera({ boxes, readableZoom }: { boxes: Box[]; readableZoom: number }): ReactNode {
+export interface Framing {
+    /** Below this, text is too small to open a picture with. */
+    readableZoom: number;
+    isCentred: boolean;
+}
+
+export const FROM_THE_CORNER: Framing = { readableZoom: 0.8, isCentred: false };
+export const IN_THE_MIDDLE: Framing = { readableZoom: 0.6, isCentred: true };
+
+export function Camera({ boxes, framing }: { boxes: Box[]; framing: Framing }): ReactNode {
     const flow = useReactFlow();
     const {
         transform: [x, y, zoom],
@@ -47,8 +58,10 @@ export function Camera({ boxes, readableZoom }: { boxes: Box[]; readableZoom: nu
     const selected = useFocus((focus) => focus.selected);
 
     const fit = (leastZoom: number): void =>
-        void flow.setViewport(viewportFor(boundsOf(boxes), { width, height }, leastZoom));
-    const start = useEffectEvent(() => fit(readableZoom));
+        void flow.setViewport(
+            viewportFor(boundsOf(boxes), { width, height }, leastZoom, framing.isCentred && boxes.length > 0),
+        );
+    const start = useEffectEvent(() => fit(framing.readableZoom));
     const follow = useEffectEvent(() => {
         const box = boxes.find(({ id }) => id === selected);
         if (!box) return;

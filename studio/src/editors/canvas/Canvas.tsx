@@ -7,7 +7,7 @@ import { innermost, offsetOf } from "../engine/parts";
 import type { Item, Offer, Structure } from "../engine/types";
 import { canEnter, current, enter, select, useFocus } from "../focus";
 import { useDraggedOffer } from "../palette/dragging";
-import { Camera, LEAST_ZOOM } from "./Camera";
+import { Camera, LEAST_ZOOM, type Framing } from "./Camera";
 import { Problems } from "./Frame";
 import { boxTowards, pointerOf, type Box } from "./geometry";
 import { focusPicture, takeKey } from "./keys";
@@ -18,8 +18,7 @@ export type Carried = { offer: Offer; box?: undefined } | { box: Box; offer?: un
 interface Props extends Omit<ReactFlowProps<Box>, "onDrop"> {
     structure: Structure;
     nodes: Box[];
-    /** Below this, text is too small to open a picture with. */
-    readableZoom: number;
+    framing: Framing;
     /** Called with no point when it has left. */
     onCarry?: (carried: Carried, point?: XYPosition) => void;
     onDrop: (carried: Carried, point: XYPosition) => Promise<void> | void;
@@ -48,16 +47,7 @@ function choose(item: Item | undefined): void {
     if (!document.activeElement?.matches(".editors-canvas input")) focusPicture();
 }
 
-export function Canvas({
-    structure,
-    nodes,
-    readableZoom,
-    onCarry,
-    onDrop,
-    neighbour,
-    children,
-    ...rest
-}: Props): ReactNode {
+export function Canvas({ structure, nodes, framing, onCarry, onDrop, neighbour, children, ...rest }: Props): ReactNode {
     const flow = useReactFlow();
     const [dragged, setDragged] = useState<{ id: string; position: XYPosition } | null>(null);
     const shown = useMemo(
@@ -126,7 +116,7 @@ export function Canvas({
                     {...rest}
                 >
                     <Background gap={20} />
-                    <Camera boxes={nodes} readableZoom={readableZoom} />
+                    <Camera boxes={nodes} framing={framing} />
                     {children}
                 </ReactFlow>
             </Problems>

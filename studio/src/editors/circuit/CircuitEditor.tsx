@@ -1,6 +1,7 @@
 import { Panel, useConnection, type Connection, type Edge, type XYPosition } from "@xyflow/react";
 import { useCallback, useMemo, type ReactNode } from "react";
 import { useAnswer } from "../../api/useAnswer";
+import { IN_THE_MIDDLE } from "../canvas/Camera";
 import { Canvas, type Carried } from "../canvas/Canvas";
 import { boxOf } from "../canvas/geometry";
 import { noteDrop, place, useRects, type Sketch } from "../canvas/placement";
@@ -85,7 +86,7 @@ export function CircuitEditor({ structure, root }: { structure: Structure; root:
             nodes={boxes}
             edges={wires}
             nodeTypes={NODE_TYPES}
-            readableZoom={0.6}
+            framing={IN_THE_MIDDLE}
             connectionRadius={24}
             onConnect={wire}
             onDrop={drop}

@@ -8,6 +8,7 @@ import {
     type XYPosition,
 } from "@xyflow/react";
 import { useMemo, type ReactNode } from "react";
+import { IN_THE_MIDDLE } from "../canvas/Camera";
 import { Canvas, type Carried } from "../canvas/Canvas";
 import { Card, cardSize } from "../canvas/Card";
 import { boxAt, boxOf, pointerOf, widthFor, type Box, type Drawn, type Size } from "../canvas/geometry";
@@ -119,7 +120,7 @@ export function MachineEditor({ structure, root }: { structure: Structure; root:
             edges={edges}
             nodeTypes={NODE_TYPES}
             edgeTypes={EDGE_TYPES}
-            readableZoom={0.6}
+            framing={IN_THE_MIDDLE}
             connectOnClick={false}
             onConnectEnd={addTransition}
             onDrop={drop}

@@ -1,6 +1,7 @@
 /** One row for each entry, along a ruler of seconds. Dragging an entry changes its time. */
 import { ViewportPortal, type XYPosition } from "@xyflow/react";
 import { useMemo, useState, type ReactNode } from "react";
+import { FROM_THE_CORNER } from "../canvas/Camera";
 import { Canvas, type Carried } from "../canvas/Canvas";
 import { Card, cardSize } from "../canvas/Card";
 import { boundsOf, boxAt, boxOf, type Box, type Drawn } from "../canvas/geometry";
@@ -112,7 +113,7 @@ export function TimelineEditor({ structure, root }: { structure: Structure; root
     }
 
     return (
-        <Canvas structure={structure} nodes={boxes} nodeTypes={NODE_TYPES} readableZoom={0.8} onDrop={drop}>
+        <Canvas structure={structure} nodes={boxes} nodeTypes={NODE_TYPES} framing={FROM_THE_CORNER} onDrop={drop}>
             <ViewportPortal>
                 <Ruler boxes={boxes} unit={unit} />
             </ViewportPortal>

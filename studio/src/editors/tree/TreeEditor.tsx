@@ -3,6 +3,7 @@ import { ViewportPortal, type XYPosition } from "@xyflow/react";
 import { ChevronRight, Plus } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import { placeKey, useMarks } from "../../debugger/marks";
+import { FROM_THE_CORNER } from "../canvas/Camera";
 import { Canvas, type Carried } from "../canvas/Canvas";
 import { Frame, useRunningPlaces } from "../canvas/Frame";
 import type { Box, Drawn } from "../canvas/geometry";
@@ -131,7 +132,7 @@ export function TreeEditor({ structure, root }: { structure: Structure; root: Pa
             structure={structure}
             nodes={boxes}
             nodeTypes={NODE_TYPES}
-            readableZoom={0.8}
+            framing={FROM_THE_CORNER}
             onlyRenderVisibleElements
             neighbour={(from, key) => neighbourIn(boxes, from, key)}
             onCarry={(carried, point) => setLanding(point && landingFor(boxes, carried, point))}
