@@ -103,7 +103,10 @@ static void add_storage(etho_structure *in, part_source *to) {
     if (was.end && was.end < to->shown->at.end) to->header_end = was.end;
     etho_add_type_setting(in, to, of->type, to->header_end);
     if (of->kind == DECL_FIELD) add_clause(in, to, "cell", of->measure, " cell ");
-    add_clause(in, to, "value", of->value, " = ");
+    if (of->kind == DECL_CONST)
+        add_value(in, to, "value", of->value);
+    else
+        add_clause(in, to, "value", of->value, " = ");
 }
 
 static void add_contents(etho_structure *in, part_source *to) {

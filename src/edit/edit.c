@@ -68,10 +68,19 @@ static const char *new_error(arena *memory, const etho_diagnostics *before, cons
     return NULL;
 }
 
+static uint32_t count_errors(const etho_diagnostics *among) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < etho_diagnostics_count(among); i++) count += etho_diagnostics_at(among, i)->is_error;
+    return count;
+}
+
+/* Putting one error right may bring out another that it hid, so only a rise in their number is refused. */
 static void judge(draft *d, bool allows_errors) {
     if (is_stopped(d) || d->now == d->original || (allows_errors && !d->now->file->has_errors)) return;
-    d->refusal = new_error(d->memory, etho_analysis_diagnostics(d->original->analysis),
-                           etho_analysis_diagnostics(d->now->analysis));
+    const etho_diagnostics *before = etho_analysis_diagnostics(d->original->analysis);
+    const etho_diagnostics *after = etho_analysis_diagnostics(d->now->analysis);
+    if (d->now->file->has_errors || count_errors(after) > count_errors(before))
+        d->refusal = new_error(d->memory, before, after);
 }
 
 /* If no way works, the refusal is that of the first, which is the plainest. */

@@ -141,11 +141,15 @@ test("the dish's circuit is rewired by keyboard", async ({ studio, page }) => {
     await page.keyboard.type("0.25\n");
     await expect(blocks.node("oscillator").getByLabel("frequency", { exact: true })).toHaveValue("0.25");
 
-    await blocks.node("add").last().dispatchEvent("click");
+    await blocks.picture.getByText("add", { exact: true }).last().click();
     await blocks.properties.getByRole("button", { name: "Add an input" }).press("Enter");
     await blocks.properties.getByRole("combobox", { name: "Choose for c" }).selectOption({ label: "oscillator" });
     await expect(blocks.picture.getByLabel("Wire from oscillator to c of add")).toBeAttached();
     expect(await blocks.saved()).toContain("angle = angle + smooth(random(-60, 60)) + oscillator(frequency: 0.25) }");
+
+    await blocks.node("smooth").getByText("smooth").dblclick();
+    await expect(blocks.node("result")).toBeVisible();
+    await expect(page.getByRole("searchbox", { name: "Search blocks" })).toBeHidden();
 });
 
 test("a running tree is edited", async ({ studio, page, context }) => {
@@ -193,7 +197,7 @@ test("a machine and a timeline are edited", async ({ studio, page }) => {
     await studio.open("agent Door {\n    machine {\n        state Shut { }\n    }\n}\n");
     await studio.pause();
     const blocks = new Blocks(studio);
-    await (await blocks.offer("state")).dragTo(blocks.picture, { targetPosition: { x: 400, y: 200 } });
+    await (await blocks.offer("state")).dragTo(blocks.picture, { targetPosition: { x: 380, y: 380 } });
     await blocks.set("name", "Open");
     await (await blocks.offer("log")).dragTo(blocks.node("state Open"));
     await expect(blocks.node("state Open")).toContainText("hello");
@@ -203,7 +207,7 @@ test("a machine and a timeline are edited", async ({ studio, page }) => {
     await blocks.node("when tick > 2 -> Open").click();
     await expect(blocks.properties.getByRole("textbox", { name: "target" })).toHaveValue("Open");
 
-    await page.getByRole("combobox", { name: "New", exact: true }).selectOption("timeline");
+    await page.getByRole("combobox", { name: "New tree" }).selectOption("timeline");
     await expect(blocks.node("at 1s")).toBeVisible();
     await blocks.drag(blocks.node("at 1s"), 160);
     await blocks.node("at 2s").click();

@@ -81,12 +81,16 @@ bool may_drop_comments(etho_edit_action action) {
     return action == ETHO_EDIT_DELETE || action == ETHO_EDIT_DELETE_BLOCK || action == ETHO_EDIT_UNWRAP;
 }
 
+unsigned long rounds() {
+    const char *wanted = getenv("ETHO_EDIT_ROUNDS");
+    return wanted ? strtoul(wanted, nullptr, 10) : 1;
+}
+
 class RandomEdits : public testing::TestWithParam<const char *> {};
 
 TEST_P(RandomEdits, KeepTheProgramAndItsComments) {
-    const char *wanted = getenv("ETHO_EDIT_ROUNDS");
     int accepted = 0;
-    for (unsigned seed = 0; seed < (wanted ? strtoul(wanted, nullptr, 10) : 1); seed++) {
+    for (unsigned seed = 0; seed < rounds(); seed++) {
         Edited source(source_file(GetParam()));
         Editor editor(source, seed);
         for (int step = 0; step < 40; step++) {
@@ -104,6 +108,48 @@ TEST_P(RandomEdits, KeepTheProgramAndItsComments) {
         }
     }
     EXPECT_GE(accepted, 4);
+}
+
+// The refusal, if the edit is tried with errors of names and types allowed.
+std::string tried(const Edited &source, etho_edit edit) {
+    etho_change *change = nullptr;
+    edit.allows_errors = true;
+    EXPECT_EQ(etho_structure_edit(source.structure, &edit, &change), ETHO_OK);
+    std::string refusal = change && change->refusal ? change->refusal : "";
+    etho_change_free(change);
+    return refusal;
+}
+
+void expect_editable(Edited &source, const etho_part &part, const etho_slot &slot) {
+    SCOPED_TRACE(testing::Message() << "line " << part.at.line << ": " << part.label);
+    const char *copy = nullptr;
+    ASSERT_EQ(etho_structure_copy(source.structure, part.id, ETHO_NO_BLOCK, &copy), ETHO_OK);
+    EXPECT_EQ(tried(source, {ETHO_EDIT_INSERT, part.parent->id, 0, 1, 0, slot.name, copy, {}, true}), "");
+    EXPECT_EQ(tried(source, {ETHO_EDIT_MOVE, part.parent->id, 0, 0, part.id, slot.name, nullptr, {}, true}), "");
+    if (slot.part_count > 1 || slot.name != std::string("states")) {
+        EXPECT_EQ(tried(source, {ETHO_EDIT_DELETE, part.id, 0, 0, 0, nullptr, nullptr, {}, true}), "");
+    }
+    if (slot.name == std::string("body")) {
+        EXPECT_EQ(tried(source, {ETHO_EDIT_WRAP, part.id, 0, 0, 0, nullptr, "try { }", {}, true}), "");
+    }
+    for (uint32_t i = 0; i < part.property_count; i++) {
+        const etho_property &each = part.properties[i];
+        if (!each.is_optional || each.sort == ETHO_PROPERTY_WORD) continue;
+        const char *other = each.text ? nullptr : each.sort == ETHO_PROPERTY_DURATION ? "1s" : "x";
+        std::string refusal = tried(source, {ETHO_EDIT_SET, part.id, 0, 0, 0, each.name, other, {}, true});
+        EXPECT_TRUE(refusal.empty() || refusal.find("needs a type or a value") != std::string::npos)
+            << each.name << ": " << refusal;
+    }
+}
+
+// A refusal would hide an edit that garbles the text, so these must all be accepted.
+TEST_P(RandomEdits, CanCopyMoveDeleteWrapAndSetAnyPart) {
+    Edited source(source_file(GetParam()));
+    std::mt19937 random;
+    for (const etho_part *parent : source.parts())
+        for (uint32_t i = 0; i < parent->slot_count; i++)
+            for (uint32_t k = 0; k < parent->slots[i].part_count; k++)
+                if (random() % 8 < rounds()) expect_editable(source, parent->slots[i].parts[k], parent->slots[i]);
 }
 
 INSTANTIATE_TEST_SUITE_P(Examples, RandomEdits,

@@ -1,7 +1,7 @@
 /** The visual editors: a palette, a picture of one part of the open file, and the properties of what is selected. */
 import { ReactFlowProvider } from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
-import { useCallback, useEffect, type ReactNode } from "react";
+import { useCallback, useEffect, useEffectEvent, type ReactNode } from "react";
 import { useConnection } from "../api/call";
 import { useAnswer } from "../api/useAnswer";
 import { useDocuments } from "../state/documents";
@@ -12,7 +12,7 @@ import { CircuitEditor } from "./circuit/CircuitEditor";
 import { paste } from "./commands";
 import { askAbout, inTurn, readActiveFile, useStructure } from "./engine/structure";
 import type { Offer, Part, Structure } from "./engine/types";
-import { goTo, ORIGIN, rootIn, useFocus } from "./focus";
+import { goTo, open, ORIGIN, rootIn, useFocus } from "./focus";
 import { MachineEditor } from "./machine/MachineEditor";
 import { Navigator } from "./Navigator";
 import { Palette } from "./palette/Palette";
@@ -62,6 +62,17 @@ function useOffers(structure: Structure, root: Part): Offer[] {
     return useAnswer(ask)?.offers ?? [];
 }
 
+/** A new picture replaces the element that had the focus. The first brings the text to the same place. */
+function useArrival(root: Part): void {
+    const arrive = useEffectEvent(() => {
+        const { root: opened } = useFocus.getState();
+        if (!opened) open(root);
+        else if (document.activeElement === document.body) focusPicture();
+        useFocus.setState({ root: root.key });
+    });
+    useEffect(() => arrive(), [root.key]);
+}
+
 function Workbench({ structure }: { structure: Structure }): ReactNode {
     const root = rootIn(
         structure,
@@ -72,10 +83,7 @@ function Workbench({ structure }: { structure: Structure }): ReactNode {
     const offers = useOffers(structure, root);
     const Editor = EDITORS[viewOf(root)];
     usePasting();
-    useEffect(() => {
-        useFocus.setState({ root: root.key });
-        if (document.activeElement === document.body) focusPicture();
-    }, [root.key]);
+    useArrival(root);
     return (
         <>
             <Navigator root={root} offers={isReadOnly ? [] : offers} />

@@ -73,7 +73,7 @@ export function Navigator({ root, offers }: { root: Part; offers: Offer[] }): Re
                 </Fragment>
             ))}
             <span className="grow" />
-            <Menu label="New" options={additions} />
+            <Menu label="New tree, circuit, variable" options={additions} />
             <button
                 type="button"
                 title="Lay the picture out afresh, and bring it into view"

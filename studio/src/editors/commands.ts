@@ -100,10 +100,13 @@ export async function remove(item: Item): Promise<void> {
     if (item.is === "block") await perform({ action: "delete block", target: item }, failure);
     if (item.is === "slot") await perform({ action: "delete", target: item.owner, name: item.name }, failure);
     if (item.is !== "part") return select(undefined);
+    const wasOpen = item.key === current().root.key;
     const siblings = item.slot?.parts ?? [];
     const neighbour = siblings[indexOf(item) + 1] ?? siblings[indexOf(item) - 1] ?? item.slot?.owner;
     const { refusal } = await perform({ action: "delete", target: item, allowsErrors: true }, failure);
-    if (!refusal) select(current().structure.items.get(neighbour.key));
+    const next = refusal ? undefined : current().structure.items.get(neighbour.key);
+    if (next?.is === "part" && wasOpen) show(next);
+    else if (next) select(next);
 }
 
 let copied: Addition | undefined;

@@ -37,8 +37,9 @@ export function titleOf(part: Part): string {
     return part.slot ? part.label : shortName(part.label);
 }
 
+/** Green, red and blue are left for how a node fared. */
 const HUES: Record<string, string[]> = {
-    blue: [
+    teal: [
         "sequence",
         "fallback",
         "reactive",
@@ -66,11 +67,11 @@ const HUES: Record<string, string[]> = {
         "rule",
     ],
     orange: ["guard", "check", "until", "once", "invert", "try", "repeat", "retry", "for", "loop", "while", "handler"],
-    teal: ["wait", "timeout", "cooldown", "timeline", "at", "idle"],
+    yellow: ["wait", "timeout", "cooldown", "timeline", "at", "idle"],
     pink: ["assign", "let", "var", "const", "field", "parameter", "circuit"],
 };
 
 export function colourOf({ kind }: Part): string {
     const [word] = kind.split(" ");
-    return `var(--${Object.keys(HUES).find((hue) => HUES[hue].includes(word)) ?? "green"})`;
+    return `var(--${Object.keys(HUES).find((hue) => HUES[hue].includes(word)) ?? "text"})`;
 }

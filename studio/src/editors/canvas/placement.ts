@@ -18,6 +18,8 @@ export interface Sketch {
 }
 
 const GAP = 18;
+/** Beyond this, layers take seconds to find and are no easier to read. */
+const MOST_LAYERED_LINKS = 300;
 
 /** By picture and node. Those of deleted nodes stay, which costs little. */
 const remembered = new Map<string, Map<string, XYPosition>>();
@@ -46,7 +48,23 @@ export function tidy(root: string): void {
     usePlacement.setState(({ changes, tidyings }) => ({ changes: changes + 1, tidyings: tidyings + 1 }));
 }
 
-function layOut({ sizes, links, rankGap, nodeGap, keepsOrder }: Sketch): Map<string, XYPosition> {
+/** In the order of the text, down each of a few columns. */
+function inColumns({ sizes, rankGap, nodeGap }: Sketch): Map<string, XYPosition> {
+    const rows = Math.ceil(Math.sqrt(sizes.size));
+    const next = { x: 0, y: 0 };
+    let right = 0;
+    return new Map(
+        Array.from(sizes, ([key, { width, height }], i) => {
+            if (i > 0 && i % rows === 0) Object.assign(next, { x: right + rankGap, y: 0 });
+            const position = { ...next };
+            next.y += height + nodeGap;
+            right = Math.max(right, next.x + width);
+            return [key, position];
+        }),
+    );
+}
+
+function inLayers({ sizes, links, rankGap, nodeGap, keepsOrder }: Sketch): Map<string, XYPosition> {
     const graph = new Graph().setGraph({
         rankdir: keepsOrder ? "RL" : "LR",
         ranksep: rankGap,
@@ -77,12 +95,12 @@ function freeRoom(area: Rect, size: Size, taken: Rect[], gap: number): XYPositio
     }
 }
 
-/** Where it was dropped, or beside a node that it is linked to, or else wherever there is room on screen. */
+/** Where it was dropped or below what is there, or beside a node that it is linked to, or else wherever there is room on screen. */
 function placeNew(key: string, size: Size, { links, rankGap, nodeGap }: Sketch, placed: Map<string, Rect>): XYPosition {
     const { dropped, visible } = hints;
     noteDrop(undefined);
-    if (dropped) return { x: dropped.x - size.width / 2, y: dropped.y - GAP };
     const taken = [...placed.values()];
+    if (dropped) return freeRoom({ x: dropped.x - size.width / 2, y: dropped.y - GAP, ...size }, size, taken, GAP / 2);
     const after = links.map((link) => link.source === key && placed.get(link.target)).find(Boolean);
     const before = links.map((link) => link.target === key && placed.get(link.source)).find(Boolean);
     const beside = after || before;
@@ -101,7 +119,11 @@ function rectsFor(sketch: Sketch): Record<string, Rect> {
     const known = remembered.get(sketch.root);
     const newcomers = [...sketch.sizes].filter(([key]) => !known?.has(key));
     const isMostlyNew = !known || newcomers.length > Math.max(2, sketch.sizes.size / 2);
-    const places = isMostlyNew ? layOut(sketch) : known;
+    const places = !isMostlyNew
+        ? known
+        : sketch.links.length > MOST_LAYERED_LINKS
+          ? inColumns(sketch)
+          : inLayers(sketch);
     remembered.set(sketch.root, places);
     const rects = new Map<string, Rect>();
     sketch.sizes.forEach((size, key) => {

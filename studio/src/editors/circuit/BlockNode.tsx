@@ -1,6 +1,6 @@
-import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { Handle, Position, type NodeHandle } from "@xyflow/react";
 import { Timer } from "lucide-react";
-import { useEffect, type ReactNode } from "react";
+import { type ReactNode } from "react";
 import { useValue } from "../../debugger/marks";
 import { Frame, useRunningPlaces } from "../canvas/Frame";
 import { widthFor, type Box, type Drawn, type Size } from "../canvas/geometry";
@@ -11,6 +11,7 @@ import { blockTitle, colourOfType, givenName, shownPorts } from "./names";
 
 const HEAD = 24;
 const LINE = 19;
+const DOT = 10;
 
 export type BlockBox = Box<{ item: Block }>;
 
@@ -31,6 +32,24 @@ export function sizeOf(block: Block): Size {
     );
     const lines = ports.length + (givenName(block) ? 1 : 0) + (block.takesMore ? 0.7 : 0);
     return { width: widthFor(longest, 22, 56, 210), height: HEAD + Math.ceil(lines * LINE) + (lines ? 4 : 0) };
+}
+
+/** Where the dots are, so that wires can be drawn to blocks that are off screen. */
+export function handlesOf(block: Block): NodeHandle[] {
+    const dot = (x: number, y: number) => ({ x: x - DOT / 2, y: y - DOT / 2, width: DOT, height: DOT });
+    const input = (index: number, y: number): NodeHandle => ({
+        id: String(index),
+        type: "target",
+        position: Position.Left,
+        ...dot(0, y),
+    });
+    const ports = shownPorts(block);
+    const top = HEAD - 1 + (givenName(block) ? LINE : 0);
+    return [
+        { id: null, type: "source", position: Position.Right, ...dot(sizeOf(block).width, HEAD / 2) },
+        ...ports.map(({ index }, row) => input(index, isCompact(block) ? HEAD / 2 : top + (row + 0.5) * LINE)),
+        ...(block.takesMore ? [input(block.ports.length, top + (ports.length + 0.35) * LINE)] : []),
+    ];
 }
 
 function Socket({ id, label, type }: { id: number; label: string; type?: string }): ReactNode {
@@ -68,6 +87,16 @@ function PortRow({ port }: { port: Port }): ReactNode {
     );
 }
 
+/** Fractions to three digits. A text is left alone, as its digits may be anything. */
+function shortened(value: string): string {
+    const isNumeric = /^[-\d.e(), ]+$/.test(value);
+    return isNumeric
+        ? value.replace(/\d+\.\d+/g, (digits) =>
+              String(Number(Number(digits).toPrecision(Math.max(3, digits.indexOf("."))))),
+          )
+        : value;
+}
+
 /** A `block` gives what it holds, which the debugger reports wherever it is read, and not what its inputs make. */
 function OutputValue({ block }: { block: Block }): ReactNode {
     const placeOf = useRunningPlaces();
@@ -75,17 +104,12 @@ function OutputValue({ block }: { block: Block }): ReactNode {
     const { from, to } =
         (block.sort === "output" ? block.ports[0] : ports.find(({ source }) => source === block)) ?? block;
     const value = useValue(placeOf(from), placeOf(to));
-    return value !== undefined && <output className="editors-signal editors-value">{value}</output>;
+    return value !== undefined && <output className="editors-signal editors-value">{shortened(value)}</output>;
 }
 
-export function BlockNode({ id, data: { item: block } }: Drawn<BlockBox>): ReactNode {
+export function BlockNode({ data: { item: block } }: Drawn<BlockBox>): ReactNode {
     const title = blockTitle(block);
     const hasLine = block.line !== block.owner && (block.name !== undefined || block.sort === "output");
-    const measureHandles = useUpdateNodeInternals();
-    const shape = shownPorts(block)
-        .map(({ index, source }) => `${index} ${!source}`)
-        .join();
-    useEffect(() => measureHandles(id), [measureHandles, id, shape]);
     return (
         <Frame
             item={block}

@@ -9,10 +9,12 @@ import { add, connect } from "../commands";
 import { refusalOf } from "../engine/edits";
 import type { Block, Part, Structure } from "../engine/types";
 import { useFocus } from "../focus";
-import { BlockNode, sizeOf } from "./BlockNode";
+import { BlockNode, handlesOf, sizeOf } from "./BlockNode";
 import { blockTitle, colourOfType } from "./names";
 
 const NODE_TYPES = { block: BlockNode };
+/** Screen readers then find every block of a usual circuit, wherever it is scrolled to. */
+const MOST_ALWAYS_DRAWN = 100;
 
 function wiresOf(circuit: Part, selected = ""): Edge[] {
     const ports = circuit.blocks.flatMap((block) => block.ports);
@@ -64,7 +66,11 @@ function Verdict({ circuit }: { circuit: Part }): ReactNode {
 export function CircuitEditor({ structure, root }: { structure: Structure; root: Part }): ReactNode {
     const rects = useRects(useMemo(() => sketchOf(root), [root]));
     const boxes = useMemo(
-        () => root.blocks.map((item) => boxOf("block", item.key, rects[item.key], { item })),
+        () =>
+            root.blocks.map((item) => ({
+                ...boxOf("block", item.key, rects[item.key], { item }),
+                handles: handlesOf(item),
+            })),
         [root, rects],
     );
     const selected = useFocus((focus) => focus.selected);
@@ -87,6 +93,7 @@ export function CircuitEditor({ structure, root }: { structure: Structure; root:
             edges={wires}
             nodeTypes={NODE_TYPES}
             framing={IN_THE_MIDDLE}
+            onlyRenderVisibleElements={boxes.length > MOST_ALWAYS_DRAWN}
             connectionRadius={24}
             onConnect={wire}
             onDrop={drop}

@@ -1,5 +1,5 @@
 /** The controls that the property panel is made of. */
-import { useId, useState, type ReactNode } from "react";
+import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { attempt, type Outcome } from "../engine/edits";
 import type { Choice, Edit } from "../engine/types";
 import { TextField } from "./TextField";
@@ -23,6 +23,15 @@ export function mayFit(wanted: string | undefined, { type }: Pick<Choice, "type"
     );
 }
 
+/** On a closed list, an arrow or a letter would pick an option unseen. */
+function openByKey(event: KeyboardEvent<HTMLSelectElement>): void {
+    const wouldPick =
+        /^(Arrow.*|Page.*|Home|End|\S)$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (!wouldPick) return;
+    event.preventDefault();
+    event.currentTarget.showPicker();
+}
+
 /** A list that does something when an option is picked, and shows no value of its own. */
 export function Menu({
     label,
@@ -44,6 +53,7 @@ export function Menu({
             aria-label={label}
             title={label}
             value=""
+            onKeyDown={openByKey}
             disabled={options.length === 0}
             onChange={({ target }) => options[Number(target.value)].pick()}
         >
