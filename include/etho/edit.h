@@ -78,6 +78,7 @@ typedef struct etho_block {
     const etho_block_port *ports;
     const etho_part *line; /* That it stands in. */
     etho_stretch at;       /* Of its expression; of an output, its line. */
+    bool calls_declared;   /* It calls a named circuit or a function that has source. */
 } etho_block;
 
 /* The file, a declaration, a member or a statement. A statement's kind is its name in the catalogue, such as "wait

@@ -38,9 +38,10 @@ static json_t *json_of_block(const etho_block *of, etho_text_positions *text) {
     json_int_t from = units(text, of->at.start);
     json_t *ports = json_array();
     for (uint32_t i = 0; i < of->port_count; i++) ports = appended(ports, json_of_port(&of->ports[i], text));
-    return json_pack("{ssssss*ss*sbsbsisosIsI}", "sort", sorts[of->sort], "label", of->label, "name", of->name, "type",
-                     of->type, "isDelayed", of->is_delayed, "takesMore", of->takes_more, "line", (int)of->line->id,
-                     "ports", ports, "from", from, "to", units(text, of->at.end));
+    return json_pack("{ssssss*ss*sbsbsbsisosIsI}", "sort", sorts[of->sort], "label", of->label, "name", of->name,
+                     "type", of->type, "isDelayed", of->is_delayed, "takesMore", of->takes_more, "callsDeclared",
+                     of->calls_declared, "line", (int)of->line->id, "ports", ports, "from", from, "to",
+                     units(text, of->at.end));
 }
 
 static json_t *json_of_part(const etho_part *of, etho_text_positions *text) {

@@ -45,6 +45,7 @@ static void add_call(etho_structure *in, block_source *to, const ast_expr *call)
     static const char *const naming[] = {"gradient", "around", "clear", "distance_to", "heard", "has", "ready", NULL};
     etho_add_arguments(in, &to->operands, call->name.text, call->arguments, range_of(&in->text, call->name.at).end);
     if (to->operands.count && is_one_of(call->name.text, naming)) to->operands.items[0].is_word = true;
+    to->shown.calls_declared = etho_symbol_at(in, range_of(&in->text, call->name.at).start) != NULL;
     if (is_one_of(call->name.text, joining)) allow_more(to, ", ");
 }
 

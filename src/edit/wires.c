@@ -9,12 +9,14 @@ static const block_source *original_block(const draft *d, uint32_t circuit, uint
 
 static bool same_type(const char *one, const char *other) { return one && other && !strcmp(one, other); }
 
-/* What changes a product least is one, and anything else zero. `none` has a second way, as not all code takes it. */
+/* What changes a product least is one, and anything else zero. `self` stands for `none` where that would fault, and as
+ * a second way, since not all code takes it. */
 static const char *neutral_for(draft *d, const block_source *block, const char *type, bool is_second_way) {
     static const char *const scaling[] = {"*", "/", "//", "%", "multiply", NULL};
     if (!strcmp(block->shown.label, "and")) return "true";
     const char *value = etho_plain_value(d->memory, d->original, type, is_one_of(block->shown.label, scaling));
-    return is_second_way && !strcmp(value, "none") ? "self" : value;
+    bool reads_through = block->shown.label[0] == '.' || !strcmp(block->shown.label, "offset");
+    return (is_second_way || reads_through) && !strcmp(value, "none") ? "self" : value;
 }
 
 const char *etho_note_own_line(draft *d, uint32_t circuit, const block_source *block, const char *word,

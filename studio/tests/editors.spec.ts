@@ -100,7 +100,7 @@ test("a follower is wired from an empty circuit, and runs from the command line"
     await blocks.drop("if", 400, 100);
     await blocks.drop("normalize", 420, 260);
     await blocks.drop("set vel", 600, 200);
-    const place = await blocks.node("exists").boundingBox();
+    const place = await blocks.node("exists").getByLabel("Output").boundingBox();
 
     await blocks.carry(...blocks.ends("exists", "set vel", "value"));
     await expect(blocks.picture.getByRole("status")).toHaveText(/vec2.*bool/);
@@ -114,7 +114,7 @@ test("a follower is wired from an empty circuit, and runs from the command line"
     await blocks.wire("towards light", "if", "else");
     await blocks.wire("if", "normalize", "vector");
     await blocks.wire("normalize", "set vel", "value");
-    expect(await blocks.node("exists").boundingBox()).toMatchObject({ x: place?.x, y: place?.y });
+    expect(await blocks.node("exists").getByLabel("Output").boundingBox()).toEqual(place);
 
     await expect(studio.status).toHaveText(/Live/);
     await studio.step();

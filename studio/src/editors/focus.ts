@@ -70,16 +70,16 @@ export async function goTo(place: Place): Promise<void> {
 }
 
 /** The name that an item calls, if its source may be somewhere to see. */
-export function calleeOf(item: Item): string | undefined {
-    const { text } = current().structure;
-    if (item.is === "block") return text.startsWith(`${item.label}(`, item.from) ? item.label : undefined;
+function calleeOf(item: Item): string | undefined {
+    if (item.is === "block") return item.callsDeclared ? item.label : undefined;
     return item.is === "part" && item.kind === "call" ? item.name : undefined;
 }
 
 async function enterCall(item: Item): Promise<void> {
-    const { file } = current().structure;
+    const { file, text } = current().structure;
+    const offset = text.indexOf(calleeOf(item) ?? "", item.from);
     type Reply = { word?: { file: string; declaredAt: number } };
-    const { word } = await call<Reply>("text/explain", { file, offset: item.from, sources: editableSources() });
+    const { word } = await call<Reply>("text/explain", { file, offset, sources: editableSources() });
     const structure = word ? await readFile(word.file) : null;
     const callee = structure && word && lineage(innermost(structure.parts, word.declaredAt))[0];
     if (!callee?.slot)

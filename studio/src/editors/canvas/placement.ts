@@ -18,11 +18,13 @@ export interface Sketch {
 }
 
 const GAP = 18;
+/** For a variable that a new block may bring along. */
+const INPUT_ROOM = 110;
 /** Beyond this, layers take seconds to find and are no easier to read. */
 const MOST_LAYERED_LINKS = 300;
 
 /** By picture and node. Those of deleted nodes stay, which costs little. */
-const remembered = new Map<string, Map<string, XYPosition>>();
+const remembered = new Map<string, Map<string, XYPosition & Partial<Size>>>();
 
 /** `changes` rises whenever a place does, and `tidyings` when all do. */
 export const usePlacement = create(() => ({ changes: 0, tidyings: 0 }));
@@ -106,7 +108,7 @@ function placeNew(key: string, size: Size, { links, rankGap, nodeGap }: Sketch, 
     const beside = after || before;
     if (!beside)
         return freeRoom(
-            { ...visible, x: visible.x + GAP, y: visible.y + GAP },
+            { ...visible, x: visible.x + INPUT_ROOM, width: visible.width - INPUT_ROOM, y: visible.y + GAP },
             size,
             taken,
             Math.max(nodeGap, GAP * 1.5),
@@ -128,11 +130,15 @@ function rectsFor(sketch: Sketch): Record<string, Rect> {
     const rects = new Map<string, Rect>();
     sketch.sizes.forEach((size, key) => {
         const position = places.get(key);
-        if (position) rects.set(key, { ...position, ...size });
+        if (!position) return;
+        // A block widens when it loses a wire, and there is then room on its left.
+        const rect = { x: position.x + (position.width ?? size.width) - size.width, y: position.y, ...size };
+        places.set(key, rect);
+        rects.set(key, rect);
     });
     for (const [key, size] of isMostlyNew ? [] : newcomers) {
         const position = placeNew(key, size, sketch, rects);
-        places.set(key, position);
+        places.set(key, { ...position, ...size });
         rects.set(key, { ...position, ...size });
     }
     return Object.fromEntries(rects);

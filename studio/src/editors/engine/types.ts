@@ -50,6 +50,7 @@ export interface Block extends Piece {
     type?: string;
     isDelayed: boolean;
     takesMore: boolean;
+    callsDeclared: boolean;
     line: Part;
     ports: Port[];
     owner: Part;
