@@ -1,11 +1,18 @@
 /* Writes the sites at which traced code tells what it does. */
 #include "lower/tracing.h"
 
+static bool has_new_searches(const lowering *l) { return l->tracing->search_payers.count < l->program->searches.count; }
+
+static void charge_new_searches(lowering *l, uint32_t payer) {
+    while (has_new_searches(l) && ARENA_PUSH(&l->program->memory, l->tracing->search_payers, payer)) continue;
+}
+
 /* Sites name their columns by the order of the routine's owners, so it starts with those of the plain one. */
 void etho_begin_tracing(lowering *l, moment when, size_t handler_index) {
     tracing *plan = l->program->origin.tracing;
     l->tracing = when == AT_INIT || when == AT_DRAW ? NULL : plan;
     if (!l->tracing) return;
+    charge_new_searches(l, 0);
     const owner *plain = plan->plain->owners.items[l->owner->index - l->program->first_owner];
     const routine *code = when == MOMENT_COUNT ? plain->handlers[handler_index].routine : plain->routines[when];
     for (uint32_t i = 0; i < code->owner_count; i++) etho_place_of(&l->b, (home){code->owners[i], 0});
@@ -22,17 +29,16 @@ static uint32_t parent_of(const lowering *l, uint32_t point) {
     return l->tracing->points.items[point - 1].described.parent + 1;
 }
 
-/* The searches since the last event were asked for by the same node as pays for this one. */
 static void tell_event(lowering *l, trace_event happened, uint32_t point, uint32_t payer) {
-    tracing *plan = l->tracing;
-    if (plan->depth < TRACE_COUNTS) return;
-    while (plan->search_payers.count < l->program->searches.count) {
-        if (!ARENA_PUSH(&l->program->memory, plan->search_payers, payer)) break;
-    }
+    if (l->tracing->depth < TRACE_COUNTS) return;
+    charge_new_searches(l, payer);
     etho_tell(l, (site){0}, (probe_site){.event = happened, .point = point, .payer = payer});
 }
 
-static void tell_entry(lowering *l, uint32_t point) { tell_event(l, TRACE_ENTERED, point, parent_of(l, point)); }
+/* Queries that share a pass are answered just before the first statement that has one. */
+static void tell_entry(lowering *l, uint32_t point) {
+    tell_event(l, TRACE_ENTERED, point, has_new_searches(l) ? point : parent_of(l, point));
+}
 
 static void tell_end_at(lowering *l, label from, trace_event happened, uint32_t point, label to) {
     if (from == to) return;

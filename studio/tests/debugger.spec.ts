@@ -35,7 +35,7 @@ function textPane(page: Page): Locator {
 
 test("an agent that is selected after the tick shows its path, its reasons and its wires", async ({ studio, page }) => {
     const panel = await openCats(studio, 2);
-    await expect(step(panel, "If hunger is at least 2 + id")).toContainText("No, so not this.");
+    await expect(step(panel, "hunger is at least 2 + id?")).toContainText("No, so not this one.");
     await expect(panel.getByText("hunger is 1")).toBeVisible();
     await expect(step(panel, "Waits 9s").getByRole("img")).toHaveAccessibleName("Doing this now");
     await expect(step(panel, "Sets purr")).toContainText("to 0.5");
@@ -47,7 +47,7 @@ test("an agent that is selected after the tick shows its path, its reasons and i
 
 test("rewinding shows the earlier path", async ({ studio, page }) => {
     const panel = await openCats(studio, 3);
-    await expect(step(panel, "If hunger is at least 2 + id")).toContainText("Yes.");
+    await expect(step(panel, "hunger is at least 2 + id?")).toContainText("Yes, so this one.");
     await expect(step(panel, "Waits 9s")).toContainText("cut short");
     await page.getByRole("slider", { name: "Rewind" }).press("ArrowLeft");
     await expect(panel).toContainText("at tick 2");

@@ -30,7 +30,7 @@ function Fact({ value }: { value: Step }): ReactNode {
 }
 
 function Told({ step }: { step: Step }): ReactNode {
-    const { tone, lead, subject, verdict, facts } = tell(step);
+    const { tone, lead, subject, verdict, formula, facts } = tell(step);
     const Icon = ICONS[tone];
     return (
         <li className={`debug-${tone}`}>
@@ -41,8 +41,10 @@ function Told({ step }: { step: Step }): ReactNode {
                     {step.visits > 1 && <span className="muted"> ({step.visits} times; this is the last)</span>}
                 </span>
             </button>
-            {facts.length > 0 && (
+            {(formula || facts.length > 0) && (
                 <p className="debug-facts">
+                    {formula && <span><i>from</i> {formula}</span>}
+                    {facts.length > 0 && <i className="debug-joint">{formula ? "where" : "because"}</i>}
                     {facts.map((fact) => (
                         <Fact key={fact.index} value={fact} />
                     ))}

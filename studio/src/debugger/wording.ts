@@ -3,12 +3,13 @@ import { inSourceOrder, isBuiltIn, shownValue, type Step } from "./steps";
 
 export type Tone = "running" | "yes" | "no" | "stopped" | "done";
 
-/** A line of the story: `lead`, then a piece of the program, then `verdict`; and under it the `facts`. */
+/** A line of the story: `lead`, then a piece of the program, then `verdict`; and under it what led to that. */
 export interface Telling {
     tone: Tone;
     lead: string;
     subject: string;
     verdict: string;
+    formula?: string;
     facts: Step[];
 }
 
@@ -37,7 +38,7 @@ const LEADS: [start: string, lead: string][] = [
     ["on destroy", "When it was removed"],
     ["on", "When it got"],
     ["tree", "Its tree"],
-    ["circuit", "Its circuit"],
+    ["circuit", "Its circuit, which reads the values from before this tick"],
     ["machine", "Its machine"],
     ["timeline", "Its timeline"],
     ["select", "Takes the first choice that holds"],
@@ -54,17 +55,18 @@ const LEADS: [start: string, lead: string][] = [
     ["spawn", "Creates"],
     ["clone", "Makes a copy of itself"],
     ["destroy", "Removes"],
+    ["take", "Tries to take"],
     ["goto", "Goes to the state"],
     ["score", "The choice scored by"],
 ];
 
 /** What leads in to the test of a node that has one. */
 const TEST_LEADS: [start: string, lead: string][] = [
-    ["check", "Checks that"],
-    ["guard", "Only while"],
-    ["wait until", "Waits until"],
-    ["until", "Repeats until"],
-    ["while", "Repeats while"],
+    ["check", "Checks:"],
+    ["guard", "Only while:"],
+    ["wait until", "Waits until:"],
+    ["until", "Repeats until:"],
+    ["while", "Repeats while:"],
 ];
 
 function leadFor(text: string, leads: typeof LEADS): [lead: string, rest: string] | undefined {
@@ -90,26 +92,23 @@ function partsOf(value: Step): Step[] {
     return value.values.filter((part) => part.visits <= value.visits && (isWithin(part) || value.text.endsWith("...")));
 }
 
-/** The names and calls that a value was worked out from, each once. */
-function inputsOf(values: Step[]): Step[] {
-    const inputs = new Map<string, Step>();
-    function add(value: Step): void {
-        const parts = partsOf(value);
-        const isQuery = / in [A-Z]/.test(value.text) && !value.name;
-        if (value.value && !value.name && (isQuery || !parts.length || value.text.endsWith(")")))
-            inputs.set(value.text, value);
-        if (!isQuery) parts.forEach(add);
-    }
-    values.forEach(add);
-    return [...inputs.values()];
+function isQuery({ text, name }: Step): boolean {
+    return !name && /^\w+\(.*\w in [A-Z]/.test(text);
 }
 
-/** For `a and b`, each comparison too, so that the one that decided can be seen. */
-function reasonsFor(test: Step): Step[] {
-    const clauses = (value: Step): Step[] =>
-        ["and", "or", "not"].includes(value.name) ? partsOf(value).flatMap(clauses) : [value];
-    const facts = [...clauses(test).filter(({ name }) => name && name !== "literal"), ...inputsOf([test])];
-    return facts.filter((fact) => fact !== test);
+/** The names, calls and comparisons among these values and their parts, each once. Sums and products add little. */
+function factsAmong(values: Step[]): Step[] {
+    const facts = new Map<string, Step>();
+    function add(value: Step): void {
+        if (value.value && (!value.name || value.name in OPERATOR_WORDS)) facts.set(value.text, value);
+        if (!isQuery(value)) partsOf(value).forEach(add);
+    }
+    values.forEach(add);
+    return [...facts.values()];
+}
+
+function reasonsFor(value: Step): Step[] {
+    return factsAmong([value]).filter((fact) => fact !== value);
 }
 
 function tellTest(step: Step, test: Step, lead: string, ifYes = "", ifNo = ""): Telling {
@@ -117,13 +116,13 @@ function tellTest(step: Step, test: Step, lead: string, ifYes = "", ifNo = ""): 
     const { tone, verdict } = ENDINGS[step.outcome ?? "succeeded"];
     const answer = `${holds ? `Yes${ifYes}` : `No${ifNo}`}.${step.outcome === "aborted" ? ` ${verdict}` : ""}`;
     const shownTone = tone === "running" ? tone : holds ? "yes" : "no";
-    return { tone: shownTone, lead, subject: inWords(test.text), verdict: answer, facts: reasonsFor(test) };
+    return { tone: shownTone, lead, subject: `${inWords(test.text)}?`, verdict: answer, facts: reasonsFor(test) };
 }
 
 function tellDecision(step: Step, test: Step): Telling | undefined {
-    if (step.sort === "transition") return tellTest(step, test, `Go to ${step.name} if`, ", so it did");
-    if (step.sort === "branch") return tellTest(step, test, "If", "", ", so not this");
-    if (step.sort === "member") return tellTest(step, test, `Rule ${step.text.split(" ")[1]}, if`, ", so it ran");
+    if (step.sort === "transition") return tellTest(step, test, `To go to ${step.name}:`, ", so it went");
+    if (step.sort === "branch") return tellTest(step, test, "Choice:", ", so this one", ", so not this one");
+    if (step.sort === "member") return tellTest(step, test, `Rule ${step.text.split(" ")[1]}:`, ", so it ran");
     const lead = leadFor(step.text, TEST_LEADS);
     return lead && tellTest(step, test, lead[0]);
 }
@@ -134,7 +133,8 @@ function tellAssignment(step: Step): Partial<Telling> {
     const change = /^[^=]*?([-+*/])=/.exec(step.text)?.[1] ?? "";
     const lead = { "+": "Raises", "-": "Lowers", "*": "Multiplies", "/": "Divides" }[change] ?? "Sets";
     const verdict = `${change ? "by" : "to"} ${valueInWords(value)}`;
-    return { lead, subject: step.name, verdict, facts: inputsOf(step.values) };
+    const formula = value.name === "literal" ? undefined : value.text;
+    return { lead, subject: step.name, verdict, formula, facts: reasonsFor(value) };
 }
 
 function tellAction(step: Step): Partial<Telling> {
@@ -142,17 +142,22 @@ function tellAction(step: Step): Partial<Telling> {
     if (step.sort === "state")
         return { lead: step.outcome === "running" ? "In the state" : "Left", subject: step.name };
     if (!step.text) return { lead: { else: "Otherwise", finally: "To clean up" }[step.name] ?? "In order" };
+    if (step.text === "destroy") return { lead: "Removes itself" };
+    if (step.sort === "branch" && step.outcome === "running" && !step.visits && !step.values.length)
+        return { lead: "Chosen earlier:", subject: inWords(step.text) };
     const [lead, subject] = leadFor(step.text, LEADS) ?? ["", step.text];
     if (!step.text.startsWith("score") || !step.values.length) return { lead, subject };
     const verdict = `got ${valueInWords(step.values[0])}${step.outcome === "refused" ? ", and lost" : ""}.`;
-    return { lead, subject, verdict, facts: inputsOf(step.values).filter((fact) => fact !== step.values[0]) };
+    return { lead, subject, verdict, facts: reasonsFor(step.values[0]) };
 }
 
 export function tell(step: Step): Telling {
     const [test] = step.values;
     const isTest = step.sort !== "assignment" && test?.value?.form === "truth";
     const ending = ENDINGS[step.outcome ?? "succeeded"];
-    const plain = { ...ending, lead: "", subject: "", facts: inputsOf(step.values), ...tellAction(step) };
+    // A circuit's own values are the inputs of the circuits that it calls, and belong to no line.
+    const facts = step.text === "circuit" ? [] : factsAmong(step.values);
+    const plain = { ...ending, lead: "", subject: "", facts, ...tellAction(step) };
     return (isTest && tellDecision(step, test)) || plain;
 }
 
