@@ -1,4 +1,5 @@
-/* Times saving, restoring and reloading, and prints one line of numbers: etho_bench_snapshots FILE KIND AGENTS */
+/* Times saving, restoring, reloading and watching, and prints one line of numbers:
+ * etho_bench_snapshots FILE KIND AGENTS */
 #include "etho/etho.h"
 
 #include <stdio.h>
@@ -34,6 +35,8 @@ static void save(trial *it) { require(etho_world_save(it->world, &it->snapshot))
 static void restore(trial *it) { require(etho_world_restore(it->world, it->snapshot)); }
 static void reload(trial *it) { require(etho_world_reload(it->world, it->program, NULL)); }
 
+static void read_report(trial *it) { require(etho_probe_read(it->world, &(etho_probe_report){0})); }
+
 /* The best of a tenth of a second of tries. */
 static double seconds(void (*volatile action)(trial *), trial *it) {
     double best = 1e9, end = now() + 0.1;
@@ -44,6 +47,18 @@ static double seconds(void (*volatile action)(trial *), trial *it) {
         if (taken < best) best = taken;
     }
     return best;
+}
+
+static uint64_t nanoseconds(void) { return (uint64_t)(now() * 1e9); }
+
+static void print_watching(trial *it) {
+    double ticking = seconds(step, it);
+    require(etho_probe_select(it->world, etho_agent_from_id(0)));
+    double tracing = seconds(step, it);
+    require(etho_probe_profile(it->world, nanoseconds));
+    double profiling = seconds(step, it);
+    printf("  traced/tick %.2f  profiled/tick %.2f  report/tick %.2f\n", tracing / ticking, profiling / ticking,
+           seconds(read_report, it) / ticking);
 }
 
 int main(int argc, char **argv) {
@@ -65,9 +80,10 @@ int main(int argc, char **argv) {
     memset(it.from, 1, 2 * it.state_bytes);
     double copying = seconds(copy, &it);
     etho_program_sources(it.program, &source, 1);
-    printf("agents %s  save/memcpy %.2f  restore/memcpy %.2f  (bytes-source)/state %.2f  reload/tick %.1f\n", argv[3],
+    printf("agents %s  save/memcpy %.2f  restore/memcpy %.2f  (bytes-source)/state %.2f  reload/tick %.1f", argv[3],
            saving / copying, restoring / copying, (double)(size - source.length) / (double)it.state_bytes,
            seconds(reload, &it) / ticking);
+    print_watching(&it);
     free(it.from);
     etho_snapshot_free(it.snapshot);
     etho_world_destroy(it.world);

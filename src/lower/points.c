@@ -34,6 +34,8 @@ static uint32_t add_point(lowering *l, trace_mark *mark, uint32_t parent) {
                                        .end_column = mark->end.column,
                                        .text = on_one_line(l, mark->text),
                                        .name = on_one_line(l, mark->name)}};
+    added.payer = (uint32_t)l->tracing->points.count + 1;
+    if (mark->sort == ETHO_POINT_VALUE) added.payer = payer_of(l, parent);
     if (!ARENA_PUSH(&l->program->memory, l->tracing->points, added)) return parent;
     return mark->point = (uint32_t)l->tracing->points.count;
 }

@@ -79,7 +79,7 @@ void etho_trace_node(lowering *l, node *of, exits to, node_lowerer *lower) {
 
 /* For the crowd no value is told, but only that the time of a node's test has ended. */
 static void tell_test(lowering *l, const trace_mark *of) {
-    if (of->point && of->decides) tell_event(l, TRACE_VALUE, of->point, parent_of(l, of->point));
+    if (of->point && of->decides) tell_event(l, TRACE_VALUE, of->point, payer_of(l, of->point));
 }
 
 static void tell_value(lowering *l, const expr *of, value held) {
@@ -91,7 +91,8 @@ static void tell_value(lowering *l, const expr *of, value held) {
     *argument = (site_argument){.type = traced_type(held.type), .at = etho_value_place(l, &held)};
     for (const trace_mark *mark = of->mark; mark && mark->point; mark = mark->inner) {
         etho_tell(l, (site){.arguments = argument, .argument_count = 1},
-                  (probe_site){.event = TRACE_VALUE, .point = mark->point, .word = plan->value_words});
+                  (probe_site){TRACE_VALUE, .point = mark->point, .payer = payer_of(l, mark->point),
+                               .word = plan->value_words});
         plan->value_words += type_words(argument->type);
         plan->list_items += argument->type.capacity;
     }
@@ -112,7 +113,8 @@ value etho_trace_value(lowering *l, const expr *of) {
 static void tell_truth_at(lowering *l, label from, const trace_mark *of, trace_event truth, label to) {
     etho_bind_label(&l->b, from);
     if (l->tracing->depth != TRACE_VALUES) tell_test(l, of);
-    for (; l->tracing->depth == TRACE_VALUES && point_of(of); of = of->inner) tell_event(l, truth, of->point, 0);
+    for (; l->tracing->depth == TRACE_VALUES && point_of(of); of = of->inner)
+        tell_event(l, truth, of->point, payer_of(l, of->point));
     etho_emit_jump(&l->b, to);
 }
 

@@ -7,6 +7,10 @@
 
 static inline uint32_t point_of(const trace_mark *mark) { return mark ? mark->point : 0; }
 
+static inline uint32_t payer_of(const lowering *l, uint32_t point) {
+    return point ? l->tracing->points.items[point - 1].payer : 0;
+}
+
 /* points.c: gives a point to each mark in the member. */
 void etho_number_points(lowering *l, node *member);
 

@@ -70,6 +70,7 @@ typedef struct probe_site {
 
 typedef struct trace_point {
     etho_point described; /* With its parent among the points of this program. */
+    uint32_t payer;       /* As in a mark: its own point, or for a value that of its node. */
     bool forks;           /* Its children run in strands of their own. */
 } trace_point;
 

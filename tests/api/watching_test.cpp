@@ -196,6 +196,7 @@ TEST(Profile, ChargesAHostNodeWithItsTimeAndRunsItOnce) {
     world.require(etho_probe_select(world, etho_agent_from_id(3)));
     world.step();
     EXPECT_EQ(host_time(), 750u);
+    EXPECT_EQ(point_named(world, "Think()").time, 250u);
 }
 
 TEST(Probe, RefusedMemoryLeavesTheWorldUnwatchedOrBrokenAndLeaksNothing) {

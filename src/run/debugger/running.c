@@ -55,6 +55,7 @@ void etho_run_watched_rows(worker *with, const segment *member, const routine *c
 void etho_run_watched_mask(worker *with, const segment *member, const routine *code, const uint64_t *mask) {
     stand_ins traced = stand_ins_for(with, code);
     uint32_t selected = selected_row(with);
+    etho_debugger_start_clock(with);
     if (selected < with->rows && (!mask || bit_at(mask, selected))) {
         uint64_t *others = with->notes.mask;
         for (size_t word = 0; word < bit_words(with->rows); word++)
@@ -64,7 +65,6 @@ void etho_run_watched_mask(worker *with, const segment *member, const routine *c
         etho_run_listed(with, member, traced.selected, &(uint16_t){(uint16_t)selected}, 1);
     }
     etho_bind(with, member, traced.crowd);
-    etho_debugger_start_clock(with);
     etho_run_mask(&with->runner, traced.crowd, with->rows, mask);
 }
 
@@ -103,15 +103,13 @@ static void note_visit(const worker *with, twin *in, const site *at, uint16_t ro
 static void note_event(const worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     const probe_site *told = at->probe;
     const traced_code *code = (const traced_code *)told->in;
-    bool is_selected = code->plan.depth == TRACE_VALUES;
-    if (is_selected) note_visit(with, code->of, at, rows[0]);
+    if (code->plan.depth == TRACE_VALUES) note_visit(with, code->of, at, rows[0]);
     if (!code->of->tallies) return;
     point_tally *all = tally_of(with, code->of, told->point);
     if (told->event == TRACE_ENTERED) all->entries += count;
     if (told->event == TRACE_SUCCEEDED) all->successes += count;
     if (told->event == TRACE_FAILED) all->failures += count;
-    /* The selected agent's time is mostly that of telling its values. */
-    if (!is_selected) charge(with, code->of, told->payer);
+    charge(with, code->of, told->payer);
 }
 
 void etho_serve_probe(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
