@@ -66,7 +66,7 @@ void etho_trace_node(lowering *l, node *of, exits to, node_lowerer *lower) {
     }
     exits inner = on_success(on_failure(to, etho_new_label(b)), etho_new_label(b));
     /* Positions tell what is running. This event only ends the node's time. */
-    if (l->tracing->depth == TRACE_COUNTS && etho_node_waits(of)) inner.running = etho_new_label(b);
+    if (l->tracing->depth >= TRACE_COUNTS && etho_node_waits(of)) inner.running = etho_new_label(b);
     l->point = point;
     enter_node(l, of);
     l->fault = inner.failure;

@@ -13,7 +13,9 @@ void etho_run_watched_rows(worker *with, const segment *member, const routine *c
                            uint32_t count);
 void etho_run_watched_mask(worker *with, const segment *member, const routine *code, const uint64_t *mask);
 
-/* The world's state was replaced, so what is known of the last tick is of another. */
+/* For when the texts that were traced may be gone. */
+void etho_debugger_forget_tick(etho_world *world);
+/* For when the world's state is replaced: forgets the hits too. */
 void etho_debugger_forget(etho_world *world);
 
 /* Around a search of the base that is answered before its node asks. */

@@ -16,12 +16,17 @@ void etho_debugger_begin_tick(etho_world *world) {
     it->is_profiled = it->twins.count && it->clock;
 }
 
-void etho_debugger_forget(etho_world *world) {
+void etho_debugger_forget_tick(etho_world *world) {
     debugger *it = world->debugger;
     if (!it) return;
     for (size_t i = 0; i < it->twins.count; i++) clear_twin(world, it->twins.items[i], false);
-    if (it->hits) memset(it->hits, 0, it->breakpoint_count * world->worker_count * sizeof *it->hits);
     it->is_traced = it->is_profiled = false;
+}
+
+void etho_debugger_forget(etho_world *world) {
+    debugger *it = world->debugger;
+    etho_debugger_forget_tick(world);
+    if (it && it->hits) memset(it->hits, 0, it->breakpoint_count * world->worker_count * sizeof *it->hits);
 }
 
 static etho_point_outcome outcome_of(const visit *seen, etho_point_sort sort) {

@@ -103,7 +103,7 @@ static void note_visit(const worker *with, twin *in, const site *at, uint16_t ro
 static void note_event(const worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     const probe_site *told = at->probe;
     const traced_code *code = (const traced_code *)told->in;
-    if (code->plan.depth == TRACE_VALUES) note_visit(with, code->of, at, rows[0]);
+    if (code->plan.depth == TRACE_VALUES && told->event != TRACE_RUNNING) note_visit(with, code->of, at, rows[0]);
     if (!code->of->tallies) return;
     point_tally *all = tally_of(with, code->of, told->point);
     if (told->event == TRACE_ENTERED) all->entries += count;

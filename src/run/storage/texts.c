@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "run/api/values.h"
+#include "run/debugger/hooks.h"
 #include "run/storage/walk.h"
 
 enum { LEAST_GARBAGE = 1 << 20, RETRY_TICKS = 64 };
@@ -166,6 +167,7 @@ bool etho_texts_copy(etho_world *to, const etho_world *from) {
 }
 
 void etho_texts_collect(etho_world *world) {
+    etho_debugger_forget_tick(world);
     text_table *all = &world->texts;
     mark_all(world);
     for (size_t i = all->literal_count; i < all->by_number.count; i++) {
