@@ -1,8 +1,9 @@
 /* Expressions. Each gives its value in cells or constants; a fault leaves by `fault`. */
 #include "lower/bulk.h"
 #include "lower/tracing.h"
+#include "program/budget.h"
 
-enum { CHEAP_EXPRESSION = 12, TEXT_COST = 16 };
+enum { CHEAP_EXPRESSION = 12 };
 
 /* Whether evaluating it where it is not wanted goes unnoticed, and costs less than a branch. */
 static bool is_cheap(const expr *of, int *room) {
@@ -247,7 +248,10 @@ static value lower_word_form(lowering *l, const expr *of) {
     case EXPR_ID: *word = of->count ? id_of_other(l, of) : etho_cell_at(b, (place){SPACE_ID, 0}); break;
     case EXPR_READY: *word = etho_is_ready(l, of->owner); break;
     case EXPR_TICK: *word = now(); break;
-    case EXPR_TIME: *word = uniform(UNIFORM_TIME); break;
+    case EXPR_TIME:
+        word[0] = uniform(of->type.sort == ETHO_DOUBLE ? UNIFORM_EXACT_TIME : UNIFORM_TIME);
+        word[1] = uniform(UNIFORM_EXACT_TIME_HIGH);
+        break;
     default: *word = etho_state_has_ended(l, of->form == EXPR_FAILED); break;
     }
     return made;

@@ -4,4 +4,7 @@
 
 enum { BUDGET_WORK, BUDGET_REQUESTS /* Messages and lines; only in a program that makes some. */ };
 
+/* The work of making a text. */
+enum { TEXT_COST = 16 };
+
 #endif

@@ -8,10 +8,12 @@
 /* Words that are the same for all agents. The world keeps them. */
 enum {
     UNIFORM_ZERO,
-    UNIFORM_TICK,  /* The low 32 bits. */
-    UNIFORM_EPOCH, /* tick >> 31 */
-    UNIFORM_TIME,  /* A float: tick / rate in double, rounded once. */
-    UNIFORM_DRAW,  /* Two words: hash_add(seed, tick), the low word first. */
+    UNIFORM_TICK,       /* The low 32 bits. */
+    UNIFORM_EPOCH,      /* tick >> 31 */
+    UNIFORM_TIME,       /* A float: tick / rate in double, rounded once. */
+    UNIFORM_EXACT_TIME, /* Two words: that double, the low word first. */
+    UNIFORM_EXACT_TIME_HIGH,
+    UNIFORM_DRAW, /* Two words: hash_add(seed, tick), the low word first. */
     UNIFORM_DRAW_HIGH,
     UNIFORM_THINKING, /* 1 in steps 2 and 3 of a tick, and 0 while settling. */
     UNIFORM_SPARED,   /* While a reload aborts part of a member: how many of the outermost clean-ups are to stay. */

@@ -39,6 +39,7 @@ typedef enum function {
     FN_GREATER,
     FN_GREATER_EQUAL,
     FN_ABS,
+    FN_SIGN,
     FN_MIN, /* Of two operands. */
     FN_MAX,
     FN_CLAMP,
@@ -49,6 +50,10 @@ typedef enum function {
     FN_SQRT,
     FN_SIN,
     FN_COS,
+    FN_TAN,
+    FN_ASIN,
+    FN_ACOS,
+    FN_ATAN,
     FN_ATAN2,
     FN_EXP,
     FN_LN,
@@ -60,6 +65,8 @@ typedef enum function {
     FN_DOT,
     FN_TEXT_ORDER,  /* Of two texts: an int, -1, 0 or 1. */
     FN_TEXT_NUMBER, /* Of a text: a double. */
+    FN_TEXT_LENGTH, /* Of a text: an int. */
+    FN_FIXED,       /* Of a number and two ints: a text. */
     FN_RANDOM,      /* Of nothing, or of two floats, doubles or vectors. */
     FN_RANDOM_INT
 } function;
@@ -111,7 +118,7 @@ typedef enum expr_form {
     EXPR_ID,   /* Of the agent in operand 0; with no operand, of this one. */
     EXPR_SELF,
     EXPR_TICK,
-    EXPR_TIME,
+    EXPR_TIME,  /* A float or a double. */
     EXPR_HEARD, /* `event` */
     EXPR_IS,    /* operand 0 is `owner` */
     EXPR_HAS,   /* operand 0 has `owner`; with no operand, the agent itself */

@@ -51,7 +51,9 @@ void etho_set_tick(etho_world *world, uint64_t tick) {
     world->tick = tick;
     world->uniforms[UNIFORM_TICK] = (uint32_t)tick;
     world->uniforms[UNIFORM_EPOCH] = (uint32_t)(tick >> 31);
-    world->uniforms[UNIFORM_TIME] = float_bits((float)((double)(int64_t)tick / world->base->program->rate));
+    double seconds = (double)(int64_t)tick / world->base->program->rate;
+    world->uniforms[UNIFORM_TIME] = float_bits((float)seconds);
+    write_wide(world->uniforms + UNIFORM_EXACT_TIME, 1, double_bits(seconds));
     write_wide(world->uniforms + UNIFORM_DRAW, 1, hash_add(world->seed, tick));
 }
 
