@@ -1,7 +1,7 @@
 /** How many agents are at each node, and what each node costs. */
 import { useState, type CSSProperties, type ReactNode } from "react";
 import { reveal } from "../state/selection";
-import { agentsAt, totalTime, type Load } from "./crowd";
+import { listedLoads, totalTime, type Load } from "./crowd";
 import type { Session } from "./session";
 import { inSourceOrder, isBuiltIn } from "./steps";
 
@@ -10,7 +10,7 @@ const MOST_ROWS = 60;
 const ORDERS = {
     Node: (one: Load, other: Load) =>
         one.step.file.localeCompare(other.step.file) || inSourceOrder(one.step, other.step),
-    "Here now": (one: Load, other: Load) => other.running - one.running,
+    Here: (one: Load, other: Load) => other.running - one.running,
     Entered: (one: Load, other: Load) => other.entries - one.entries,
     Time: (one: Load, other: Load) => other.nanoseconds - one.nanoseconds,
 };
@@ -43,7 +43,7 @@ function Row({ load, total }: { load: Load; total: number }): ReactNode {
 
 export function Crowd({ session }: { session: Session | null }): ReactNode {
     const [order, setOrder] = useState<Order>("Time");
-    const loads = [...(session?.loads.values() ?? [])].filter((load) => agentsAt(load) > 0).sort(ORDERS[order]);
+    const loads = session ? listedLoads(session.loads).sort(ORDERS[order]) : [];
     if (!session || !loads.length) return <p className="empty">Play the world to see where its agents are.</p>;
     const total = totalTime(session.loads);
     return (

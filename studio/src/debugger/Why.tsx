@@ -1,17 +1,25 @@
 /** Why the selected agent did what it did in the last tick. */
-import { ArrowRight, Check, Dot, Square, X, type LucideIcon } from "lucide-react";
+import { ArrowRight, Check, Dot, Minus, Square, X, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { reveal } from "../state/selection";
 import { nameOf, useWorld } from "../world/store";
 import type { Session } from "./session";
 import type { Step } from "./steps";
-import { inWords, stepsToTell, tell, valueInWords, type Tone } from "./wording";
+import { inWords, membersToTell, stepsToTell, tell, valueInWords, type Tone } from "./wording";
 
-const ICONS: Record<Tone, LucideIcon> = { running: ArrowRight, yes: Check, no: X, stopped: Square, done: Dot };
+const ICONS: Record<Tone, LucideIcon> = {
+    running: ArrowRight,
+    yes: Check,
+    no: Minus,
+    failed: X,
+    stopped: Square,
+    done: Dot,
+};
 const ICON_LABELS: Record<Tone, string> = {
     running: "Doing this now",
     yes: "Yes",
     no: "No",
+    failed: "Failed",
     stopped: "Cut short",
     done: "Done",
 };
@@ -43,20 +51,23 @@ function Told({ step }: { step: Step }): ReactNode {
             </button>
             {(formula || facts.length > 0) && (
                 <p className="debug-facts">
-                    {formula && <span><i>from</i> {formula}</span>}
-                    {facts.length > 0 && <i className="debug-joint">{formula ? "where" : "because"}</i>}
+                    {formula && (
+                        <span>
+                            <i>from</i> {formula}
+                        </span>
+                    )}
+                    {facts.length > 0 && <i>{formula ? "where" : "because"}</i>}
                     {facts.map((fact) => (
                         <Fact key={fact.index} value={fact} />
                     ))}
                 </p>
             )}
-            <Story steps={step.steps} />
+            <Story told={stepsToTell(step.steps)} />
         </li>
     );
 }
 
-function Story({ steps }: { steps: Step[] }): ReactNode {
-    const told = stepsToTell(steps);
+function Story({ told }: { told: Step[] }): ReactNode {
     if (!told.length) return null;
     return (
         <ul className="debug-story">
@@ -73,9 +84,8 @@ export function Why({ session }: { session: Session | null }): ReactNode {
     const playing = useWorld((world) => world.playing);
     if (!session || session.agent === null)
         return <p className="empty">Click something in the world to see what it is doing, and why.</p>;
-    const roots = session.steps.filter(({ parent }) => parent < 0);
+    const members = membersToTell(session.steps.filter(({ parent }) => parent < 0));
     const name = nameOf(kind ?? "Agent", session.agent);
-    const isIdle = !stepsToTell(roots).length;
     return (
         <div className="debug-body">
             <p className="debug-title">
@@ -83,10 +93,10 @@ export function Why({ session }: { session: Session | null }): ReactNode {
                 {playing && <span className="muted"> · pause to read</span>}
             </p>
             {!session.knowsLastTick && !playing && <p className="debug-note">Press Step to see its reasons.</p>}
-            {isIdle && session.knowsLastTick && (
+            {!members.length && session.knowsLastTick && (
                 <p className="debug-note">{kind ? "None of its own code ran." : "It is not in the world now."}</p>
             )}
-            <Story steps={roots} />
+            <Story told={members} />
         </div>
     );
 }

@@ -1,6 +1,6 @@
 /** Where the crowd is and what that costs, summed over all the calls of each node. */
 import { placeKey } from "./marks";
-import type { Step } from "./steps";
+import { isBuiltIn, type Step } from "./steps";
 
 export interface Load {
     step: Step;
@@ -37,4 +37,21 @@ export function sumLoads(steps: Step[], earlier?: ReadonlyMap<string, Load>): Ma
         load.nanoseconds = before + (load.nanoseconds - before) * NEW_SHARE;
     }
     return loads;
+}
+
+/** The nodes that agents have reached, with all the built-in code of each kind or behaviour as one. */
+export function listedLoads(loads: ReadonlyMap<string, Load>): Load[] {
+    const own = [...loads.values()].filter((load) => !isBuiltIn(load.step) && agentsAt(load) > 0);
+    const builtIn = new Map<string, Load>();
+    for (const { step, running, entries, nanoseconds } of loads.values()) {
+        if (!isBuiltIn(step)) continue;
+        const sum = builtIn.get(step.owner) ?? { step, running: 0, entries: 0, nanoseconds: 0 };
+        builtIn.set(step.owner, {
+            step: { ...sum.step, text: "(built in)" },
+            running: Math.max(sum.running, running),
+            entries: Math.max(sum.entries, entries),
+            nanoseconds: sum.nanoseconds + nanoseconds,
+        });
+    }
+    return [...own, ...builtIn.values()];
 }

@@ -1,7 +1,7 @@
 /** Says in plain words what an agent did at each step. */
 import { inSourceOrder, isBuiltIn, shownValue, type Step } from "./steps";
 
-export type Tone = "running" | "yes" | "no" | "stopped" | "done";
+export type Tone = "running" | "yes" | "no" | "failed" | "stopped" | "done";
 
 /** A line of the story: `lead`, then a piece of the program, then `verdict`; and under it what led to that. */
 export interface Telling {
@@ -25,7 +25,7 @@ const OPERATOR_WORDS: Record<string, string> = {
 const ENDINGS: Record<NonNullable<Step["outcome"]>, { tone: Tone; verdict: string }> = {
     running: { tone: "running", verdict: "" },
     succeeded: { tone: "done", verdict: "" },
-    failed: { tone: "no", verdict: "This failed." },
+    failed: { tone: "failed", verdict: "This failed." },
     aborted: { tone: "stopped", verdict: "This was cut short." },
     refused: { tone: "no", verdict: "" },
 };
@@ -131,7 +131,7 @@ function tellAssignment(step: Step): Partial<Telling> {
     const [value] = step.values;
     if (!value?.value) return { lead: "Sets", subject: step.text };
     const change = /^[^=]*?([-+*/])=/.exec(step.text)?.[1] ?? "";
-    const lead = { "+": "Raises", "-": "Lowers", "*": "Multiplies", "/": "Divides" }[change] ?? "Sets";
+    const lead = { "+": "Changes", "-": "Lowers", "*": "Multiplies", "/": "Divides" }[change] ?? "Sets";
     const verdict = `${change ? "by" : "to"} ${valueInWords(value)}`;
     const formula = value.name === "literal" ? undefined : value.text;
     return { lead, subject: step.name, verdict, formula, facts: reasonsFor(value) };
@@ -159,6 +159,12 @@ export function tell(step: Step): Telling {
     const facts = step.text === "circuit" ? [] : factsAmong(step.values);
     const plain = { ...ending, lead: "", subject: "", facts, ...tellAction(step) };
     return (isTest && tellDecision(step, test)) || plain;
+}
+
+/** What runs on every tick without deciding anything is seldom the answer, so it comes last. */
+export function membersToTell(members: Step[]): Step[] {
+    const isChore = ({ text }: Step): number => Number(text === "on tick" || text === "on late tick");
+    return stepsToTell(members).sort((one, other) => isChore(one) - isChore(other));
 }
 
 /** The steps to show under one. Those that add nothing to the story give way to their own. */
