@@ -16,30 +16,34 @@ int csv_add_headings(text *out, const char *owner, const etho_variable_info *inf
     return axes > 0 ? axes : 1;
 }
 
-static void add_field(text *out, const char *field) {
-    if (!strpbrk(field, ",\"\r\n")) {
-        text_add_string(out, field);
-        return;
-    }
-    text_add_char(out, '"');
+/* Spreadsheets may trim spaces and quotes first, and in some languages take the full-width signs too. */
+static bool looks_like_formula(const char *cell) {
+    static const char *const signs[] = {"=", "+", "-", "@", "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"};
+    cell += strspn(cell, " \t\r\"");
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strncmp(cell, signs[i], strlen(signs[i])) == 0) return true;
+    return false;
+}
+
+/* An apostrophe keeps a cell text. Where the decimal mark is a comma, spreadsheets split at semicolons, and then do not
+ * see our quotes; so a cell may also start after one of those, a tab or a line end. */
+static void add_field(text *out, const char *field, bool may_hold_text) {
+    bool is_quoted = strpbrk(field, ",\"\r\n") != NULL;
+    if (is_quoted) text_add_char(out, '"');
     for (const char *at = field; *at; at++) {
+        bool may_start_cell = at == field || (strchr(";\t\r\n", at[-1]) && !strchr("\t\r", *at));
+        if (may_hold_text && may_start_cell && looks_like_formula(at)) text_add_char(out, '\'');
         if (*at == '"') text_add_char(out, '"');
         text_add_char(out, *at);
     }
-    text_add_char(out, '"');
-}
-
-static bool looks_like_formula(etho_value value) {
-    return value.sort == ETHO_TEXT && value.as.text[0] && strchr("=+-@\t\r", value.as.text[0]);
+    if (is_quoted) text_add_char(out, '"');
 }
 
 static void add_cell(text *out, text *scratch, etho_world *world, etho_value value) {
     text_clear(scratch);
-    /* A spreadsheet takes a leading apostrophe to mean "this is text". */
-    if (looks_like_formula(value)) text_add_char(scratch, '\'');
     text_add_value(scratch, world, value);
     text_add_char(out, ',');
-    add_field(out, text_string(scratch));
+    add_field(out, text_string(scratch), value.sort == ETHO_TEXT || value.sort == ETHO_LIST);
 }
 
 void csv_add_cells(text *out, text *scratch, etho_world *world, etho_value value) {

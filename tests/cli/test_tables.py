@@ -46,14 +46,25 @@ def test_several_dumps_come_in_order_and_before_the_hash(etho):
         ("+1", "'+1"),
         ("-1", "'-1"),
         ("@SUM(A1,A2)", "'@SUM(A1,A2)"),
-        ("\t=1", "'\t=1"),
+        ("\t=1", "'\t'=1"),
+        ("  =1", "'  =1"),
+        ("\uff1d1", "'\uff1d1"),
+        ("a;=1+1", "a;'=1+1"),
+        ('a;"=1"', 'a;\'"=1"'),
+        ("a\n@b", "a\n'@b"),
+        ("a; b - c", "a; b - c"),
         ("1=1", "1=1"),
     ],
 )
 def test_text_survives_csv_and_is_never_a_formula(etho, content, cell):
-    source = f"agent A {{ var note = {json.dumps(content)} }}\n"
+    source = f"agent A {{ var note = {json.dumps(content, ensure_ascii=False)} }}\n"
     result = etho.run(source, "--ticks", "0", "--spawn", "A=1", "--dump", "A")
     assert list(csv.reader(io.StringIO(result.stdout))) == [["id", "note"], ["0", cell]]
+
+
+def test_text_in_a_list_is_no_formula_where_semicolons_split_cells(etho):
+    source = 'agent A { var notes: list<text, 2>; on spawn { push(notes, "a;=1") } }'
+    assert "a;'=1" in etho.lines(source, "--ticks", "0", "--spawn", "A=1", "--dump", "A")[1]
 
 
 def test_a_large_dump_is_whole_and_by_id(etho):
