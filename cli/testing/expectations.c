@@ -39,16 +39,15 @@ static bool take_lines(expectations *expected, char *at, char *end, text *compla
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (strncmp(at, byte_order_mark, strlen(byte_order_mark)) == 0) at += strlen(byte_order_mark);
     for (size_t number = 1; at < end; number++) {
-        char *line_end = memchr(at, '\n', (size_t)(end - at));
-        if (!line_end) line_end = end;
+        char *line_end = at + strcspn(at, "\r\n");
+        bool is_pair = line_end[0] == '\r' && line_end[1] == '\n';
         *line_end = '\0';
-        if (line_end > at && line_end[-1] == '\r') line_end[-1] = '\0';
         const char *trouble = take_line(expected, skip_blanks(at));
         if (trouble) {
             text_print(complaints, "line %zu: %s\n", number, trouble);
             return false;
         }
-        at = line_end + 1;
+        at = line_end + 1 + is_pair;
     }
     return true;
 }

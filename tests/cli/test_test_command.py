@@ -13,6 +13,7 @@ ECHO = 'event Say(words: text)\nworld { on Say(words) { log "{words}" } }\n'
     [
         pytest.param(PASSING, id="output"),
         pytest.param("\ufeff" + PASSING.replace("\n", "\r\n"), id="byte-order mark and CRLF"),
+        pytest.param(PASSING.replace("\n", "\r"), id="CR"),
         pytest.param(HELLO + "  #> --ticks 1\n#> --spawn A=1 # one\n#= 1 A#0 hello", id="lines anywhere"),
         pytest.param("#!/usr/bin/env etho\n#=====\n" + PASSING, id="comments that look alike"),
         pytest.param(ONE_TICK + '#= 1 A#0 a\n#=\n#= b\nagent A { on tick { log "a\\n\\nb" } }', id="empty line"),
@@ -87,3 +88,8 @@ def test_finding_no_test_fails(etho):
 def test_blanks_at_the_end_of_a_line_do_not_count(etho):
     source = 'world { on start { log ""; log "a" } }\n#> --ticks 0\n#= 0 world\n#= 0 world a  \n'
     assert etho("test", etho.write("a.etho", source)).stdout == "1 passed, 0 failed\n"
+
+
+def test_a_folder_is_searched_for_the_ending_in_either_case(etho):
+    etho.write("some/A.ETHO", PASSING)
+    assert etho("test", "some").stdout == "1 passed, 0 failed\n"
