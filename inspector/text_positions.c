@@ -1,6 +1,5 @@
 #include "text_positions.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 /* A character's units are counted at its first byte. */
@@ -24,14 +23,14 @@ size_t etho_bytes_from_units(etho_text_positions *in, size_t unit) {
     return in->byte;
 }
 
-static bool ends_line(const etho_text_positions *in, size_t at) {
+bool etho_ends_line(const etho_text_positions *in, size_t at) {
     bool has_feed = at + 1 < in->length && in->text[at + 1] == '\n';
     return in->text[at] == '\n' || (in->text[at] == '\r' && !has_feed);
 }
 
 size_t etho_bytes_from_column(const etho_text_positions *in, size_t line, size_t column) {
     size_t at = in->length >= 3 && !memcmp(in->text, "\xEF\xBB\xBF", 3) ? 3 : 0;
-    for (; line > 1 && at < in->length; at++) line -= ends_line(in, at);
+    for (; line > 1 && at < in->length; at++) line -= etho_ends_line(in, at);
     for (; at < in->length && in->text[at] != '\r' && in->text[at] != '\n'; at++) {
         if (units_of(in->text[at]) && column-- <= 1) break;
     }

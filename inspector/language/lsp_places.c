@@ -12,8 +12,14 @@ static char escaped_byte(const char *at) {
     return (char)strtol((const char[]){at[1], at[2], 0}, NULL, 16);
 }
 
+/* After `file:`, editors write an empty host, `//localhost`, or none. NULL for any other scheme. */
+static const char *path_part(const char *uri) {
+    if (!strncmp(uri, file_scheme, strlen(file_scheme))) return strchr(uri + strlen(file_scheme), '/');
+    return strncmp(uri, "file:/", strlen("file:/")) ? NULL : strchr(uri, '/');
+}
+
 char *etho_path_from_uri(const char *uri) {
-    const char *next = strncmp(uri, file_scheme, strlen(file_scheme)) ? NULL : strchr(uri + strlen(file_scheme), '/');
+    const char *next = path_part(uri);
     char *path = strdup(next ? next : uri), *end = path;
     if (!path || !next) return path;
     for (; *next; end++) {
@@ -41,16 +47,12 @@ json_t *etho_uri_from_path(const char *path) {
     return made;
 }
 
-static bool is_line_end(const char *text, size_t length, size_t at) {
-    return text[at] == '\n' || (text[at] == '\r' && (at + 1 == length || text[at + 1] != '\n'));
-}
-
 bool etho_lines_find(etho_lines *lines, const char *text, size_t length) {
     *lines = (etho_lines){.text = {.text = text, .length = length}, .count = 1};
-    for (size_t at = 0; at < length; at++) lines->count += is_line_end(text, length, at);
+    for (size_t at = 0; at < length; at++) lines->count += etho_ends_line(&lines->text, at);
     lines->starts = calloc(lines->count, sizeof *lines->starts);
     for (size_t at = 0, line = 1; lines->starts && at < length; at++) {
-        if (is_line_end(text, length, at))
+        if (etho_ends_line(&lines->text, at))
             lines->starts[line++] = (etho_line_start){at + 1, etho_units_from_bytes(&lines->text, at + 1)};
     }
     return lines->starts;

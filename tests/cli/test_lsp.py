@@ -260,3 +260,12 @@ def test_a_broken_stream_ends_the_server(etho, typed, message):
     result = etho("lsp", typed=typed)
     assert result.returncode == 1
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("start", ["file://", "file:", "file://localhost"])
+def test_each_spelling_of_a_file_uri_finds_the_files_beside_it(etho, start):
+    etho.write("b.etho", "const B = 1\n")
+    editor = Editor(etho)
+    editor.uri = lambda name: f"{start}{etho.folder}/{name}"
+    editor.open('use "b.etho"\nconst A = B\n')
+    assert [each["params"]["diagnostics"] for each in editor.play() if "params" in each] == [[]]
