@@ -65,6 +65,7 @@ static exit_status open_window(stage *play) {
     play->window = play->sdl.CreateWindow("", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, play->canvas.width,
                                           play->canvas.height, SDL_WINDOW_RESIZABLE);
     if (!play->window) return report_sdl(play, "open a window");
+    play->sdl.StopTextInput(); /* It starts on, and then an input method keeps the keys for itself. */
     set_paused(play, false);
     play->sounds = speaker_open(run->io, &play->sdl, run_options_home(run->options));
     run->listener = (listener){hear, play->sounds};

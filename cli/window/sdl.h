@@ -13,7 +13,8 @@
     X(BuildAudioCVT) X(CloseAudioDevice) X(ConvertAudio) X(ConvertPixels) X(CreateWindow) X(DestroyWindow) X(FreeWAV) \
     X(GetCurrentVideoDriver) X(GetError) X(GetKeyName) X(GetWindowFlags) X(GetWindowSurface) X(InitSubSystem) \
     X(LoadWAV_RW) X(LockAudioDevice) X(OpenAudioDevice) X(PauseAudioDevice) X(PollEvent) X(Quit) X(RWFromFile) \
-    X(SetHint) X(SetWindowFullscreen) X(SetWindowTitle) X(UnlockAudioDevice) X(UpdateWindowSurface)
+    X(SetHint) X(SetWindowFullscreen) X(SetWindowTitle) X(StopTextInput) X(UnlockAudioDevice) \
+    X(UpdateWindowSurface)
 // clang-format on
 
 typedef struct sdl_functions {
