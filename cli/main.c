@@ -146,6 +146,7 @@ static exit_status dispatch(console *io, const char *name, const word_list *word
 
 int main(int argc, char **argv) {
     system_survive_closed_pipes();
+    system_prepare_terminal();
     word_list words = {0};
     for (int i = 2; i < argc; i++) PUSH(words, argv[i]);
     console io = {0};

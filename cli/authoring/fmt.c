@@ -27,14 +27,11 @@ static exit_status format(console *io, const char *path, const text *source, tex
     return status == ETHO_ERR_PROGRAM ? EXIT_FAILED : report_status(io, NULL, status, path);
 }
 
-/* It is the file behind a link that changes, so that the link stays one. */
 static exit_status replace(console *io, const char *path, const text *formatted) {
     int error = system_check_writable(path);
     if (error) return report_unwritable(io, path, error);
-    char *target = system_real_path(path);
     etho_reason reason;
-    etho_status status = etho_save_source(NULL, target ? target : path, formatted->items, formatted->count, &reason);
-    free(target);
+    etho_status status = etho_save_source(NULL, path, formatted->items, formatted->count, &reason);
     return status == ETHO_OK ? EXIT_FINE : console_error(io, EXIT_FAILED, "%s", reason.text);
 }
 

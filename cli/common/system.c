@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,7 +20,37 @@
 #define SEPARATORS "/"
 #endif
 
+#ifdef _WIN32
+static UINT earlier_input_page, earlier_output_page;
+
+static HANDLE handle_of(channel which) {
+    static const DWORD names[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
+    return GetStdHandle(names[which]);
+}
+
+/* isatty would take NUL for one. */
+bool system_is_terminal(channel which) { return GetConsoleMode(handle_of(which), &(DWORD){0}); }
+
+/* The console outlives the program. */
+static void restore_code_pages(void) {
+    SetConsoleCP(earlier_input_page);
+    SetConsoleOutputCP(earlier_output_page);
+}
+
+void system_prepare_terminal(void) {
+    earlier_input_page = GetConsoleCP();
+    earlier_output_page = GetConsoleOutputCP();
+    SetConsoleCP(CP_UTF8);
+    SetConsoleOutputCP(CP_UTF8);
+    atexit(restore_code_pages);
+    DWORD mode;
+    if (GetConsoleMode(handle_of(STANDARD_ERROR), &mode))
+        SetConsoleMode(handle_of(STANDARD_ERROR), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+#else
 bool system_is_terminal(channel which) { return isatty((int)which) != 0; }
+void system_prepare_terminal(void) {}
+#endif
 
 int system_write(channel to, const char *bytes, size_t length) {
 #ifdef _WIN32
@@ -80,10 +111,14 @@ bool system_is_file(const char *path) {
 }
 
 bool system_is_same_file(const char *one, const char *other) {
+#ifdef _WIN32 /* Its stat does not number files. */
+    char a[MAX_PATH], b[MAX_PATH];
+    return _fullpath(a, one, sizeof a) && _fullpath(b, other, sizeof b) && lstrcmpiA(a, b) == 0;
+#else
     struct stat a, b;
-    if (stat(one, &a) != 0 || stat(other, &b) != 0) return false;
-    /* Some systems do not number their files. */
-    return a.st_ino == 0 ? strcmp(one, other) == 0 : a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    if (strcmp(one, other) == 0) return true;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_ino && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+#endif
 }
 
 size_t system_folder_length(const char *path) {
@@ -92,25 +127,22 @@ size_t system_folder_length(const char *path) {
     return length;
 }
 
-char *system_real_path(const char *path) {
-#if defined(_WIN32) || defined(__wasi__)
-    return (void)path, NULL;
-#else
-    return realpath(path, NULL);
-#endif
-}
-
 uint64_t system_file_stamp(const char *path) {
+#ifdef _WIN32 /* Its stat counts whole seconds. */
+    WIN32_FILE_ATTRIBUTE_DATA info;
+    if (!GetFileAttributesExA(path, GetFileExInfoStandard, &info)) return 0;
+    const uint64_t parts[] = {info.nFileSizeLow, info.ftLastWriteTime.dwHighDateTime,
+                              info.ftLastWriteTime.dwLowDateTime};
+#else
     struct stat info;
     if (stat(path, &info) != 0) return 0;
-#if defined(_WIN32)
-    struct timespec changed = {info.st_mtime, 0};
-#elif defined(__APPLE__)
+#ifdef __APPLE__
     struct timespec changed = info.st_ctimespec;
 #else
     struct timespec changed = info.st_ctim;
 #endif
     const uint64_t parts[] = {info.st_ino, (uint64_t)info.st_size, (uint64_t)changed.tv_sec, (uint64_t)changed.tv_nsec};
+#endif
     return hash_of_bytes(parts, sizeof parts);
 }
 
@@ -141,7 +173,7 @@ int system_read_file(const char *path, text *content) {
 
 static bool ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
 }
 
 int system_find_files(const char *folder, const char *suffix, word_list *paths, pool *memory) {

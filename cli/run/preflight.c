@@ -44,6 +44,10 @@ exit_status check_output_paths(console *io, const run_options *options) {
         if (error) return report_unwritable(io, paths[i], error);
         if (paths[i] && options->file && system_is_same_file(paths[i], options->file))
             return console_error(io, EXIT_WRONG_CALL, "will not write over %s, which is being run", options->file);
+        for (size_t k = 0; paths[i] && k < i; k++) {
+            if (paths[k] && system_is_same_file(paths[i], paths[k]))
+                return console_error(io, EXIT_WRONG_CALL, "two outputs would both go to %s", paths[i]);
+        }
     }
     return EXIT_FINE;
 }

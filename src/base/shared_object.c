@@ -1,10 +1,10 @@
 #include "base/shared_object.h"
 
+#include "base/files.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { LONGEST_PATH = 4096 };
 
 #if defined(_WIN32)
 #define WIN32_LEAN_AND_MEAN
@@ -14,8 +14,7 @@ void *etho_shared_open(const char *path, char *reason, size_t capacity) {
     wchar_t given[LONGEST_PATH], full[LONGEST_PATH];
     DWORD length = 0;
     HMODULE module = NULL;
-    if (MultiByteToWideChar(CP_UTF8, 0, path, -1, given, LONGEST_PATH))
-        length = GetFullPathNameW(given, LONGEST_PATH, full, NULL);
+    if (etho_wide_path(path, given)) length = GetFullPathNameW(given, LONGEST_PATH, full, NULL);
     if (length && length < LONGEST_PATH) module = LoadLibraryExW(full, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
     if (module) return module;
     DWORD code = GetLastError();

@@ -2,6 +2,7 @@
 #ifndef ETHO_BASE_THREADS_H
 #define ETHO_BASE_THREADS_H
 
+#include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -54,18 +55,27 @@ uint32_t etho_core_count(void);
 
 /* Every access is sequentially consistent. Zeroed, it holds 0. */
 typedef struct shared_counter {
-    int64_t value;
+    alignas(8) int64_t value; /* 32-bit x86 would let it lie across two cache lines. */
 } shared_counter;
 
 /* counter_add returns the value from before the addition. */
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
-static inline int64_t counter_add(shared_counter *counter, int64_t amount) {
-    return _InterlockedExchangeAdd64(&counter->value, amount);
+/* Of the 64-bit intrinsics, 32-bit x86 has only this one. */
+static inline int64_t counter_get(const shared_counter *counter) {
+    return _InterlockedCompareExchange64(&((shared_counter *)counter)->value, 0, 0);
 }
-static inline int64_t counter_get(const shared_counter *counter) { return counter_add((shared_counter *)counter, 0); }
+static inline int64_t counter_add(shared_counter *counter, int64_t amount) {
+    for (int64_t old = counter_get(counter), seen;; old = seen) {
+        seen = _InterlockedCompareExchange64(&counter->value, old + amount, old);
+        if (seen == old) return old;
+    }
+}
 static inline void counter_set(shared_counter *counter, int64_t value) {
-    _InterlockedExchange64(&counter->value, value);
+    for (int64_t old = counter_get(counter), seen;; old = seen) {
+        seen = _InterlockedCompareExchange64(&counter->value, value, old);
+        if (seen == old) return;
+    }
 }
 #else
 static inline int64_t counter_add(shared_counter *counter, int64_t amount) {

@@ -1,13 +1,11 @@
 /* Reads and parses a file and all that it uses, each once. */
-#include <stdio.h>
-
+#include "base/files.h"
+#include "base/paths.h"
 #include "compile/host_nodes.h"
 #include "compile/index.h"
 #include "compile/libraries.h"
 #include "compile/origin.h"
 #include "syntax/parse.h"
-
-enum { READ_CHUNK = 1 << 14 };
 
 /* A file whose `use` lines are being followed. */
 typedef struct open_file {
@@ -19,66 +17,23 @@ typedef struct loader {
     compiler *c;
     name_map paths;
     ARRAY(open_file) open;
-    ARRAY(char) buffer;
+    file_bytes buffer;
     size_t bytes_left;
 } loader;
 
-static bool is_separator(char character) { return character == '/' || character == '\\'; }
-
-static bool is_absolute(const char *path) { return is_separator(path[0]) || (path[0] && path[1] == ':'); }
-
-/* Without `.`, and without each `..` that has a folder before it, so that two ways to one file compare equal. */
-static const char *normal_path(compiler *c, const char *path) {
-    char *normal = etho_arena_take(&c->work, strlen(path) + 2);
-    if (!normal) return NULL;
-    size_t length = 0, folders = 0;
-    while (is_separator(path[length]) && length < 2) normal[length++] = '/';
-    size_t root = length;
-    while (*path) {
-        size_t part = strcspn(path, "/\\");
-        bool goes_up = part == 2 && path[0] == '.' && path[1] == '.';
-        if (goes_up && folders) {
-            while (length > root && normal[--length] != '/') continue;
-            folders--;
-        } else if (part > 1 || (part == 1 && path[0] != '.')) {
-            if (length > root) normal[length++] = '/';
-            memcpy(normal + length, path, part);
-            length += part;
-            folders += !goes_up;
-        }
-        path += part + (path[part] != 0);
-    }
-    normal[length] = 0;
-    return normal;
-}
-
 static const char *path_from(compiler *c, const char *naming_file, const char *path) {
-    size_t folder = is_absolute(path) ? 0 : strlen(naming_file);
-    while (folder && !is_separator(naming_file[folder - 1])) folder--;
-    return normal_path(c, etho_phrase(c, "%.*s%s", (int)folder, naming_file, path));
+    size_t folder = etho_path_is_absolute(path) ? 0 : etho_folder_length(naming_file, strlen(naming_file));
+    return etho_normal_path(&c->work, etho_phrase(c, "%.*s%s", (int)folder, naming_file, path));
 }
 
 const char *etho_path_beside(compiler *c, span at, const char *path) {
     return path_from(c, etho_source_line(&c->symbols->sources, at).file->path, path);
 }
 
-/* Stops once the file is known to be too large, so an endless one does no harm. */
 static bool read_from_disk(loader *l, const char *path) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return false;
-    l->buffer.count = 0;
-    size_t got = READ_CHUNK;
-    while (got == READ_CHUNK && l->buffer.count <= l->bytes_left) {
-        if (!RESERVE(&l->c->def->allocator, l->buffer, l->buffer.count + READ_CHUNK)) {
-            l->c->out_of_memory = true;
-            break;
-        }
-        got = fread(l->buffer.items + l->buffer.count, 1, READ_CHUNK, stream);
-        l->buffer.count += got;
-    }
-    bool complete = !ferror(stream) && !l->c->out_of_memory;
-    fclose(stream);
-    return complete;
+    etho_status status = etho_read_up_to(&l->c->def->allocator, path, l->bytes_left, &l->buffer);
+    l->c->out_of_memory |= status == ETHO_ERR_MEMORY;
+    return status == ETHO_OK;
 }
 
 static void refuse(loader *l, const char *path, span named_at, const char *reason) {
@@ -199,7 +154,7 @@ static void follow_uses(loader *l) {
 
 void etho_load(compiler *c, const char *path, const char *text, size_t length) {
     loader l = {.c = c, .bytes_left = c->def->max_source_bytes};
-    if (!is_new_path(&l, normal_path(c, path))) return;
+    if (!is_new_path(&l, etho_normal_path(&c->work, path))) return;
     if (text)
         open_text(&l, path, text, length, (span){0});
     else

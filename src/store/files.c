@@ -1,4 +1,5 @@
 /* Whole files. One that is replaced stays as it was until the new one is safely on the disk. */
+#include "base/files.h"
 #include "store/bytes.h"
 
 #include <errno.h>
@@ -15,16 +16,24 @@
 #include <unistd.h>
 #endif
 
-enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, NAMES_TRIED = 100, PATH_BYTES = 4096 };
+enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, NAMES_TRIED = 100 };
 
 #ifdef _WIN32
 static unsigned long process_number(void) { return GetCurrentProcessId(); }
 static bool reach_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; }
-static bool is_special(const char *path) { return !strcmp(path, "NUL"); }
+static bool is_special(const char *path) { return !_stricmp(path, "NUL"); }
+static void copy_permissions(const char *from, const char *to) { (void)from, (void)to; }
 static const char *behind_links(const char *path, char *room) { return (void)room, path; }
 
+static void discard(const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    if (etho_wide_path(path, wide)) DeleteFileW(wide);
+}
+
 static bool replace(char *aside, const char *path) {
-    if (MoveFileExA(aside, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return true;
+    wchar_t from[LONGEST_PATH], to[LONGEST_PATH];
+    if (!etho_wide_path(aside, from) || !etho_wide_path(path, to)) return false;
+    if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return true;
     errno = EACCES;
     return false;
 }
@@ -37,8 +46,8 @@ static const char *behind_links(const char *path, char *room) { return (void)roo
 static unsigned long process_number(void) { return (unsigned long)getpid(); }
 
 /* Renaming onto a symbolic link would replace the link, and leave its file as it was. */
-static const char *behind_links(const char *path, char room[PATH_BYTES]) {
-    _Static_assert(PATH_BYTES >= PATH_MAX, "room for realpath");
+static const char *behind_links(const char *path, char room[LONGEST_PATH]) {
+    _Static_assert(LONGEST_PATH >= PATH_MAX, "room for realpath");
     return realpath(path, room) ? room : path;
 }
 
@@ -48,7 +57,14 @@ static void copy_permissions(const char *from, const char *to) {
 }
 #endif
 
-static bool reach_disk(FILE *stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
+static void discard(const char *path) { remove(path); }
+
+static bool reach_disk(FILE *stream) {
+#ifdef F_FULLFSYNC /* On macOS, fsync stops at the drive's cache. */
+    if (fcntl(fileno(stream), F_FULLFSYNC) != -1) return true;
+#endif
+    return fsync(fileno(stream)) == 0 || errno == EINVAL;
+}
 
 /* Renaming over a device or a pipe would destroy it. */
 static bool is_special(const char *path) {
@@ -58,7 +74,6 @@ static bool is_special(const char *path) {
 
 /* Overwrites `aside` with the name of its folder, which holds the renaming and so is flushed too, if it can be. */
 static bool replace(char *aside, const char *path) {
-    copy_permissions(path, aside);
     if (rename(aside, path) != 0) return false;
     char *slash = strrchr(aside, '/');
     if (slash) slash[1] = 0;
@@ -100,31 +115,32 @@ static int write_aside(char *aside, size_t capacity, const char *path, const voi
     FILE *stream = NULL;
     for (int tried = 0; !stream && tried < NAMES_TRIED; tried++) {
         snprintf(aside, capacity, "%s.%lu-%d.part", path, process_number(), tried);
-        stream = fopen(aside, "wbx");
+        stream = etho_open_stream(aside, TO_CREATE);
         if (!stream && errno != EEXIST) break;
     }
     if (!stream) return last_error();
+    copy_permissions(path, aside);
     int error = fill_and_close(stream, bytes, size);
     if (!error && !replace(aside, path)) error = last_error();
-    if (error) remove(aside);
+    if (error) discard(aside);
     return error;
 }
 
 etho_status etho_write_file(const etho_allocator *allocator, const char *path, const void *bytes, size_t size,
                             etho_reason *reason) {
-    char room[PATH_BYTES];
+    char room[LONGEST_PATH];
     const char *target = behind_links(path, room);
     size_t capacity = strlen(target) + SUFFIX_BYTES;
     char *aside = etho_allocate(allocator, capacity);
     if (!aside) return explain_status(reason, ETHO_ERR_MEMORY);
-    int error = is_special(path) ? fill_and_close(fopen(path, "wb"), bytes, size)
+    int error = is_special(path) ? fill_and_close(etho_open_stream(path, TO_OVERWRITE), bytes, size)
                                  : write_aside(aside, capacity, target, bytes, size);
     etho_release(allocator, aside, capacity);
     return error ? explain_errno(reason, "write", path, error) : ETHO_OK;
 }
 
 etho_status etho_read_file(const char *path, const file_sort *sort, writer *into, etho_reason *reason) {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = etho_open_stream(path, TO_READ);
     if (!stream) return explain_errno(reason, "read", path, last_error());
     for (unsigned char *room; (room = etho_put_room(into, READ_CHUNK)) != NULL;) {
         size_t got = fread(room, 1, READ_CHUNK, stream);

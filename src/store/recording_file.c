@@ -1,4 +1,5 @@
 /* Recordings in files. Entries are checked when they are played, and all else here. */
+#include "base/files.h"
 #include "store/cap.h"
 #include "store/recording.h"
 
@@ -101,7 +102,7 @@ etho_status etho_recording_read(const etho_read_def *def, const char *path, etho
 
 bool etho_is_recording_file(const char *path) {
     char magic[sizeof recording_file.magic] = {0};
-    FILE *stream = path ? fopen(path, "rb") : NULL;
+    FILE *stream = path ? etho_open_stream(path, TO_READ) : NULL;
     if (!stream) return false;
     bool is_whole = fread(magic, sizeof magic - 1, 1, stream) == 1;
     fclose(stream);

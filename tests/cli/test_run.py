@@ -86,3 +86,8 @@ def test_byte_order_mark_and_line_ends(etho, mark, line_end):
     source = mark + line_end.join(["agent A {", '\ton tick { log "café {1.5}" }', "}", ""])
     result = etho.run(source, "--ticks", "1", "--spawn", "A=1", environment={"LC_ALL": "de_DE.UTF-8"})
     assert result.stdout == "1 A#0 café 1.5\n"
+
+
+def test_two_outputs_may_not_share_a_file(etho):
+    result = etho.run("agent A { }", "--ticks", "1", "--save", "out", "--journal", "out")
+    assert (result.returncode, result.stderr) == (2, "etho: error: two outputs would both go to out\n")

@@ -72,6 +72,20 @@ def test_snapshots_have_the_same_bytes_and_load_everywhere(tmp_path):
         assert (save(command, *start), save(command, *rest)) == (first, second), name
 
 
+def test_names_and_arguments_in_any_script(tmp_path):
+    if not PLATFORMS:
+        pytest.skip("ETHO_PLATFORMS is not set")
+    (tmp_path / "игра.etho").write_text('use "道具é.etho"\n', encoding="utf-8")
+    (tmp_path / "道具é.etho").write_text("event Say(it: text)\nworld { on Say(it) { log it } }\n", encoding="utf-8")
+    for name, command in PLATFORMS.items():
+        saved = f"{name}-λ.snap"
+        words = [*command, "run", "игра.etho", "--ticks", "1", "--send", '1 Say("ž猫") to world', "--save"]
+        assert run([*words, saved], tmp_path) == (0, "1 world ž猫\n", ""), name
+        assert (tmp_path / saved).exists(), name
+        assert run([*command, "run", "--load", saved, "--ticks", "1"], tmp_path) == (0, "", ""), name
+        assert "will not write over" in run([*words, "./игра.etho"], tmp_path)[2], name
+
+
 class Windows:
     """Builds programs and DLLs against the Windows build's DLL, and runs them beside it."""
 
