@@ -89,7 +89,9 @@ test("edit", async ({ studio, page }) => {
 
 test("large tree", async ({ studio, page }) => {
     const branch = `        sequence {\n${"            steps += 1\n".repeat(LEAVES)}        }\n`;
-    await studio.open(`agent Walker {\n    var steps = 0\n    tree {\n${branch.repeat(BRANCHES)}    }\n}\n`, { hints: true });
+    await studio.open(`agent Walker {\n    var steps = 0\n    tree {\n${branch.repeat(BRANCHES)}    }\n}\n`, {
+        hints: true,
+    });
     await page.goto("about:blank");
     const opening = await startCounting(studio);
     await page.goto(studio.address, { waitUntil: "commit" });

@@ -66,6 +66,11 @@ test("unsaved edits outlast the page and the server", async ({ studio, page, con
     await newPage.goto(studio.address);
     await expect(newPage.getByLabel("shown", { exact: true })).toHaveValue("123");
     await expect(newPage.getByRole("alert")).toContainText("changed on disk");
+    await newPage.getByRole("button", { name: "Use the one on disk" }).click();
+    await expect(newPage.getByLabel("shown", { exact: true })).toHaveValue("19");
+    await newPage.reload();
+    await expect(newPage.getByLabel("shown", { exact: true })).toBeVisible();
+    await expect(newPage.getByRole("alert")).toBeHidden();
 });
 
 test("XML opens read-only, and converts to a program that can be edited", async ({ studio, page }) => {

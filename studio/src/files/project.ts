@@ -58,6 +58,7 @@ function add(file: SourceFile): void {
     show(base);
     if (!draft) return;
     replaceText(file.name, draft.text);
+    keepDraft(file.name);
     meet(file);
     if (isUnsaved(file.name)) notify(`Your unsaved edits to ${shortName(file.name)} are back.`);
 }
