@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/scaling.h"
 
-#include <stdbool.h>
+#include <math.h>
 #include <string.h>
 
 enum { WHOLE_DIGITS_MAX = 20, PLAIN_EXPONENT_MIN = -6, PLAIN_EXPONENT_MAX = 20 };
@@ -93,18 +93,22 @@ static char *put_decimal(char *out, decimal number) {
     return put_int(out, exponent);
 }
 
+/* Of a finite number above zero. */
+static decimal decimal_of(uint64_t magnitude, const float_layout *layout) {
+    uint64_t hidden_bit = (uint64_t)1 << layout->fraction_bits;
+    int doublings = magnitude < hidden_bit ? 0 : (int)(magnitude >> layout->fraction_bits) - 1;
+    uint64_t significand = magnitude - (uint64_t)doublings * hidden_bit;
+    bool narrow_below = significand == hidden_bit && doublings > 0;
+    return shortest_decimal(significand, layout->least_exponent + doublings, narrow_below);
+}
+
 static char *put_real(char *out, uint64_t bits, const float_layout *layout) {
     uint64_t magnitude = bits & ~layout->sign;
     if (magnitude > layout->infinity) return put_text(out, "nan", 3);
     if (bits & layout->sign) *out++ = '-';
     if (magnitude == layout->infinity) return put_text(out, "inf", 3);
     if (magnitude == 0) return put_zeros(out, 1);
-
-    uint64_t hidden_bit = (uint64_t)1 << layout->fraction_bits;
-    int doublings = magnitude < hidden_bit ? 0 : (int)(magnitude >> layout->fraction_bits) - 1;
-    uint64_t significand = magnitude - (uint64_t)doublings * hidden_bit;
-    bool narrow_below = significand == hidden_bit && doublings > 0;
-    return put_decimal(out, shortest_decimal(significand, layout->least_exponent + doublings, narrow_below));
+    return put_decimal(out, decimal_of(magnitude, layout));
 }
 
 static size_t end_text(const char *start, char *end) {
@@ -121,3 +125,37 @@ size_t etho_format_double(double value, char out[NUMBER_TEXT_MAX]) {
 }
 
 size_t etho_format_int(int64_t value, char out[NUMBER_TEXT_MAX]) { return end_text(out, put_int(out, value)); }
+
+static decimal rounded_to(decimal number, int decimals) {
+    uint64_t last_dropped = 0;
+    for (; number.exponent < -decimals; number.exponent++) {
+        last_dropped = number.digits % 10;
+        number.digits /= 10;
+    }
+    number.digits += last_dropped >= 5;
+    return number;
+}
+
+static char *put_fixed(char *out, decimal number, int decimals, int least_whole) {
+    char buffer[WHOLE_DIGITS_MAX], *end = buffer + sizeof buffer;
+    const char *digits = put_digits_before(end, number.digits);
+    int count = (int)(end - digits), whole = count + number.exponent;
+    int first = whole > least_whole ? whole : least_whole > 1 ? least_whole : 1;
+    for (int index = whole - first; index < whole + decimals; index++) {
+        if (index == whole) *out++ = '.';
+        *out++ = (char)(index >= 0 && index < count ? digits[index] : '0');
+    }
+    return out;
+}
+
+size_t etho_format_fixed(double value, bool is_float, int decimals, int whole, char out[FIXED_TEXT_MAX]) {
+    if (!isfinite(value)) return etho_format_double(value, out);
+    decimal number = {0, 0};
+    if (value != 0) {
+        number = is_float ? decimal_of(float_bits((float)fabs(value)), &FLOAT_LAYOUT)
+                          : decimal_of(double_bits(fabs(value)), &DOUBLE_LAYOUT);
+    }
+    number = rounded_to(number, decimals);
+    char *start = value < 0 && number.digits ? put_text(out, "-", 1) : out;
+    return end_text(out, put_fixed(start, number, decimals, whole));
+}

@@ -2,6 +2,7 @@
 #ifndef ETHO_BASE_NUMBERS_H
 #define ETHO_BASE_NUMBERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,13 @@
 size_t etho_format_float(float value, char out[NUMBER_TEXT_MAX]);
 size_t etho_format_double(double value, char out[NUMBER_TEXT_MAX]);
 size_t etho_format_int(int64_t value, char out[NUMBER_TEXT_MAX]);
+
+/* The largest double has 309 whole digits. */
+enum { FIXED_DIGITS_MAX = 20, FIXED_TEXT_MAX = 320 + FIXED_DIGITS_MAX };
+
+/* Those same digits, rounded to so many decimals with halves away from zero, and with zeros in front if there are fewer
+ * than `whole` before the point. Both are at most FIXED_DIGITS_MAX. What rounds to zero has no sign. */
+size_t etho_format_fixed(double value, bool is_float, int decimals, int whole, char out[FIXED_TEXT_MAX]);
 
 /* The nearest value, ties to even, to a decimal of any length: an optional sign, digits with an optional point, and
  * an optional exponent. Underscores are skipped and any other byte ends the number. Too large gives infinity. */

@@ -73,6 +73,40 @@ static symbol *left_to_library(const compiler *c, const symbol *own, const char 
     return found && !found->namesake ? found : NULL;
 }
 
+/* Which of the variables of one name an agent has is plain from its kind, if their types agree and at most one is a
+ * behaviour's. Gives that one, or else the first, as it is read without a test. */
+static symbol *default_namesake(compiler *c, symbol *first, ast_name name) {
+    symbol *found = first;
+    for (symbol *each = first; each; each = each->namesake) {
+        if (!etho_require(c, each, name.at)) return NULL;
+        bool is_shared = each->container->sort == SYMBOL_BEHAVIOUR;
+        const symbol *rival = !etho_same_type(each->type, first->type)                                   ? first
+                              : is_shared && found != each && found->container->sort == SYMBOL_BEHAVIOUR ? found
+                                                                                                         : NULL;
+        if (rival) {
+            return COMPLAIN(c, name.at, "'%s' is ambiguous: write '.%s.%s' or '.%s.%s' after the reference", name.text,
+                            rival->container->name, name.text, each->container->name, name.text);
+        }
+        if (is_shared) found = each;
+    }
+    return found;
+}
+
+/* `sender.x`, where several owners have an `x`. */
+static const expr *variable_by_kind(compiler *c, const expr *reference, symbol *first, ast_name name) {
+    const symbol *otherwise = etho_is_shadowed(c, name) ? NULL : default_namesake(c, first, name);
+    local **held = otherwise ? etho_held_local(c, reference) : NULL;
+    if (!held) return NULL;
+    const expr *agent = etho_read_local(c, *held), *read = other_variable(c, agent, otherwise);
+    for (const symbol *each = first; each && read; each = each->namesake) {
+        if (each == otherwise) continue;
+        expr *test = etho_make_unary(c, EXPR_IS, plain_type(ETHO_BOOL), agent);
+        if (test) test->owner = each->container->owner;
+        read = etho_make(c, EXPR_IF, each->type, 3, (const expr *[]){test, other_variable(c, agent, each), read});
+    }
+    return etho_with_held(c, held, reference, read);
+}
+
 static const expr *member_of_value(compiler *c, const expr *value, ast_name name) {
     if (!value) return NULL;
     if (is_vector(value->type)) return vector_part(c, value, name);
@@ -85,9 +119,11 @@ static const expr *member_of_value(compiler *c, const expr *value, ast_name name
     bool is_seen = etho_find_member(c, container, name.text, SYMBOL_VARIABLE, NULL);
     if (!is_seen && same_text(name.text, "id")) return etho_make_unary(c, EXPR_ID, plain_type(ETHO_INT), value);
     /* Any behaviour may have been attached since its birth. */
-    const symbol *elsewhere = is_seen ? NULL : etho_map_get(&c->in.home->variables, name.text);
+    symbol *elsewhere = is_seen ? NULL : etho_map_get(&c->in.home->variables, name.text);
     symbol *standard = known ? left_to_library(c, elsewhere, name.text) : NULL;
     if (standard) return other_variable(c, value, etho_require(c, standard, name.at) ? standard : NULL);
+    bool may_be_any_kind = !known || known->sort != OWNER_KIND;
+    if (may_be_any_kind && elsewhere && elsewhere->namesake) return variable_by_kind(c, value, elsewhere, name);
     if (!known || (elsewhere && elsewhere->container->sort == SYMBOL_BEHAVIOUR))
         return other_variable(c, value, etho_expect_any_variable(c, name));
     return other_variable(c, value, etho_expect_variable(c, container, name));
@@ -155,6 +191,9 @@ static const expr *refuse_target(compiler *c, const expr *whole, const ast_expr 
         return COMPLAIN(c, written->at,
                         "a cell can be changed only by an assignment that names its field, as in grass[pos] += 1");
     }
+    /* Unless it is a func's call, that is variable_by_kind. */
+    if (whole->form == EXPR_BIND && root->kind == AST_NAME && whole->operands[1]->form == EXPR_IF)
+        whole = whole->operands[1]->operands[1];
     if (whole->form == EXPR_OTHER) {
         return COMPLAIN(c, written->at,
                         "'%s' belongs to another agent, and an agent changes only itself; send an event",

@@ -9,13 +9,17 @@ static checked_expr *allocate_expr(compiler *c) {
 
 expr *etho_make(compiler *c, expr_form form, value_type type, uint32_t count, const expr *const *operands) {
     uint32_t depth = 0;
+    uint8_t age_tests = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!operands[i]) return NULL;
         depth = MAX(depth, details_of(operands[i])->depth);
+        age_tests = MAX(age_tests, details_of(operands[i])->age_tests);
     }
     checked_expr *made = type.sort && etho_depth_fits(c, depth + 1) ? allocate_expr(c) : NULL;
     if (!made) return NULL;
     made->depth = depth + 1;
+    made->age_tests = age_tests;
+    made->follows_time = form == EXPR_TIME && type.sort == ETHO_FLOAT;
     made->expr.form = form;
     made->expr.type = type;
     made->expr.source = c->place;

@@ -48,7 +48,10 @@ static const expr *draw(compiler *c, const builtin_call *call) {
 static const expr *convert(compiler *c, const builtin_call *call) {
     value_type from = call->values[0]->type;
     if (is_number(from) || is_sort(from, ETHO_BOOL) || is_sort(from, ETHO_ENUM)) {
-        return etho_firm(c, etho_cast(c, call->values[0], (etho_sort)call->of->detail));
+        const expr *cast = etho_cast(c, call->values[0], (etho_sort)call->of->detail);
+        expr *fixed = cast ? etho_retype(c, cast, cast->type) : NULL;
+        if (fixed) edit_details(fixed)->follows_time = false;
+        return fixed;
     }
     return COMPLAIN(c, call->written->at, "'%s' takes a number, a bool or an enum's member, but this is %s",
                     call->of->name, etho_type_name(c, from));
@@ -85,27 +88,43 @@ static const expr *vector(compiler *c, const builtin_call *call) {
     return etho_make(c, EXPR_VECTOR, type, call->count, call->values);
 }
 
+/* Only a running world has texts to work on. */
+static const expr *text_operation(compiler *c, const builtin_call *call, function applied, etho_sort result) {
+    if (c->in.constant)
+        return COMPLAIN(c, call->written->at, "%s must be constant, but '%s' is not", c->in.constant, call->of->name);
+    expr *made = etho_make(c, EXPR_APPLY, plain_type(result), call->count, call->values);
+    if (made) made->function = applied;
+    return made;
+}
+
 static const expr *count_items(compiler *c, const builtin_call *call) {
     const expr *list = call->values[0];
+    if (is_sort(list->type, ETHO_TEXT)) return text_operation(c, call, FN_TEXT_LENGTH, ETHO_INT);
     if (!list->type.capacity) {
-        return COMPLAIN(c, call->written->at, "'len' takes a list, but this is %s%s", etho_type_name(c, list->type),
-                        is_vector(list->type) ? "; a vector has 'length'" : "");
+        return COMPLAIN(c, call->written->at, "'len' takes a list or a text, but this is %s%s",
+                        etho_type_name(c, list->type), is_vector(list->type) ? "; a vector has 'length'" : "");
     }
     if (c->in.constant && list->form == EXPR_LIST) return etho_word_constant(c, plain_type(ETHO_INT), list->count);
     return etho_make_unary(c, EXPR_LEN, plain_type(ETHO_INT), list);
 }
 
 static const expr *read_text(compiler *c, const builtin_call *call) {
-    if (c->in.constant)
-        return COMPLAIN(c, call->written->at, "%s must be constant, but '%s' is not", c->in.constant, call->of->name);
     const ast_argument *written = call->written->arguments;
     for (uint32_t i = 0; i < call->count; i++, written = written->next) {
         call->values[i] = etho_coerce(c, call->values[i], plain_type(ETHO_TEXT), written->value->at);
     }
-    value_type type = plain_type(call->of->detail == FN_TEXT_ORDER ? ETHO_INT : ETHO_DOUBLE);
-    expr *made = etho_make(c, EXPR_APPLY, type, call->count, call->values);
-    if (made) made->function = (function)call->of->detail;
-    return made;
+    function applied = (function)call->of->detail;
+    return text_operation(c, call, applied, applied == FN_TEXT_ORDER ? ETHO_INT : ETHO_DOUBLE);
+}
+
+static const expr *fixed_point(compiler *c, const builtin_call *call) {
+    const ast_argument *written = call->written->arguments;
+    for (uint32_t i = 0; i < call->count; i++, written = written->next) {
+        if (i || !is_number(call->values[0]->type))
+            call->values[i] =
+                etho_coerce(c, call->values[i], plain_type(i ? ETHO_INT : ETHO_FLOAT), written->value->at);
+    }
+    return text_operation(c, call, FN_FIXED, ETHO_TEXT);
 }
 
 static const expr *offset(compiler *c, const builtin_call *call) {
@@ -160,8 +179,11 @@ static const expr *ask(compiler *c, const builtin_call *call) {
 
 static const builtin builtins[] = {
     {"abs", apply, 1, 1, FN_ABS},
+    {"acos", apply, 1, 1, FN_ACOS},
     {"add", combine, 1, ANY_NUMBER, FN_ADD},
     {"around", read_field, 2, 2, READING_AROUND},
+    {"asin", apply, 1, 1, FN_ASIN},
+    {"atan", apply, 1, 1, FN_ATAN},
     {"atan2", apply, 2, 2, FN_ATAN2},
     {"ceil", apply, 1, 1, FN_CEIL},
     {"clamp", apply, 3, 3, FN_CLAMP},
@@ -171,6 +193,7 @@ static const builtin builtins[] = {
     {"dot", apply, 2, 2, FN_DOT},
     {"double", convert, 1, 1, ETHO_DOUBLE},
     {"exp", apply, 1, 1, FN_EXP},
+    {"fixed", fixed_point, 2, 3, 0},
     {"float", convert, 1, 1, ETHO_FLOAT},
     {"floor", apply, 1, 1, FN_FLOOR},
     {"fract", apply, 1, 1, FN_FRACT},
@@ -192,8 +215,10 @@ static const builtin builtins[] = {
     {"random_int", draw, 2, 2, FN_RANDOM_INT},
     {"ready", ask, 1, 1, EXPR_READY},
     {"round", apply, 1, 1, FN_ROUND},
+    {"sign", apply, 1, 1, FN_SIGN},
     {"sin", apply, 1, 1, FN_SIN},
     {"sqrt", apply, 1, 1, FN_SQRT},
+    {"tan", apply, 1, 1, FN_TAN},
     {"text_number", read_text, 1, 1, FN_TEXT_NUMBER},
     {"text_order", read_text, 2, 2, FN_TEXT_ORDER},
     {"vec2", vector, 1, 2, ETHO_VEC2},
@@ -232,6 +257,11 @@ static bool count_arguments(compiler *c, builtin_call *call) {
                     (unsigned long)bound, plural(bound), (unsigned long)call->count);
 }
 
+static bool takes_reals(const builtin *of) {
+    if (of->build == convert) return of->detail != ETHO_INT;
+    return of->build == vector || (of->build == apply && of->detail >= FN_FLOOR);
+}
+
 const expr *etho_builtin_call(compiler *c, const ast_expr *written) {
     builtin_call call = {.of = find_builtin(written->name.text), .written = written};
     if (!count_arguments(c, &call)) return NULL;
@@ -239,7 +269,9 @@ const expr *etho_builtin_call(compiler *c, const ast_expr *written) {
     const expr **next = call.values = ARENA_NEW(c->nodes, const expr *, call.count);
     bool complete = next;
     for (const ast_argument *argument = written->arguments; next && argument; argument = argument->next, next++) {
-        *next = etho_expression(c, argument->value);
+        *next = takes_reals(call.of) && etho_is_whole_literal(argument->value)
+                    ? etho_expression_beside(c, argument->value, plain_type(ETHO_FLOAT))
+                    : etho_expression(c, argument->value);
         complete &= *next != NULL;
     }
     return complete ? call.of->build(c, &call) : NULL;

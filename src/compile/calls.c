@@ -50,6 +50,11 @@ static uint32_t bind_values(compiler *c, const symbol *func, const actual *argum
             etho_bind_name(c, to->name, etho_firm(c, known));
             continue;
         }
+        if (follows_time(arguments[i].value)) {
+            values[count] = etho_bind_time(c, to->name, arguments[i].value, &locals[count]);
+            count++;
+            continue;
+        }
         values[count] = arguments[i].value;
         locals[count++] = etho_declare_local(c, to->name, to->type);
     }

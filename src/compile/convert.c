@@ -22,13 +22,13 @@ static const expr *int_to_float(compiler *c, const expr *value) {
     return converted;
 }
 
-/* Arithmetic on a float literal is done again in doubles. */
+/* Arithmetic on a float literal, or on `time`, is done again in doubles. */
 static const expr *float_to_double(compiler *c, const expr *value) {
     value_type wide = plain_type(ETHO_DOUBLE);
     firmness how = details_of(value)->firmness;
-    if (how == TYPE_FIRM) return convert_operation(c, value, wide);
+    if (how == TYPE_FIRM && !follows_time(value)) return convert_operation(c, value, wide);
     if (value->form == EXPR_CONSTANT) return etho_double_constant(c, details_of(value)->wide);
-    if (how == TYPE_FROM_INT) return convert_operation(c, value->operands[0], wide);
+    if (value->form == EXPR_CONVERT) return etho_cast(c, value->operands[0], ETHO_DOUBLE);
 
     const expr *operands[3];
     for (uint32_t i = 0; i < value->count; i++) {
@@ -45,7 +45,9 @@ const expr *etho_cast(compiler *c, const expr *value, etho_sort to) {
     if (!is_number(value->type)) return etho_cast(c, convert_operation(c, value, plain_type(ETHO_INT)), to);
     if (value->type.sort == ETHO_INT && to == ETHO_FLOAT) return int_to_float(c, value);
     if (value->type.sort == ETHO_FLOAT && to == ETHO_DOUBLE) return float_to_double(c, value);
-    return convert_operation(c, value, plain_type(to));
+    const expr *converted = convert_operation(c, value, plain_type(to));
+    if (!follows_time(value)) return converted;
+    return etho_by_age(c, converted, etho_cast(c, float_to_double(c, value), to));
 }
 
 /* if value is Kind then value else none */

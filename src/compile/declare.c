@@ -172,10 +172,12 @@ static void declare_global(compiler *c, const ast_decl *declaration, bool *file_
 
 static void list_variable(compiler *c, name_map *all, symbol *added) {
     symbol *first = etho_map_get(all, added->name);
-    if (!first || (is_from_library(first) && !is_from_library(added)))
+    if (!first || (is_from_library(first) && !is_from_library(added))) {
         etho_map_put(c->lasting, all, added->name, added);
-    else if (!first->namesake && is_from_library(first) == is_from_library(added))
+    } else if (is_from_library(first) == is_from_library(added) && first->namesake != added) {
+        added->namesake = first->namesake;
         first->namesake = added;
+    }
 }
 
 static void describe_variables(compiler *c, const symbol *container) {

@@ -5,18 +5,24 @@
 
 static bool is_hex(const char *digits) { return digits[0] == '0' && digits[1] == 'x'; }
 
-static const expr *int_literal(compiler *c, const ast_expr *written, bool negated) {
-    const char *digits = written->name.text;
+/* False if it does not fit. */
+static bool read_int(const char *digits, bool negated, uint32_t *word) {
     bool hex = is_hex(digits);
     uint64_t value = 0, most = hex ? UINT32_MAX : (uint64_t)INT32_MAX + negated;
     for (digits += hex ? 2 : 0; *digits && value <= most; digits++) {
         value = value * (hex ? 16 : 10) + (uint64_t)(*digits <= '9' ? *digits - '0' : (*digits | 0x20) - 'a' + 10);
     }
-    if (value > most) {
+    *word = (uint32_t)(negated ? 0 - value : value);
+    return value <= most;
+}
+
+static const expr *int_literal(compiler *c, const ast_expr *written, bool negated) {
+    uint32_t word;
+    if (!read_int(written->name.text, negated, &word)) {
         return COMPLAIN(c, written->at, "this number does not fit in an int, which has 32 bits%s",
-                        hex ? "" : "; with a decimal point it is a float");
+                        is_hex(written->name.text) ? "" : "; with a decimal point it is a float");
     }
-    return etho_word_constant(c, plain_type(ETHO_INT), (uint32_t)(negated ? 0 - value : value));
+    return etho_word_constant(c, plain_type(ETHO_INT), word);
 }
 
 static const expr *decimal_literal(compiler *c, const char *digits) {
@@ -149,9 +155,28 @@ const expr *etho_expression(compiler *c, const ast_expr *written) {
     return COMPLAIN(c, written->at, "nothing tells the type of this empty list; give one, as in list<int, 8>");
 }
 
+static const ast_expr *without_minus(const ast_expr *written) {
+    return written->kind == AST_UNARY && written->op != OPERATOR_NOT ? written->left : written;
+}
+
+bool etho_is_whole_literal(const ast_expr *written) { return without_minus(written)->kind == AST_INT; }
+
+const expr *etho_expression_beside(compiler *c, const ast_expr *written, value_type other) {
+    const ast_expr *number = without_minus(written);
+    bool is_real = is_vector(other) || (is_number(other) && other.sort != ETHO_INT);
+    uint32_t word;
+    if (!is_real || number->kind != AST_INT || is_hex(number->name.text) ||
+        read_int(number->name.text, number != written, &word))
+        return etho_open_expression(c, written);
+    const expr *value = decimal_literal(c, number->name.text);
+    if (number != written) value = etho_operation(c, FN_NEGATE, "-", 1, &value, written->at);
+    return etho_mark_value(c, written, value);
+}
+
 const expr *etho_expect(compiler *c, const ast_expr *written, value_type type) {
     const symbol *grid = etho_same_type(type, c->symbols->field_type) ? etho_named_field(c, written) : NULL;
-    return grid ? etho_field_value(c, grid) : etho_coerce(c, etho_open_expression(c, written), type, written->at);
+    return grid ? etho_field_value(c, grid)
+                : etho_coerce(c, etho_expression_beside(c, written, type), type, written->at);
 }
 
 const expr *etho_expect_sort(compiler *c, const ast_expr *written, etho_sort sort) {

@@ -17,6 +17,8 @@ typedef struct checked_expr {
     double wide; /* A float constant's value as a double, unless it is firm. */
     uint32_t depth;
     firmness firmness;
+    bool follows_time; /* A float that is `time`, or arithmetic on it, and can be done again in doubles. */
+    uint8_t age_tests; /* How deeply the choices of etho_by_age nest in it. */
 } checked_expr;
 
 typedef struct checked_local {
@@ -28,6 +30,7 @@ typedef struct checked_local {
 static inline const checked_expr *details_of(const expr *of) { return (const checked_expr *)of; }
 static inline checked_expr *edit_details(expr *of) { return (checked_expr *)of; }
 static inline bool is_open(const expr *of) { return details_of(of)->firmness == TYPE_OPEN; }
+static inline bool follows_time(const expr *of) { return details_of(of)->follows_time; }
 static inline checked_local *local_details(local *of) { return (checked_local *)of; }
 
 static inline bool is_sort(value_type type, etho_sort sort) { return type.sort == sort && !type.capacity; }
@@ -73,6 +76,14 @@ const expr *etho_cast(compiler *c, const expr *value, etho_sort to);
 /* The type that both can have, with the sort 0 if there is none. */
 value_type etho_common_type(const expr *a, const expr *b);
 
+/* clock.c */
+/* The first while a float is fine enough for `time`, and later the second. */
+const expr *etho_by_age(compiler *c, const expr *young, const expr *old);
+/* Finishes an EXPR_APPLY, whose operands may follow `time`. */
+const expr *etho_follow_time(compiler *c, expr *made);
+/* Names a func's argument that follows `time`, so that it goes on doing so. Gives the value for the new local. */
+const expr *etho_bind_time(compiler *c, const char *name, const expr *value, local **held);
+
 /* constants.c */
 /* NULL, with no error, if it is not constant. */
 const expr *etho_folded(compiler *c, const expr *value);
@@ -117,6 +128,9 @@ const expr *etho_target(compiler *c, const ast_expr *written, bool or_world);
 /* The first may give an untyped `[]`. */
 const expr *etho_open_expression(compiler *c, const ast_expr *written);
 const expr *etho_expression(compiler *c, const ast_expr *written);
+/* Where it meets a value of that type: beside a float, a whole number that is too large for an int is a decimal. */
+const expr *etho_expression_beside(compiler *c, const ast_expr *written, value_type other);
+bool etho_is_whole_literal(const ast_expr *written);
 const expr *etho_expect(compiler *c, const ast_expr *written, value_type type);
 const expr *etho_expect_sort(compiler *c, const ast_expr *written, etho_sort sort);
 const expr *etho_duration(compiler *c, const ast_duration *written);

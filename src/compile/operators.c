@@ -125,7 +125,7 @@ const expr *etho_operation(compiler *c, function applied, const char *name, uint
         made->key = etho_next_key(c);
     else if (has_literal && type.sort == ETHO_FLOAT)
         edit_details(made)->firmness = TYPE_OPEN;
-    return made;
+    return etho_follow_time(c, made);
 }
 
 const expr *etho_binary(compiler *c, const ast_expr *written) {
@@ -135,8 +135,11 @@ const expr *etho_binary(compiler *c, const ast_expr *written) {
         sides[1] = etho_expect_sort(c, written->right, ETHO_BOOL);
         return etho_make(c, written->op == OPERATOR_AND ? EXPR_AND : EXPR_OR, plain_type(ETHO_BOOL), 2, sides);
     }
-    sides[0] = etho_open_expression(c, written->left);
-    sides[1] = etho_open_expression(c, written->right);
+    /* A literal has no effects, so it can wait to learn the type of the other side. */
+    const ast_expr *both[] = {written->left, written->right};
+    size_t first = etho_is_whole_literal(written->left);
+    sides[first] = etho_open_expression(c, both[first]);
+    sides[!first] = etho_expression_beside(c, both[!first], sides[first] ? sides[first]->type : (value_type){0});
     ast_operator op = written->op;
     return etho_operation(c, etho_operator_function(op), etho_operator_text(op), 2, sides, written->name.at);
 }

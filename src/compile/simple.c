@@ -4,7 +4,8 @@
 /* What `target op= value` combines the target with. The target's type must hold the result. */
 static const expr *update_value(compiler *c, const ast_stmt *written, const expr *target) {
     ast_operator op = written->op;
-    const expr *operands[] = {target, etho_open_expression(c, written->value)};
+    const expr *operands[] = {target,
+                              etho_expression_beside(c, written->value, target ? target->type : (value_type){0})};
     const char *name = etho_phrase(c, "%s=", etho_operator_text(op));
     const expr *result = etho_operation(c, etho_operator_function(op), name, 2, operands, written->at);
     if (!result) return NULL;

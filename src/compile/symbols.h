@@ -56,7 +56,7 @@ typedef struct symbol {
     const struct symbols *home;
     struct symbol *container; /* The owner of a member. */
     struct symbol *wanted_by; /* While it is being resolved. */
-    struct symbol *namesake;  /* A second variable of this name, in another owner. */
+    struct symbol *namesake;  /* The next variable of this name, in another owner. */
     uint32_t number;          /* Of a behaviour: its place among the declared ones. */
 
     value_type type;   /* Of a reference to it, of its members, or of its value. */

@@ -1,5 +1,6 @@
 /* Operators and built-in functions, as operations on words. */
 #include "lower/lowering.h"
+#include "program/budget.h"
 
 /* The operation for ints, floats and doubles, where one does it all. */
 typedef struct op_choice {
@@ -100,6 +101,29 @@ static value divide(lowering *l, value left, value right) {
     return direct(l, FN_MULTIPLY, left, word_value(ETHO_FLOAT, float_constant(1.0f / float_from_bits(bits))));
 }
 
+static value is_before(lowering *l, value left, value right, bool or_equal) {
+    bool real = left.type.sort == ETHO_FLOAT || left.type.sort == ETHO_DOUBLE;
+    if (or_equal && !real) return negated_truth(l, direct(l, FN_LESS, right, left).parts[0]);
+    return word_value(ETHO_BOOL, direct(l, or_equal ? FN_LESS_EQUAL : FN_LESS, left, right).parts[0]);
+}
+
+static value sign_of(lowering *l, value of) {
+    value zero = {.type = of.type};
+    operand above = is_before(l, zero, of, false).parts[0], below = is_before(l, of, zero, false).parts[0];
+    return etho_convert(l, word_value(ETHO_INT, etho_compute(&l->b, OP_SUBTRACT_I, above, below)), of.type.sort);
+}
+
+static value one_like(lowering *l, value of) {
+    return etho_convert(l, word_value(ETHO_INT, constant(1)), of.type.sort);
+}
+
+/* A cosine from a sine, or the reverse. Unlike 1 - x * x, this product keeps its digits near 1. */
+static value other_leg(lowering *l, value of) {
+    value one = one_like(l, of);
+    value squared = direct(l, FN_MULTIPLY, direct(l, FN_SUBTRACT, one, of), direct(l, FN_ADD, one, of));
+    return direct(l, FN_SQRT, squared, squared);
+}
+
 static value apply_to_numbers(lowering *l, function which, const value *of, source_place source) {
     bool whole = of[0].type.sort == ETHO_INT;
     switch (which) {
@@ -108,6 +132,11 @@ static value apply_to_numbers(lowering *l, function which, const value *of, sour
     case FN_MODULO: return divide_down(l, which, of[0], of[1], source);
     case FN_NEGATE: return negate(l, of[0]);
     case FN_ABS: return whole ? direct(l, FN_MAX, of[0], negate(l, of[0])) : change_sign(l, of[0], OP_AND, ~MATHS_SIGN);
+    case FN_SIGN: return sign_of(l, of[0]);
+    case FN_TAN: return direct(l, FN_DIVIDE, direct(l, FN_SIN, of[0], of[0]), direct(l, FN_COS, of[0], of[0]));
+    case FN_ASIN: return direct(l, FN_ATAN2, of[0], other_leg(l, of[0]));
+    case FN_ACOS: return direct(l, FN_ATAN2, other_leg(l, of[0]), of[0]);
+    case FN_ATAN: return direct(l, FN_ATAN2, of[0], one_like(l, of[0]));
     case FN_CLAMP: return direct(l, FN_MIN, direct(l, FN_MAX, of[0], of[1]), of[2]);
     case FN_LERP: return direct(l, FN_ADD, of[0], direct(l, FN_MULTIPLY, direct(l, FN_SUBTRACT, of[1], of[0]), of[2]));
     case FN_FRACT:
@@ -143,7 +172,20 @@ static operand length(builder *b, const value *of) {
     return etho_compute(b, OP_SQRT_F, squared, squared);
 }
 
+/* Scales a vector whose squares would overflow or lose digits, and leaves any other as it is. */
+static value squarable(builder *b, value of) {
+    operand rest = of.parts[1], unsigned_part = constant(~MATHS_SIGN);
+    if (of.type.sort == ETHO_VEC3)
+        rest = etho_compute(b, OP_MAX_I, etho_compute(b, OP_AND, rest, unsigned_part),
+                            etho_compute(b, OP_AND, of.parts[2], unsigned_part));
+    operand scale = etho_compute(b, OP_SAFE_SCALE_F, of.parts[0], rest);
+    for (uint32_t i = 0; i < sort_words(of.type.sort); i++)
+        of.parts[i] = etho_compute(b, OP_MULTIPLY_F, of.parts[i], scale);
+    return of;
+}
+
 static value normalize(builder *b, value of) {
+    of = squarable(b, of);
     operand size = length(b, &of);
     for (uint32_t i = 0; i < sort_words(of.type.sort); i++)
         of.parts[i] = etho_compute(b, OP_SHARE_F, of.parts[i], size);
@@ -163,17 +205,24 @@ operand etho_values_equal(lowering *l, const value *left, const value *right) {
     return equal;
 }
 
-static value is_before(lowering *l, value left, value right, bool or_equal) {
-    bool real = left.type.sort == ETHO_FLOAT || left.type.sort == ETHO_DOUBLE;
-    if (or_equal && !real) return negated_truth(l, direct(l, FN_LESS, right, left).parts[0]);
-    return word_value(ETHO_BOOL, direct(l, or_equal ? FN_LESS_EQUAL : FN_LESS, left, right).parts[0]);
+static site request_about(lowering *l, service asked, const value *of) {
+    uint32_t count = 1;
+    while (count < 3 && of[count].type.sort) count++;
+    site_argument *arguments = etho_new_arguments(l, count);
+    for (uint32_t i = 0; arguments && i < count; i++) arguments[i] = etho_argument_of(l, of[i], of[i].type);
+    return (site){.service = asked, .arguments = arguments, .argument_count = arguments ? count : 0};
 }
 
-static value ask_of_texts(lowering *l, service asked, const value *texts, uint32_t count, etho_sort result) {
-    site_argument *arguments = etho_new_arguments(l, count);
-    for (uint32_t i = 0; arguments && i < count; i++) arguments[i] = etho_argument_of(l, texts[i], texts[i].type);
-    site request = {.service = asked, .arguments = arguments, .argument_count = arguments ? count : 0};
+static value ask_of_texts(lowering *l, service asked, const value *texts, etho_sort result) {
+    site request = request_about(l, asked, texts);
     return etho_serve_value(l, &request, plain_type(result), false);
+}
+
+static value fixed_point(lowering *l, const value *of, source_place source) {
+    site request = request_about(l, SERVE_FIXED, of);
+    request.source = source;
+    etho_spend(l, source, TEXT_COST);
+    return etho_serve_value(l, &request, plain_type(ETHO_TEXT), true);
 }
 
 /* There are always three operands; those that the function lacks are zeroed. */
@@ -192,8 +241,10 @@ value etho_apply(lowering *l, function which, const value *of, source_place sour
     }
     case FN_NORMALIZE: return normalize(&l->b, of[0]);
     case FN_DOT: return word_value(ETHO_FLOAT, dot(&l->b, &of[0], &of[1]));
-    case FN_TEXT_ORDER: return ask_of_texts(l, SERVE_TEXT_ORDER, of, 2, ETHO_INT);
-    case FN_TEXT_NUMBER: return ask_of_texts(l, SERVE_TEXT_NUMBER, of, 1, ETHO_DOUBLE);
+    case FN_TEXT_ORDER: return ask_of_texts(l, SERVE_TEXT_ORDER, of, ETHO_INT);
+    case FN_TEXT_NUMBER: return ask_of_texts(l, SERVE_TEXT_NUMBER, of, ETHO_DOUBLE);
+    case FN_TEXT_LENGTH: return ask_of_texts(l, SERVE_TEXT_LENGTH, of, ETHO_INT);
+    case FN_FIXED: return fixed_point(l, of, source);
     default: return apply_by_parts(l, which, of, source);
     }
 }

@@ -17,6 +17,12 @@ MATHS_INLINE float round_float(float x) {
     return maths_pick(fabsf(x - whole) >= 0.5f, whole + copysignf(1.0f, x), whole);
 }
 
+/* The power of two that brings the larger of two numbers to where a float holds its square. */
+MATHS_INLINE float safe_scale(float a, float b) {
+    float size = fabsf(a) + fabsf(b);
+    return maths_pick(size < 0x1p-40f, 0x1p90f, maths_pick(size > 0x1p40f, 0x1p-90f, 1.0f));
+}
+
 MATHS_INLINE double round_double(double x) {
     double whole = trunc(x);
     return fabs(x - whole) >= 0.5 ? whole + copysign(1.0, x) : whole;

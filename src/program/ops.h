@@ -33,6 +33,7 @@
     X(INTO_F,      F, F, 3, b / a)                         \
     X(WRAP_SUM_F,  F, F, 2, a + b - floorf(a + b))         \
     X(SHARE_F,     F, F, 3, maths_pick(b == 0, 0, a / b))  \
+    X(SAFE_SCALE_F,F, F, 3, safe_scale(a, b))              \
     X(MIN_F,       F, F, 1, a < b ? a : b)                 \
     X(MAX_F,       F, F, 1, a > b ? a : b)                 \
     X(ADD_I,       U, U, 1, a + b)                         \

@@ -30,6 +30,8 @@ typedef enum service {
     SERVE_LITERAL,     /* result = the program's literals[number]; for addons, whose texts have no fixed numbers. */
     SERVE_TEXT_ORDER,  /* result = the sign of a0 - a1, as texts go by their bytes. */
     SERVE_TEXT_NUMBER, /* result = the double that the text a0 spells, or NaN. */
+    SERVE_TEXT_LENGTH, /* result = the number of characters in the text a0. */
+    SERVE_FIXED, /* result = the number a0 as a text with a1 decimals, and at least a2 whole digits if that is given. */
 
     SERVE_LIST_GET,    /* result = a0[a1] */
     SERVE_LIST_SET,    /* a0[a1] = a2 */
@@ -73,7 +75,7 @@ typedef enum service {
     SERVE_TAKE,
     SERVE_CLAIM,
 
-    SERVE_HOST, /* The call `host`, at the host_moment `number`. */
+    SERVE_HOST,  /* The call `host`, at the host_moment `number`. */
     SERVE_PROBE, /* Tells the debugger what `probe` describes. Only traced code has it. */
     SERVICE_COUNT
 } service;

@@ -120,7 +120,9 @@ static ast_argument *parse_arguments_of(parser *p, ast_expr *call) {
             return NULL;
         }
         if (at_word(p, WORD_S) || at_word(p, WORD_MS))
-            etho_parse_fail(p, p->now.at, "a duration is not a value; pass a plain number, as in 0.5 for seconds");
+            etho_parse_fail(p, p->now.at,
+                            "a duration is not a value; pass a plain number, as in 0.5 for seconds, or 'wait random(1, "
+                            "2) seconds'");
         if (has_names && !argument->name.text && (at(p, TOKEN_COMMA) || at(p, TOKEN_CLOSE_PAREN)))
             etho_parse_fail(p, argument->value->at, "an argument without a name cannot follow a named one");
         APPEND(tail, argument);
@@ -162,6 +164,8 @@ static ast_expr *parse_format(parser *p) {
         if (at(p, TOKEN_TEXT_MIDDLE) || at(p, TOKEN_TEXT_TAIL))
             etho_parse_fail(p, p->now.at, "'{}' in a text needs a value inside; write \\{ for the brace itself");
         APPEND(tail, adopt(p, format, etho_parse_expression(p)));
+        if (at(p, TOKEN_COLON))
+            etho_parse_fail(p, p->now.at, "a value in a text has no format; for two decimals, write {fixed(x, 2)}");
         if (!at(p, TOKEN_TEXT_MIDDLE) && !at(p, TOKEN_TEXT_TAIL))
             etho_parse_expected(p, "the '}' that ends this value in the text", NULL);
     }

@@ -245,6 +245,9 @@ static void parse_const(parser *p, ast_decl *decl) {
 static void parse_func(parser *p, ast_decl *decl) {
     parse_signature(p, decl);
     if (accept(p, TOKEN_ARROW)) decl->type = etho_parse_type(p);
+    if (at(p, TOKEN_OPEN_BRACE))
+        etho_parse_fail(p, p->now.at,
+                        "a func is one expression, after '='; for statements, write a tree with a 'ref' parameter");
     parse_definition(p, decl);
 }
 

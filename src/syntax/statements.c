@@ -322,6 +322,7 @@ static const char *advice_for(const char *first_word) {
         {"block", "'block' belongs directly inside 'circuit'"},
         {"on", "a handler belongs directly inside an agent, a behaviour or the world"},
         {"return", "there is no 'return'; a statement ends with 'succeed' or 'fail'"},
+        {"continue", "there is no 'continue'; put the rest of the round inside an 'if'"},
         {"print", "there is no 'print'; write 'log'"},
     };
     for (size_t i = 0; i < COUNT_OF(advice); i++)

@@ -115,6 +115,9 @@ def length(vector: Vector) -> float:
 
 
 def normalize(vector: Vector) -> Vector:
+    x, *rest = map(abs, vector)
+    reach = binary("+", x, max(rest))
+    vector = binary("*", vector, 2.0**90 if reach < 2.0**-40 else 2.0**-90 if reach > 2.0**40 else 1.0)
     size = length(vector)
     return binary("/", vector, size) if size else Vector([0.0] * len(vector))
 
@@ -125,6 +128,7 @@ sqrt = lifted(lambda x: math.sqrt(x) if x >= 0 else math.nan)
 
 FUNCTIONS = {
     "abs": lifted(abs, keeps_ints=True),
+    "sign": lifted(lambda x: type(x)((x > 0) - (x < 0)), keeps_ints=True),
     "min": lambda a, b: binary("min", a, b),
     "max": lambda a, b: binary("max", a, b),
     "clamp": lambda x, a, b: binary("min", binary("max", x, a), b),

@@ -12,7 +12,7 @@ from .program import Owner
 from .state import Agent, Cell, Computed, Scope
 from .values import Vector, convert, current, show
 
-NOT_MODELLED = ("sin", "cos", "atan2", "exp", "ln", "pow", "random", "random_int")
+NOT_MODELLED = ("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "exp", "ln", "pow", "random", "random_int")
 
 
 def evaluate(node: Node, scope: Scope) -> Any:

@@ -56,7 +56,7 @@ def result_type(node: Node, scope: Scope) -> Type:
         return function.result
     if node.name in RESULTS:
         return RESULTS[node.name]
-    narrowest = INT if node.name in ("abs", "min", "max", "clamp") else FLOAT
+    narrowest = INT if node.name in ("abs", "sign", "min", "max", "clamp") else FLOAT
     return common(narrowest, *(type_of(argument, scope) for _, argument in node.arguments))
 
 

@@ -100,11 +100,29 @@ void etho_print_pieces(printer *to, worker *with, const site *at, uint32_t row) 
     }
 }
 
+/* False if a count of digits is out of range. */
+static bool print_fixed(printer *to, worker *with, const site *at, uint32_t row) {
+    uint32_t counts[2] = {0};
+    for (uint32_t i = 1; i < at->argument_count; i++) counts[i - 1] = space_at(with, at->arguments[i].at).words[row];
+    if (MAX(counts[0], counts[1]) > FIXED_DIGITS_MAX) return false;
+    space held = space_at(with, at->arguments[0].at);
+    etho_value number = etho_item_read(with->world, at->arguments[0].type, held.words + row, held.stride);
+    bool is_float = number.sort == ETHO_FLOAT;
+    double value = number.sort == ETHO_INT ? (double)number.as.integer : is_float ? number.as.real : number.as.wide;
+    char digits[FIXED_TEXT_MAX];
+    etho_format_fixed(value, is_float, (int)counts[0], (int)counts[1], digits);
+    etho_print_text(to, digits);
+    return true;
+}
+
 /* Gives the fault, or NULL. */
 static const char *format_row(worker *with, const site *at, uint32_t row, uint32_t *number) {
     char text[MAX_TEXT_BYTES];
     printer to = {text, sizeof text, 0};
-    etho_print_pieces(&to, with, at, row);
+    if (at->service == SERVE_FORMAT)
+        etho_print_pieces(&to, with, at, row);
+    else if (!print_fixed(&to, with, at, row))
+        return "'fixed' takes from 0 to 20 digits on each side of the point";
     if (to.length > sizeof text) return "the text is longer than 4096 bytes";
     granted(with->world, etho_text_intern(with->world, text, to.length, number));
     return NULL;

@@ -48,6 +48,8 @@ void etho_serve(runner *in, const site *at, const uint16_t *rows, uint32_t count
         [SERVE_LITERAL] = etho_serve_literal,
         [SERVE_TEXT_ORDER] = etho_serve_text_order,
         [SERVE_TEXT_NUMBER] = etho_serve_text_number,
+        [SERVE_TEXT_LENGTH] = etho_serve_text_length,
+        [SERVE_FIXED] = etho_serve_format,
         [SERVE_LIST_GET] = serve_list_item,
         [SERVE_LIST_SET] = serve_list_item,
         [SERVE_LIST_REMOVE] = serve_list_remove,

@@ -7,7 +7,7 @@
 typedef void service_function(worker *with, const site *at, const uint16_t *rows, uint32_t count);
 
 service_function etho_serve_log, etho_serve_format, etho_serve_literal;
-service_function etho_serve_text_order, etho_serve_text_number;
+service_function etho_serve_text_order, etho_serve_text_number, etho_serve_text_length;
 service_function etho_serve_self, etho_serve_live, etho_serve_read, etho_serve_is, etho_serve_has, etho_serve_heard;
 service_function etho_serve_field, etho_serve_write, etho_serve_fill;
 service_function etho_serve_tally, etho_serve_find, etho_serve_next, etho_serve_draw;

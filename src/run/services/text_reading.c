@@ -28,3 +28,14 @@ void etho_serve_text_number(worker *with, const site *at, const uint16_t *rows, 
         result.words[result.stride + rows[i]] = (uint32_t)(bits >> 32);
     }
 }
+
+void etho_serve_text_length(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    uint32_t *result = space_at(with, at->result).words;
+    for (uint32_t i = 0; i < count; i++) {
+        text_literal text = argument_text(with, at, 0, rows[i]);
+        uint32_t characters = 0;
+        /* Each has one byte that is no UTF-8 continuation. */
+        for (uint32_t k = 0; k < text.length; k++) characters += (text.text[k] & 0xC0) != 0x80;
+        result[rows[i]] = characters;
+    }
+}

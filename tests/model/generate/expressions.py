@@ -19,7 +19,8 @@ SAFE = {
     "int": """($int + $int); ($int - $int); ($int * $int); ($int & $int); ($int | $int); ($int ^ $int); ($int + 1);
         ($int << $int); ($int >> $int); ($int % 7); ($int % -3); ($int // 4); ($int // -3); ($int % ($small + 1));
         (-$int); abs($int); min($int, $int); max($int, $int); clamp($int, -5, 20); int($float); int($double);
-        len($list); mix($int, $int); (if $bool then $int else $int); $small; ($int // ($varying | 1));
+        len($list); len($text); sign($int); mix($int, $int); (if $bool then $int else $int); $small;
+        ($int // ($varying | 1));
         (if len(@list) > 0 then @list[$int % len(@list)] else $int)""",
     "float": """($float + $float); ($float - $float); ($float * $float); ($float / $float); ($float * 0.5);
         ($float + $small); ($int * $float); ($small / 3); float($int); float($double); (-$float); abs($float);
@@ -27,7 +28,7 @@ SAFE = {
         round($float); fract($float); sqrt(abs($float)); sqrt($float); lerp($float, $float, $float); ($float // 0.75);
         ($float % 2.5); length($vec2); length($vec3); distance($vec2, $vec2); dot($vec2, $vec2); dot($vec3, $vec3);
         @vec2.x; @vec2.y; @vec3.z; time; dt; blend($float, $small); (if $bool then $float else $float);
-        (if $bool then $small else $float)""",
+        (if $bool then $small else $float); sign($float)""",
     "double": """($double + $double); ($double * $double); ($double - 0.1); ($double * 1.1); ($double / 3); (-$double);
         ($double + $int); ($double + @float); sqrt(abs($double)); floor($double); min($double, $double);
         clamp($double, -1000.5, 1000.5); (if $bool then $double else $double)""",
@@ -50,7 +51,7 @@ FAULTY = {
 UNCERTAIN = {
     "int": "random_int(0, 9); random_int(-3, $small); random_int(1, 6)",
     "float": """random(); random(-2, $float); sin($float); cos($float * 90); atan2($float, $float); exp($float);
-        ln($float); pow($float, $float)""",
+        ln($float); pow($float, $float); tan($float); asin($float); acos($float); atan($float)""",
     "bool": "(random() < 0.5); ($often or random() < 0.3)",
 }
 AMONG_AGENTS = {
