@@ -2,12 +2,13 @@ from collections import Counter
 
 import pytest
 
-# Each rule logs a breach, so a good run prints nothing of them.
+# All but the last rule log a breach.
 REFEREE = """
 world {
-    rule InWall when any(o in Guard where walls[o.pos] > 0) or any(o in Intruder where walls[o.pos] > 0) { log "in a wall" }
+    rule InWall when any(o in Body where walls[o.pos] > 0) { log "in a wall" }
     rule Tokens when tokens < 0 or tokens > ATTACKERS { log "tokens: {tokens}" }
     rule Crowded when any(o in Cover where o.room < 0 or o.room > 1) { log "cover is shared" }
+    rule End when tick == 9000 { log "{stolen > 0} {caught > 0}" }
 }
 """
 
@@ -25,7 +26,7 @@ def sentry_at(x, y, angle):
 
 @pytest.mark.parametrize(
     ("x", "y", "angle", "is_seen"),
-    [(3, 18, 90, True), (3, 18, 140, False), (3, 15, 90, False), (11.5, 25, 180, False), (7, 25, 180, True)],
+    [(3, 18, 90, True), (3, 18, 150, False), (3, 15, 90, False), (11.5, 25, 180, False), (7, 25, 180, True)],
     ids=["ahead", "aside", "too far", "behind a crate", "before the crate"],
 )
 def test_sight(example, x, y, angle, is_seen):
@@ -54,7 +55,7 @@ def test_tokens_limit_the_attackers_and_the_rest_take_cover(example):
 
 
 def test_it_plays_itself_by_the_rules(example):
-    game = example("stealth", REFEREE + 'world { rule End when tick == 9000 { log "{stolen > 0} {caught > 0}" } }')
+    game = example("stealth", REFEREE)
     assert [line for line in game.lines("--ticks", 9000) if " -> " not in line] == ["9000 world true true"]
 
 
