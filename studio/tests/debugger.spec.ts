@@ -35,7 +35,7 @@ function textPane(page: Page): Locator {
 
 test("an agent that is selected after the tick shows its path, its reasons and its wires", async ({ studio, page }) => {
     const panel = await openCats(studio, 2);
-    await expect(step(panel, "hunger is at least 2 + id?")).toContainText("No, so not this one.");
+    await expect(step(panel, "hunger is at least 2 + id?")).toContainText("No.");
     await expect(panel.getByText("hunger is 1")).toBeVisible();
     await expect(step(panel, "Waits 9s").getByRole("img")).toHaveAccessibleName("Doing this now");
     await expect(step(panel, "Sets purr")).toContainText("to 0.5");

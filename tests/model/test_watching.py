@@ -1,4 +1,4 @@
-"""Random programs do the same whether or not they are watched. The command cannot watch, so the API's test runs them."""
+"""Random programs do the same whether or not they are watched. The API's test runs them."""
 
 import os
 import subprocess

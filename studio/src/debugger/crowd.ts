@@ -39,9 +39,9 @@ export function sumLoads(steps: Step[], earlier?: ReadonlyMap<string, Load>): Ma
     return loads;
 }
 
-/** The nodes that agents have reached, with all the built-in code of each kind or behaviour as one. */
+/** With all the built-in code of each kind or behaviour as one. */
 export function listedLoads(loads: ReadonlyMap<string, Load>): Load[] {
-    const own = [...loads.values()].filter((load) => !isBuiltIn(load.step) && agentsAt(load) > 0);
+    const own = [...loads.values()].filter((load) => !isBuiltIn(load.step));
     const builtIn = new Map<string, Load>();
     for (const { step, running, entries, nanoseconds } of loads.values()) {
         if (!isBuiltIn(step)) continue;

@@ -49,7 +49,10 @@ export function linkSteps(points: Point[]): Step[] {
     for (const point of withPageColumns(points)) {
         const step: Step = { ...point, steps: [], values: [] };
         byIndex.set(step.index, step);
-        byIndex.get(step.parent)?.[step.sort === "value" ? "values" : "steps"].push(step);
+        const parent = byIndex.get(step.parent);
+        if (step.sort !== "value") parent?.steps.push(step);
+        // The values right under a circuit are the inputs of the circuits that it calls, and say nothing of it.
+        else if (parent?.sort === "value" || parent?.text !== "circuit") parent?.values.push(step);
     }
     return [...byIndex.values()];
 }

@@ -121,7 +121,7 @@ function tellTest(step: Step, test: Step, lead: string, ifYes = "", ifNo = ""): 
 
 function tellDecision(step: Step, test: Step): Telling | undefined {
     if (step.sort === "transition") return tellTest(step, test, `To go to ${step.name}:`, ", so it went");
-    if (step.sort === "branch") return tellTest(step, test, "Choice:", ", so this one", ", so not this one");
+    if (step.sort === "branch") return tellTest(step, test, "Choice:", ", so this one");
     if (step.sort === "member") return tellTest(step, test, `Rule ${step.text.split(" ")[1]}:`, ", so it ran");
     const lead = leadFor(step.text, TEST_LEADS);
     return lead && tellTest(step, test, lead[0]);
@@ -155,9 +155,7 @@ export function tell(step: Step): Telling {
     const [test] = step.values;
     const isTest = step.sort !== "assignment" && test?.value?.form === "truth";
     const ending = ENDINGS[step.outcome ?? "succeeded"];
-    // A circuit's own values are the inputs of the circuits that it calls, and belong to no line.
-    const facts = step.text === "circuit" ? [] : factsAmong(step.values);
-    const plain = { ...ending, lead: "", subject: "", facts, ...tellAction(step) };
+    const plain = { ...ending, lead: "", subject: "", facts: factsAmong(step.values), ...tellAction(step) };
     return (isTest && tellDecision(step, test)) || plain;
 }
 
