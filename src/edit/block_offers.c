@@ -103,7 +103,7 @@ static bool is_set(const etho_part *circuit, const char *variable) {
     return false;
 }
 
-static void offer_variables(palette *to) {
+static void offer_outputs(palette *to) {
     for (size_t i = 0; i < to->choices.count; i++) {
         const etho_choice *each = &to->choices.items[i];
         if (each->sort == ETHO_CHOICE_VARIABLE && !is_set(to->part, each->name))
@@ -115,6 +115,9 @@ static void offer_variables(palette *to) {
                                        {0},
                                        false});
     }
+}
+
+static void offer_inputs(palette *to) {
     for (size_t i = 0; i < to->choices.count; i++) {
         const etho_choice *each = &to->choices.items[i];
         if (each->sort <= ETHO_CHOICE_VALUE)
@@ -124,10 +127,11 @@ static void offer_variables(palette *to) {
 
 void etho_offer_blocks(palette *to) {
     offer_senses(to);
+    offer_outputs(to);
     for (size_t i = 0; i < COUNT_OF(block_forms); i++) {
         const struct block_form *each = &block_forms[i];
         offer_value(to, each->category, each->name, each->value, each->description);
     }
-    offer_variables(to);
+    offer_inputs(to);
     etho_offer_declared_calls(to, "lines");
 }

@@ -45,7 +45,7 @@ etho_status etho_find_meanings(etho_structure *in) {
     etho_status status = in->first ? analyse_whole_program(in) : ETHO_OK;
     if (status == ETHO_OK && !in->analysis)
         status = etho_analyse(&in->def, source_name(in), in->text.bytes, in->text.length, &in->analysis);
-    if (status != ETHO_OK) return status;
+    if (!in->analysis) return status;
     const ast_file *analysed = etho_analysed_file(in->analysis, source_name(in)).tree;
     in->analysed_base = analysed ? analysed->source->base : 1;
     sort_mentions(in);

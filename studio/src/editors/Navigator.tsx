@@ -18,6 +18,11 @@ function jumpTo(part: Part): void {
 
 const picturesIn = (part: Part): Part[] => part.slots.flatMap(({ parts }) => parts.filter(opens));
 
+function numbered(part: Part, siblings: Part[]): string {
+    const alike = siblings.filter(({ label }) => label === part.label);
+    return alike.length > 1 ? `${part.label} ${alike.indexOf(part) + 1}` : part.label;
+}
+
 /** Lists the pictures of the file by their owners. One that is nested deeper shows as the member that holds it. */
 function Chooser({ file, chosen }: { file: Part; chosen: Part }): ReactNode {
     const owners = picturesIn(file).map((part) => ({ part, members: slotOf(part, "members") ? picturesIn(part) : [] }));
@@ -34,7 +39,7 @@ function Chooser({ file, chosen }: { file: Part; chosen: Part }): ReactNode {
                     <option value={part.key}>{part.label}</option>
                     {members.map((member) => (
                         <option key={member.key} value={member.key}>
-                            {part.name ?? part.label}: {member.label}
+                            {part.name ?? part.label}: {numbered(member, members)}
                         </option>
                     ))}
                 </optgroup>

@@ -25,8 +25,10 @@ export function rootAround(part: Part): Part {
 /** What a newcomer most likely came for: the first circuit, machine, tree or timeline of a kind. */
 export function firstRoot({ parts }: Structure): Part {
     const roots = parts.filter((part) => opens(part) && (part.kind === "tree" || part.kind in OWN_VIEWS));
+    const unnamed = roots.filter(({ name }) => !name);
     return (
-        roots.find((part) => parentOf(part)?.kind === "agent") ??
+        unnamed.find((part) => parentOf(part)?.kind === "agent") ??
+        unnamed[0] ??
         roots[0] ??
         parts.find((part) => slotOf(part, "members")) ??
         parts[0]

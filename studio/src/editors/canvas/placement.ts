@@ -5,6 +5,9 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import { middleOf, overlap, type Size } from "./geometry";
 
+/** With the size that each had when it stood there. */
+type Places = Map<string, XYPosition & Partial<Size>>;
+
 export interface Sketch {
     /** The key of the picture's root. */
     root: string;
@@ -24,7 +27,7 @@ const INPUT_ROOM = 110;
 const MOST_LAYERED_LINKS = 300;
 
 /** By picture and node. Those of deleted nodes stay, which costs little. */
-const remembered = new Map<string, Map<string, XYPosition & Partial<Size>>>();
+const remembered = new Map<string, Places>();
 
 /** `changes` rises whenever a place does, and `tidyings` when all do. */
 export const usePlacement = create(() => ({ changes: 0, tidyings: 0 }));
@@ -51,7 +54,7 @@ export function tidy(root: string): void {
 }
 
 /** In the order of the text, down each of a few columns. */
-function inColumns({ sizes, rankGap, nodeGap }: Sketch): Map<string, XYPosition> {
+function inColumns({ sizes, rankGap, nodeGap }: Sketch): Places {
     const rows = Math.ceil(Math.sqrt(sizes.size));
     const next = { x: 0, y: 0 };
     let right = 0;
@@ -66,7 +69,7 @@ function inColumns({ sizes, rankGap, nodeGap }: Sketch): Map<string, XYPosition>
     );
 }
 
-function inLayers({ sizes, links, rankGap, nodeGap, keepsOrder }: Sketch): Map<string, XYPosition> {
+function inLayers({ sizes, links, rankGap, nodeGap, keepsOrder }: Sketch): Places {
     const graph = new Graph().setGraph({
         rankdir: keepsOrder ? "RL" : "LR",
         ranksep: rankGap,

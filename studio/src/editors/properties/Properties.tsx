@@ -26,6 +26,8 @@ function descriptionOf(item: Item, offers: Offer[]): string | undefined {
         return item.source
             ? `A ${item.type ?? "value"} from ${blockTitle(item.source)} to ${blockTitle(item.block)}.`
             : "";
+    if (item.is === "slot" && item.name === "parameters")
+        return "The values that a caller gives. Select the tree to add one.";
     if (item.is === "slot") return "What you pick from the palette goes in here.";
     const offered = offers.find(({ name }) => name === headingOf(item))?.description;
     return (item.is === "part" && item.comment) || offered;
