@@ -131,7 +131,7 @@ static void find_type(importer *im, node *of) {
     bool has_new_ports = find_attribute(xml, "success_count") || find_attribute(xml, "failure_count");
     of->type = is_call ? &etho_bt_subtree_type : etho_bt_find_type(of->id, of->is_old && !has_new_ports);
     /* A host may have its own version of one of Nav2's nodes. */
-    if ((!of->type || type_has(of, 'h')) && etho_bt_is_registered(im, of->id))
+    if ((!of->type || type_has(of, 'V')) && etho_bt_is_registered(im, of->id))
         of->type = xml->children ? &etho_bt_host_control : &etho_bt_host_leaf;
     if (!of->type)
         of->type = of->is_old && etho_map_get(&im->trees, of->id) ? &etho_bt_subtree_type : custom_type(im, of);

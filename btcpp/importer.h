@@ -288,7 +288,7 @@ const char *etho_bt_status_port(importer *im, const node *of, const attribute *p
 /* specials.c: what a template cannot say. */
 typedef void special_writer(expansion *x);
 special_writer etho_bt_write_parallel, etho_bt_write_rounds, etho_bt_write_cases, etho_bt_write_pop;
-special_writer etho_bt_write_set, etho_bt_write_unset, etho_bt_write_seen, etho_bt_write_pipeline_memory;
+special_writer etho_bt_write_set, etho_bt_write_unset, etho_bt_write_seen, etho_bt_write_periods;
 bool etho_bt_is_plain_parallel(importer *im, const node *of);
 const char *etho_bt_case_test(importer *im, const node *of, uint32_t child);
 const char *etho_bt_updated(importer *im, const node *of);

@@ -5,9 +5,9 @@
  *   A  skips if all children do          N  never skips                K  skips by itself
  *   H  may halt a child                  c  clears a skipped child before it ticks it again
  *   g  keeps something after a skip      m  repeats its result until it is cleared
- *   h  is an ordinary host node          o  stands in for the next type of that name in files of version 3
+ *   V  is one of Nav2's                  o  stands in for the next type of that name in files of version 3
  *   f  swaps success and failure         t  holds texts
- *   I, W, P, L   is an IfThenElse, a WhileDoElse, a PipelineSequence, or a loop with a limit */
+ *   I, W, P, T, L   is an IfThenElse, a WhileDoElse, a PipelineSequence, a RateController, or a loop with a limit */
 #include "importer.h"
 
 #define MANY UINT32_MAX
@@ -109,43 +109,28 @@ static const char call_when_updated[] = "?K BT_WhenUpdated($n, otherwise: SKIPPE
 
 static const char call_loop[] = "BT_Loop($n, if_empty: $s<if_empty>, next: $.next) {\n$(\n$!\n$)\n$*\n}\n";
 
-/* A control of the host's knows nothing of skipping, so where that must be told apart its children are counted. */
-#define HOSTED(before, head)                                                \
-    before "?x let $_ran = false\n"                                         \
-           "?x let $_skips = 0\n"                                           \
-           "?x ?f fallback {\n" head "\n"                                   \
-           "!x $*\n"                                                        \
-           "?x $[\n"                                                        \
-           "?x fallback {\n"                                                \
-           "?x {\n"                                                         \
-           "?x $+\n"                                                        \
-           "?x $_ran = true\n"                                              \
-           "?x }\n"                                                         \
-           "?x !f { check $n == SKIPPED; $n = IDLE; $_skips += 1 }\n"       \
-           "?x ?f { check $n == SKIPPED; $n = IDLE; $_skips += 1; fail }\n" \
-           "?x }\n"                                                         \
-           "?x $]\n"                                                        \
-           "}\n"                                                            \
-           "?x ?f if $_skips == $# {\n"                                     \
-           "?x !f if $_skips > 0 and not $_ran {\n"                         \
-           "?x $K\n"                                                        \
-           "?x ?f } else {\n"                                               \
-           "?x ?f fail\n"                                                   \
-           "?x ?f }\n"                                                      \
-           "?x }\n"
+/* A control of the host's knows nothing of skipping, so where that must be told apart its children are watched. */
+static const char host_control[] = "?x let $_ran = false\n"
+                                   "?x let $_skipped = false\n"
+                                   "$!\n"
+                                   "!x $*\n"
+                                   "?x $[\n"
+                                   "?x fallback {\n"
+                                   "?x {\n"
+                                   "?x $+\n"
+                                   "?x $_ran = true\n"
+                                   "?x }\n"
+                                   "?x { check $n == SKIPPED; $n = IDLE; $_skipped = true }\n"
+                                   "?x }\n"
+                                   "?x $]\n"
+                                   "}\n"
+                                   "?x if $_skipped and not $_ran {\n"
+                                   "?x $K\n"
+                                   "?x }\n";
 
-static const char pipeline[] = HOSTED("$!\n", "Nav2_PipelineSequence() {");
-static const char round_robin[] = HOSTED("", "Nav2_RoundRobin($.place, wrap_around: $b<wrap_around>) {");
-static const char host_control[] = HOSTED("", "$!");
-
+static const char pipeline[] = "$!\nNav2_PipelineSequence() {\n$*\n}\n";
+static const char round_robin[] = "Nav2_RoundRobin($.place, wrap_around: $b<wrap_around>) {\n$*\n}\n";
 static const char recovery[] = "Nav2_RecoveryNode(number_of_retries: $i<number_of_retries>) {\n$*\n}\n";
-
-static const char skipping_recovery[] =
-    "Nav2_RecoveryNode(number_of_retries: $i<number_of_retries>, task_was_skipped: $n == SKIPPED) {\n"
-    "$(\n$0\n$)\n"
-    "fallback {\n$(\n$1\n$)\n{ $n = IDLE; fail }\n}\n"
-    "}\n";
-
 static const char rate_controller[] = "!p let $_due = 0\n"
                                       "Nav2_RateController(period: period_at(hz: $d<hz>), due: $_due) {\n$*\n}\n";
 
@@ -233,15 +218,18 @@ static const node_type types[] = {
     LEAF("WasEntryUpdated", "entry ", "", "check $u\n$!\n", etho_bt_write_seen),
     LEAF("Sleep", "msec ", "RSm", "wait $p<msec>\n", NULL),
 
-    {"PipelineSequence", 1, MANY, "", "AHhP", SKIP_SUCCEEDS, pipeline, "", NULL, etho_bt_write_pipeline_memory},
-    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "hc", SKIP_FAILS, recovery, "k", skipping_recovery, NULL},
-    {"RoundRobin", 1, MANY, "wrap_around=true ", "Ahf", SKIP_FAILS, round_robin, "", NULL, NULL},
-    {"RateController", 1, 1, "hz=10 ", "Rh", SKIP_AS_PARENT, rate_controller, "", NULL, NULL},
+    {"PipelineSequence", 1, MANY, "", "AHVP", SKIP_SUCCEEDS, pipeline, "xs", PLAIN_CALL, etho_bt_write_periods},
+    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "Vgc", SKIP_FAILS, recovery, "k",
+     CALL("$T", ", number_of_retries: $i<number_of_retries>"), NULL},
+    {"RoundRobin", 1, MANY, "wrap_around=true ", "AV", SKIP_FAILS, round_robin, "k",
+     CALL("$T", ", $.place, wrap_around: $b<wrap_around>"), NULL},
+    {"RateController", 1, 1, "hz=10 ", "RVTg", SKIP_AS_PARENT, rate_controller, "kr",
+     CALL("$T", ", period: period_at(hz: $d<hz>)"), NULL},
 };
 
 const node_type etho_bt_host_leaf = LEAF("", NULL, "", "$!\n", etho_bt_write_call);
 const node_type etho_bt_host_control = {
-    "", 0, MANY, NULL, "AHRh", SKIP_SUCCEEDS, host_control, "", NULL, etho_bt_write_call};
+    "", 0, MANY, NULL, "AHR", SKIP_SUCCEEDS, host_control, "", NULL, etho_bt_write_call};
 const node_type etho_bt_subtree_type = {"SubTree", 0, 0, NULL, "S", SKIP_AS_PARENT, "$0\n", "", PLAIN_CALL, NULL};
 
 const node_type *etho_bt_find_type(const char *id, bool is_old) {

@@ -193,12 +193,11 @@ void etho_bt_write_pop(expansion *x) {
     etho_bt_line(im, "%s += 1", next);
 }
 
-/* Its children are not cleared until it ends, so what they store lasts as long as it runs. */
-void etho_bt_write_pipeline_memory(expansion *x) {
+/* A PipelineSequence does not clear its children until it ends, so their periods last as long as it runs. */
+void etho_bt_write_periods(expansion *x) {
     for (uint32_t i = 0; i < x->of->child_count; i++) {
         const node *child = x->of->children[i];
-        if (child->is_sticky) etho_bt_line(x->im, "let %s = false", etho_bt_local(x->im, child, "done"));
-        if (same_text(child->type->id, "RateController"))
+        if (type_has(child, 'T'))
             etho_bt_line(x->im, "let %s = 0", etho_bt_local(x->im, child, "due"));
     }
 }

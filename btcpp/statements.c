@@ -13,11 +13,6 @@ static void run_script(importer *im, const node *of, const char *name) {
     if (script) etho_bt_script(im, of->scope, script);
 }
 
-/* A PipelineSequence does not clear a child that has succeeded, so that has a local which says so. */
-static const char *done_flag(importer *im, const node *of) {
-    return of->is_sticky && type_has(of->parent, 'P') ? etho_bt_local(im, of, "done") : NULL;
-}
-
 static void write_with_halt_hook(importer *im, const node *of, setting asked) {
     if (!etho_bt_script_of(of, "_onHalted")) {
         etho_bt_write_core(im, of, asked);
@@ -31,21 +26,13 @@ static void write_with_halt_hook(importer *im, const node *of, setting asked) {
 }
 
 static void write_stateful(importer *im, const node *of, setting asked) {
-    bool repeats = of->is_sticky && etho_bt_is_stateful(of) && (done_flag(im, of) || asked.gives_orders);
-    if (repeats && done_flag(im, of))
-        etho_bt_line(im, "if not %s {", done_flag(im, of));
-    else if (repeats)
-        etho_bt_line(im, "BT_Stateful(%s) {", asked.status);
+    bool repeats = of->is_sticky && etho_bt_is_stateful(of) && asked.gives_orders;
+    if (repeats) etho_bt_line(im, "BT_Stateful(%s) {", asked.status);
     size_t opening = etho_bt_reserve_line(im);
     write_with_halt_hook(im, of, asked);
-    if (repeats && !done_flag(im, of)) etho_bt_close_statement(im, opening);
-    if (repeats) etho_bt_line(im, "}");
-}
-
-/* `resting` is what the guard counts as once the node is done. */
-static const char *guard_test(importer *im, const node *of, const attribute *script, bool resting) {
-    const char *test = etho_bt_test(im, of->scope, script), *done = done_flag(im, of);
-    return !done ? test : etho_bt_say(im, resting ? "(%s or %s)" : "((not %s) and %s)", done, test);
+    if (!repeats) return;
+    etho_bt_close_statement(im, opening);
+    etho_bt_line(im, "}");
 }
 
 static void write_while(importer *im, const node *of, setting asked) {
@@ -55,12 +42,12 @@ static void write_while(importer *im, const node *of, setting asked) {
         return;
     }
     bool is_pure = etho_bt_is_pure(im, of->scope, script);
-    const char *holds = is_pure ? etho_bt_bare(im, guard_test(im, of, script, true)) : etho_bt_local(im, of, "while");
+    const char *holds = is_pure ? etho_bt_bare(im, etho_bt_test(im, of->scope, script)) : etho_bt_local(im, of, "while");
     if (!is_pure) {
         etho_bt_line(im, "let %s = false", holds);
         etho_bt_line(im, "reactive sequence {");
         etho_bt_line(im, "{");
-        etho_bt_line(im, "%s = %s", holds, guard_test(im, of, script, true));
+        etho_bt_line(im, "%s = %s", holds, etho_bt_test(im, of->scope, script));
         etho_bt_line(im, "}");
     }
     if (asked.skip != SKIP_FAILS) etho_bt_line(im, "select {");
@@ -86,7 +73,7 @@ static void write_with_guards(importer *im, const node *of, setting asked) {
     for (size_t i = 0; i < COUNT_OF(entry_guards); i++) {
         const attribute *script = etho_bt_script_of(of, entry_guards[i].name);
         if (!script) continue;
-        const char *test = guard_test(im, of, script, false);
+        const char *test = etho_bt_test(im, of->scope, script);
         if (endings[i] == SKIP_REPORTS)
             etho_bt_line(im, "if %s { %s = SKIPPED; fail }", etho_bt_bare(im, test), asked.status);
         else
@@ -106,11 +93,10 @@ static void write_hook(importer *im, const node *of, const char *name) {
 static void write_with_success_hooks(importer *im, const node *of, setting asked) {
     write_with_guards(im, of, asked);
     write_hook(im, of, "_onSuccess");
-    if (done_flag(im, of)) etho_bt_line(im, "%s = true", done_flag(im, of));
 }
 
 static void write_with_hooks(importer *im, const node *of, setting asked) {
-    if (!has_hooks(of) && !done_flag(im, of)) {
+    if (!has_hooks(of)) {
         write_with_guards(im, of, asked);
         return;
     }

@@ -31,6 +31,15 @@ static bool any_child_can_skip(const node *of) {
     return false;
 }
 
+/* But for a plain RateController, whose period a local can keep. */
+static bool any_child_is_sticky(const node *of) {
+    for (uint32_t i = 0; i < of->child_count; i++) {
+        const node *child = of->children[i];
+        if (child->is_sticky && (!type_has(child, 'T') || etho_bt_has_guards(child))) return true;
+    }
+    return false;
+}
+
 static bool skips_otherwise(const expansion *x) {
     skipping natural = x->of->type->children_skip;
     return x->of->core_can_skip &&
@@ -54,10 +63,12 @@ static bool has_flag(const expansion *x, char flag) {
     switch (flag) {
     case '3': return of->child_count == 3;
     case 'z': return x->child + 1 == of->child_count;
-    case 'p': return of->parent && type_has(of->parent, 'P');
+    case 'p': return of->parent && type_has(of->parent, 'P') && !x->asked.gives_orders;
     case 'q': return is_plain_test(x->im, first);
     /* The rest are reasons why a statement of Etho's would not mean the same. */
     case 'k': return any_child_can_skip(of);
+    case 's': return any_child_is_sticky(of);
+    case 'r': return of->is_sticky && x->asked.gives_orders;
     case 'x': return skips_otherwise(x);
     case 'b': return of->may_be_halted && of->can_run;
     case 'v': return etho_bt_has_variable_port(x->im, of);
@@ -171,7 +182,7 @@ static void write_child_statement(const expansion *x, uint32_t index) {
 static void write_children(const expansion *x) {
     const node *of = x->of;
     for (uint32_t i = 0; i < of->child_count;) {
-        if (!type_has(of, 'P') || of->children[i]->can_run) {
+        if (!type_has(of, 'P') || x->for_children.gives_orders || of->children[i]->can_run) {
             write_child_statement(x, i++);
             continue;
         }
@@ -244,20 +255,18 @@ static void write_native(expansion *x) {
     skipping skip = x->of->type->children_skip;
     if (skip == SKIP_INVERTED) skip = x->asked.skip == SKIP_SUCCEEDS ? SKIP_FAILS : SKIP_SUCCEEDS;
     x->for_children = (setting){skip == SKIP_AS_PARENT ? x->asked.skip : skip, x->asked.status, false};
-    if (type_has(x->of, 'h') && skip != SKIP_AS_PARENT && skips_otherwise(x)) open_status(x, false);
+    if (x->of->host && skips_otherwise(x)) open_status(x, false);
     etho_bt_write_template(x, x->of->type->native);
 }
 
 static void write_call(expansion *x) {
-    bool gives_orders = !type_has(x->of, 'h');
     if (x->of->child_count > ETHO_BTCPP_MAX_CHILDREN) {
         COMPLAIN(x->im, x->of->xml->at, "this %s may have at most %d children; put some in one of their own", x->of->id,
                  ETHO_BTCPP_MAX_CHILDREN);
     }
-    bool shares_status = x->asked.gives_orders && gives_orders;
-    bool converts_skip = !shares_status && x->of->core_can_skip && x->asked.skip != SKIP_FAILS;
+    bool converts_skip = !x->asked.gives_orders && x->of->core_can_skip && x->asked.skip != SKIP_FAILS;
     x->for_children = x->asked;
-    if (!shares_status) open_status(x, gives_orders);
+    if (!x->asked.gives_orders) open_status(x, true);
     if (converts_skip) etho_bt_line(x->im, "fallback {");
     etho_bt_write_template(x, x->of->type->call);
     if (converts_skip && x->asked.skip == SKIP_SUCCEEDS) etho_bt_write_template(x, "check $n == SKIPPED\n}\n");

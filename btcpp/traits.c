@@ -58,21 +58,22 @@ static bool skip_leaves_trace(importer *im, const node *of) {
 static bool must_linger(importer *im, const node *of) {
     bool catches = !of->host && of->may_be_halted && of->can_run && may_be_true(im, of, "catch_on_halt");
     if (catches && of->is_hosted)
-        COMPLAIN(im, of->xml->at, "'catch_on_halt' cannot be used under a control of Nav2's or of the host's");
-    if (of->is_hosted || type_has(of, 'h')) return false;
+        COMPLAIN(im, of->xml->at, "'catch_on_halt' cannot be used under a control of the host's");
+    if (of->is_hosted || of->host) return false;
     bool keeps_failure = type_has(of, 'I') && of->children[0]->is_sticky;
-    return catches || keeps_failure || may_leave_child(im, of) || skip_leaves_trace(im, of);
+    bool keeps_period = type_has(of, 'T') && of->is_sticky && etho_bt_script_of(of, "_onHalted");
+    return catches || keeps_failure || keeps_period || may_leave_child(im, of) || skip_leaves_trace(im, of);
 }
 
 static void inherit(node *of, uint32_t index) {
     const node *parent = of->parent;
     of->may_be_halted = etho_bt_script_of(of, "_while");
     if (!parent) return;
-    of->is_hosted = parent->is_hosted || type_has(parent, 'h');
+    of->is_hosted = parent->is_hosted || parent->host;
     of->may_be_halted |= parent->may_be_halted || type_has(parent, 'H');
     bool stays = type_has(parent, 'P') ||
                  (index == 0 && (type_has(parent, 'W') || (type_has(parent, 'I') && parent->child_count == 2)));
-    of->is_sticky = stays && (etho_bt_has_guards(of) || etho_bt_is_stateful(of));
+    of->is_sticky = stays && (etho_bt_has_guards(of) || etho_bt_is_stateful(of) || type_has(of, 'T'));
 }
 
 static void gather(importer *im, node *of) {

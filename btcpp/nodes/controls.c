@@ -1,11 +1,6 @@
 /* BehaviorTree.CPP's control nodes, and its guards and hooks. */
 #include "frame.h"
 
-static void finish_and_clear(bt_node *node, bt_status result) {
-    if (result != RUNNING) clear_all(node);
-    finish(node, result);
-}
-
 enum { SEQUENCE_WOKEN = 1, SEQUENCE_PLACE };
 
 static int32_t *place_of(bt_node *node) {
@@ -49,12 +44,6 @@ static void sequence_child_ticked(bt_node *node, bt_status result) {
     finish(node, result);
 }
 
-static void tick_from_first(bt_node *node) {
-    node->state->status = RUNNING;
-    node->state->skips = 0;
-    tick_child(node, 0);
-}
-
 static void reactive_child_ticked(bt_node *node, bt_status result) {
     int32_t child = node->state->next_child;
     node->state->skips += result == SKIPPED;
@@ -73,10 +62,10 @@ static void reactive_child_ticked(bt_node *node, bt_status result) {
 }
 
 /* A negative one counts back from all the children. */
-static int32_t threshold(bt_node *node, uint32_t port) {
+static int16_t threshold(bt_node *node, uint32_t port) {
     int32_t count = etho_bt_count_port(node, port);
     if (count > node->child_count) etho_bt_fault(node, "a threshold is above the number of children");
-    return count >= 0 ? count : count < -node->child_count ? 0 : node->child_count + count + 1;
+    return (int16_t)(count >= 0 ? count : count < -node->child_count ? 0 : node->child_count + count + 1);
 }
 
 static void count_result(frame *state, unsigned result) {
@@ -89,9 +78,9 @@ static void forget_counts(bt_node *node) { node->state->count = node->state->fai
 
 static bool parallel_is_decided(bt_node *node) {
     const frame *state = node->state;
-    int32_t enough = threshold(node, 1), too_many = threshold(node, 2);
-    bool succeeds = state->count + (etho_bt_count_port(node, 1) < 0 ? state->skips : 0) >= enough;
-    if (!succeeds && state->failures != too_many && node->child_count - state->failures >= enough) return false;
+    bool succeeds = state->count + (state->counts_skips ? state->skips : 0) >= state->enough;
+    bool fails = state->failures == state->too_many || node->child_count - state->failures < state->enough;
+    if (!succeeds && !fails) return false;
     forget_counts(node);
     finish_and_clear(node, succeeds ? SUCCESS : FAILURE);
     return true;
@@ -111,6 +100,9 @@ static void sweep_parallel(bt_node *node, int32_t child) {
 }
 
 static void tick_parallel(bt_node *node) {
+    node->state->enough = threshold(node, 1);
+    node->state->too_many = threshold(node, 2);
+    node->state->counts_skips = etho_bt_count_port(node, 1) < 0;
     if (node->kind->traits & IS_OLD) forget_counts(node);
     tick_from_first(node);
     sweep_parallel(node, 0);
@@ -123,14 +115,13 @@ static void parallel_child_ticked(bt_node *node, bt_status result) {
 
 static void sweep_all(bt_node *node, int32_t child) {
     frame *state = node->state;
-    int32_t too_many = threshold(node, 1);
     while (child < node->child_count && has_ended(state->children[child].status)) child++;
     if (child < node->child_count) {
         tick_child(node, child);
     } else if (state->skips == node->child_count) {
         finish(node, SKIPPED);
     } else if (state->count + state->failures + state->skips == node->child_count) {
-        finish_and_clear(node, state->failures >= too_many ? FAILURE : SUCCESS);
+        finish_and_clear(node, state->failures >= state->too_many ? FAILURE : SUCCESS);
         forget_counts(node);
     } else {
         finish(node, RUNNING);
@@ -138,6 +129,7 @@ static void sweep_all(bt_node *node, int32_t child) {
 }
 
 static void tick_all(bt_node *node) {
+    node->state->too_many = threshold(node, 1);
     tick_from_first(node);
     sweep_all(node, 0);
 }
@@ -272,20 +264,18 @@ static void guarded_child_ticked(bt_node *node, bt_status result) {
 
 static void halt_guarded(bt_node *node) { end_with_hook(node, HALTED, IDLE); }
 
-#define WOKEN BT_PORT("woken", "bool", NULL, ETHO_OUT)
-#define COUNT(name, initial) BT_PORT(name, "double", initial, ETHO_LIVE)
+#define WOKEN BT_KEPT("woken", "bool")
+#define COUNT(name) BT_LIVE(name, "double")
 
 static const etho_parameter plain[] = {BT_STATUS_PORT}, yielding[] = {BT_STATUS_PORT, WOKEN};
-static const etho_parameter remembering[] = {BT_STATUS_PORT, WOKEN, BT_PORT("place", "int", NULL, ETHO_OUT)};
-static const etho_parameter counts[] = {BT_STATUS_PORT, COUNT("success_count", NULL), COUNT("failure_count", NULL)};
-static const etho_parameter failures[] = {BT_STATUS_PORT, COUNT("max_failures", NULL)};
-static const etho_parameter choosing[] = {BT_STATUS_PORT, BT_PORT("child", "int", NULL, ETHO_LIVE)};
-static const etho_parameter catching[] = {BT_STATUS_PORT, BT_PORT("catch_on_halt", "bool", NULL, ETHO_LIVE)};
+static const etho_parameter remembering[] = {BT_STATUS_PORT, WOKEN, BT_KEPT("place", "int")};
+static const etho_parameter counts[] = {BT_STATUS_PORT, COUNT("success_count"), COUNT("failure_count")};
+static const etho_parameter failures[] = {BT_STATUS_PORT, COUNT("max_failures")};
+static const etho_parameter choosing[] = {BT_STATUS_PORT, BT_LIVE("child", "int")};
+static const etho_parameter catching[] = {BT_STATUS_PORT, BT_LIVE("catch_on_halt", "bool")};
 
-#define CONTROL(name, ports, ...) \
-    { BT_INFO("BT_" name, ETHO_COMPOSITE, ports), __VA_ARGS__ }
 #define SEQUENCE(name, ports, how) \
-    CONTROL(name, ports, tick_sequence, sequence_child_ticked, forget_place, .traits = (how))
+    BT_CONTROL(name, ports, tick_sequence, sequence_child_ticked, forget_place, .traits = (how))
 
 const bt_kind etho_bt_controls[] = {
     SEQUENCE("Sequence", plain, 0),
@@ -294,15 +284,15 @@ const bt_kind etho_bt_controls[] = {
     SEQUENCE("AsyncFallback", yielding, YIELDS | SWAPS),
     SEQUENCE("SequenceWithMemory", remembering, YIELDS | KEEPS_PLACE | KEEPS_ON_HALT),
     SEQUENCE("SequenceStar", remembering, KEEPS_PLACE),
-    CONTROL("ReactiveSequence", plain, tick_from_first, .child_ticked = reactive_child_ticked),
-    CONTROL("ReactiveFallback", plain, tick_from_first, reactive_child_ticked, .traits = SWAPS),
-    CONTROL("Parallel", counts, tick_parallel, parallel_child_ticked, .forget = forget_counts),
-    CONTROL("Parallel3", counts, tick_parallel, parallel_child_ticked, .traits = IS_OLD),
-    CONTROL("ParallelAll", failures, tick_all, all_child_ticked, .forget = forget_counts),
-    CONTROL("IfThenElse", plain, tick_sequence, if_child_ticked, .forget = forget_place),
-    CONTROL("WhileDoElse", plain, tick_from_first, .child_ticked = while_child_ticked),
-    CONTROL("Switch", choosing, tick_switch, switch_child_ticked, .forget = forget_place),
-    CONTROL("TryCatch", catching, tick_sequence, try_child_ticked, forget_place, .halt = halt_try),
-    CONTROL("Guarded", plain, tick_guarded, guarded_child_ticked, .halt = halt_guarded),
+    BT_CONTROL("ReactiveSequence", plain, tick_from_first, .child_ticked = reactive_child_ticked),
+    BT_CONTROL("ReactiveFallback", plain, tick_from_first, reactive_child_ticked, .traits = SWAPS),
+    BT_CONTROL("Parallel", counts, tick_parallel, parallel_child_ticked, .forget = forget_counts),
+    BT_CONTROL("Parallel3", counts, tick_parallel, parallel_child_ticked, .traits = IS_OLD),
+    BT_CONTROL("ParallelAll", failures, tick_all, all_child_ticked, .forget = forget_counts),
+    BT_CONTROL("IfThenElse", plain, tick_sequence, if_child_ticked, .forget = forget_place),
+    BT_CONTROL("WhileDoElse", plain, tick_from_first, .child_ticked = while_child_ticked),
+    BT_CONTROL("Switch", choosing, tick_switch, switch_child_ticked, .forget = forget_place),
+    BT_CONTROL("TryCatch", catching, tick_sequence, try_child_ticked, forget_place, .halt = halt_try),
+    BT_CONTROL("Guarded", plain, tick_guarded, guarded_child_ticked, .halt = halt_guarded),
     {.tick = NULL},
 };

@@ -8,11 +8,6 @@ static void pass_through(bt_node *node) {
     tick_child(node, last_child(node));
 }
 
-static void pass_on(bt_node *node, bt_status result) {
-    if (has_ended(result)) clear_child(node, last_child(node));
-    finish(node, result);
-}
-
 static void change_result(bt_node *node, bt_status result) {
     const bt_kind *kind = node->kind;
     pass_on(node, result);
@@ -131,7 +126,7 @@ static void forget_timer(bt_node *node) { node->state->due = 0; }
 
 /* Starts the timer if it is not running. */
 static bool is_due(bt_node *node) {
-    int64_t now = (int64_t)node->call->batch->tick;
+    int64_t now = this_tick(node);
     if (!node->state->due) node->state->due = now + etho_bt_count_port(node, 1);
     return now >= node->state->due;
 }
@@ -170,28 +165,21 @@ static void root_child_ticked(bt_node *node, bt_status result) {
         finish(node, RUNNING);
 }
 
-#define KEPT(name, type) BT_PORT(name, type, NULL, ETHO_OUT)
-#define LIVE(name, type) BT_PORT(name, type, NULL, ETHO_LIVE)
-
 static const etho_parameter plain[] = {BT_STATUS_PORT};
-static const etho_parameter cycles[] = {BT_STATUS_PORT, KEPT("woken", "bool"), LIVE("num_cycles", "double")};
-static const etho_parameter attempts[] = {BT_STATUS_PORT, KEPT("woken", "bool"), LIVE("num_attempts", "double")};
-static const etho_parameter once[] = {BT_STATUS_PORT, KEPT("first", "Status"), LIVE("then_skip", "bool")};
-static const etho_parameter latching[] = {BT_STATUS_PORT, LIVE("otherwise", "Status"), KEPT("latched", "bool")};
-static const etho_parameter gate[] = {BT_STATUS_PORT, LIVE("otherwise", "Status")};
-static const etho_parameter looping[] = {BT_STATUS_PORT, LIVE("if_empty", "Status"), KEPT("next", "int")};
-static const etho_parameter timed[] = {BT_STATUS_PORT, LIVE("span", "double")};
-static const etho_parameter root[] = {BT_STATUS_PORT, KEPT("woken", "bool"), KEPT("result", "Status"),
-                                      LIVE("tick_once", "bool")};
+static const etho_parameter cycles[] = {BT_STATUS_PORT, BT_KEPT("woken", "bool"), BT_LIVE("num_cycles", "double")};
+static const etho_parameter attempts[] = {BT_STATUS_PORT, BT_KEPT("woken", "bool"), BT_LIVE("num_attempts", "double")};
+static const etho_parameter once[] = {BT_STATUS_PORT, BT_KEPT("first", "Status"), BT_LIVE("then_skip", "bool")};
+static const etho_parameter latching[] = {BT_STATUS_PORT, BT_LIVE("otherwise", "Status"), BT_KEPT("latched", "bool")};
+static const etho_parameter gate[] = {BT_STATUS_PORT, BT_LIVE("otherwise", "Status")};
+static const etho_parameter looping[] = {BT_STATUS_PORT, BT_LIVE("if_empty", "Status"), BT_KEPT("next", "int")};
+static const etho_parameter timed[] = {BT_STATUS_PORT, BT_LIVE("span", "double")};
+static const etho_parameter root[] = {BT_STATUS_PORT, BT_KEPT("woken", "bool"), BT_KEPT("result", "Status"),
+                                      BT_LIVE("tick_once", "bool")};
 
-#define DECORATOR(name, ports, ...) \
-    { BT_INFO("BT_" name, ETHO_DECORATOR, ports), __VA_ARGS__ }
-#define WITH_TEST(name, ports, ...) \
-    { BT_INFO("BT_" name, ETHO_COMPOSITE, ports), __VA_ARGS__ }
 #define CHANGING(name, success, failure) \
-    DECORATOR(name, plain, pass_through, change_result, .after_success = (success), .after_failure = (failure))
+    BT_DECORATOR(name, plain, pass_through, change_result, .after_success = (success), .after_failure = (failure))
 #define REPEATING(name, ports, how) \
-    DECORATOR(name, ports, tick_repeat, repeat_child_ticked, forget_count, .traits = (how))
+    BT_DECORATOR(name, ports, tick_repeat, repeat_child_ticked, forget_count, .traits = (how))
 
 const bt_kind etho_bt_decorators[] = {
     CHANGING("Inverter", FAILURE, SUCCESS),
@@ -203,13 +191,13 @@ const bt_kind etho_bt_decorators[] = {
     REPEATING("Repeat3", cycles, IS_OLD),
     REPEATING("RetryUntilSuccessful", attempts, SWAPS),
     REPEATING("RetryUntilSuccessful3", attempts, SWAPS | IS_OLD),
-    DECORATOR("Stateful", plain, tick_stateful, .child_ticked = pass_on),
-    DECORATOR("RunOnce", once, tick_once, .child_ticked = once_child_ticked),
-    DECORATOR("Timeout", timed, tick_timeout, timed_child_ticked, .forget = forget_timer),
-    DECORATOR("Delay", timed, tick_delay, timed_child_ticked, .forget = forget_timer),
-    DECORATOR("Root", root, tick_root, .child_ticked = root_child_ticked),
-    WITH_TEST("Precondition", latching, tick_precondition, .child_ticked = precondition_child_ticked),
-    WITH_TEST("WhenUpdated", gate, tick_gate, gate_child_ticked, .forget = forget_busy),
-    WITH_TEST("Loop", looping, tick_loop, loop_child_ticked, .forget = forget_busy),
+    BT_DECORATOR("Stateful", plain, tick_stateful, .child_ticked = pass_on),
+    BT_DECORATOR("RunOnce", once, tick_once, .child_ticked = once_child_ticked),
+    BT_DECORATOR("Timeout", timed, tick_timeout, timed_child_ticked, .forget = forget_timer),
+    BT_DECORATOR("Delay", timed, tick_delay, timed_child_ticked, .forget = forget_timer),
+    BT_DECORATOR("Root", root, tick_root, .child_ticked = root_child_ticked),
+    BT_CONTROL("Precondition", latching, tick_precondition, .child_ticked = precondition_child_ticked),
+    BT_CONTROL("WhenUpdated", gate, tick_gate, gate_child_ticked, .forget = forget_busy),
+    BT_CONTROL("Loop", looping, tick_loop, loop_child_ticked, .forget = forget_busy),
     {.tick = NULL},
 };

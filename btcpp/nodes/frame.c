@@ -148,6 +148,7 @@ etho_status etho_btcpp_add_nodes(etho_registry *registry) {
     etho_status status = add_unless_there(registry, &throw_node);
     if (!status) status = add_kinds(registry, etho_bt_controls);
     if (!status) status = add_kinds(registry, etho_bt_decorators);
+    if (!status) status = add_kinds(registry, etho_bt_nav2_kinds);
     for (const etho_node_def *node = etho_bt_nav2_nodes; !status && node->info.name; node++)
         status = add_unless_there(registry, node);
     return status;

@@ -34,10 +34,11 @@ typedef struct child_state {
 typedef struct frame {
     int64_t due;
     int32_t at, count, failures, skips;
+    int16_t enough, too_many; /* A parallel's thresholds, as they were when this tick began. */
     uint16_t next_child, next_to_clear, left_to_clear;
     uint8_t status, result; /* With no result yet, `next_child` is ticked next. */
     uint8_t next_order;     /* For a child that is a script. */
-    bool has_result, takes_orders, is_halting, is_clearing, child_was_idle, is_busy;
+    bool has_result, takes_orders, is_halting, is_clearing, child_was_idle, is_busy, counts_skips;
     child_state children[ETHO_BTCPP_MAX_CHILDREN];
 } frame;
 
@@ -67,10 +68,17 @@ struct bt_kind {
 
 #define BT_PORT(name, type, initial, passing) \
     { name, type, initial, passing, NULL }
-#define BT_STATUS_PORT BT_PORT("bt", "Status", NULL, ETHO_OUT)
+#define BT_KEPT(name, type) BT_PORT(name, type, NULL, ETHO_OUT)
+#define BT_LIVE(name, type) BT_PORT(name, type, NULL, ETHO_LIVE)
+#define BT_STATUS_PORT BT_KEPT("bt", "Status")
 #define BT_INFO(name, sort, ports) \
     { name, sort, ETHO_BTCPP_CATEGORY, NULL, ports, sizeof(ports) / sizeof *(ports) }
+#define BT_CONTROL(name, ports, ...) \
+    { BT_INFO("BT_" name, ETHO_COMPOSITE, ports), __VA_ARGS__ }
+#define BT_DECORATOR(name, ports, ...) \
+    { BT_INFO("BT_" name, ETHO_DECORATOR, ports), __VA_ARGS__ }
 
+static inline int64_t this_tick(const bt_node *node) { return (int64_t)node->call->batch->tick; }
 static inline bool has_ended(unsigned status) { return status == SUCCESS || status == FAILURE; }
 static inline int32_t *int_port(const bt_node *node, uint32_t index) { return etho_call_int(node->call, index); }
 /* The result that lets a sequence go on, or a loop repeat. */
@@ -92,12 +100,29 @@ void etho_bt_clear(bt_node *node, int32_t first, int32_t end);
 static inline void clear_child(bt_node *node, int32_t child) { etho_bt_clear(node, child, child + 1); }
 static inline void clear_all(bt_node *node) { etho_bt_clear(node, 0, node->child_count); }
 
+static inline void tick_from_first(bt_node *node) {
+    node->state->status = RUNNING;
+    node->state->skips = 0;
+    tick_child(node, 0);
+}
+
+static inline void finish_and_clear(bt_node *node, bt_status result) {
+    if (result != RUNNING) clear_all(node);
+    finish(node, result);
+}
+
+/* What a decorator does with the result of the child that it decorates, which is its last. */
+static inline void pass_on(bt_node *node, bt_status result) {
+    if (has_ended(result)) clear_child(node, node->child_count - 1);
+    finish(node, result);
+}
+
 void etho_bt_fault(bt_node *node, const char *cause);
 /* A `double` port as an int. One that holds no number is a fault. */
 int32_t etho_bt_count_port(bt_node *node, uint32_t index);
 
 /* Each ends with one that has no name. */
-extern const bt_kind etho_bt_controls[], etho_bt_decorators[];
+extern const bt_kind etho_bt_controls[], etho_bt_decorators[], etho_bt_nav2_kinds[];
 extern const etho_node_def etho_bt_nav2_nodes[];
 
 #endif

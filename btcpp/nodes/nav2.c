@@ -36,15 +36,14 @@ static void continue_pipeline(const etho_batch *batch) {
     }
 }
 
-enum { RETRIES, TASK_WAS_SKIPPED };
+enum { RETRIES };
 
 static void continue_recovery(const etho_batch *batch) {
     FOR_EACH_ROW(row, batch) {
         uint32_t outcome = batch->child_outcomes[row], *recoveries = &batch->state[0][row];
         bool was_recovering = batch->children[row] != 0;
         if (was_recovering ? outcome == ETHO_SUCCESS
-                           : outcome == ETHO_FAILURE && (int32_t)*recoveries < *port_of(batch, RETRIES, row) &&
-                                 !*port_of(batch, TASK_WAS_SKIPPED, row)) {
+                           : outcome == ETHO_FAILURE && (int32_t)*recoveries < *port_of(batch, RETRIES, row)) {
             *recoveries += was_recovering;
             batch->children[row] = !was_recovering;
             outcome = ETHO_TICK_CHILD;
@@ -107,12 +106,11 @@ static void continue_rate(const etho_batch *batch) {
     }
 }
 
-static const etho_parameter recovery_ports[] = {BT_PORT("number_of_retries", "int", "1", ETHO_LIVE),
-                                                BT_PORT("task_was_skipped", "bool", "false", ETHO_LIVE)};
-static const etho_parameter round_ports[] = {BT_PORT("place", "int", NULL, ETHO_OUT),
+static const etho_parameter recovery_ports[] = {BT_PORT("number_of_retries", "int", "1", ETHO_LIVE)};
+static const etho_parameter round_ports[] = {BT_KEPT("place", "int"),
                                              BT_PORT("wrap_around", "bool", "true", ETHO_LIVE)};
-static const etho_parameter rate_ports[] = {BT_PORT("period", "int", NULL, ETHO_LIVE),
-                                            BT_PORT("due", "int", NULL, ETHO_OUT)};
+static const etho_parameter rate_ports[] = {BT_LIVE("period", "int"),
+                                            BT_KEPT("due", "int")};
 
 #define NAV2_NODE(name, sort, ports, port_count, on_tick, after_child)                             \
     {                                                                                              \
@@ -122,7 +120,7 @@ static const etho_parameter rate_ports[] = {BT_PORT("period", "int", NULL, ETHO_
 
 const etho_node_def etho_bt_nav2_nodes[] = {
     NAV2_NODE("PipelineSequence", ETHO_COMPOSITE, NULL, 0, start_pipeline, continue_pipeline),
-    NAV2_NODE("RecoveryNode", ETHO_COMPOSITE, recovery_ports, 2, resume_child, continue_recovery),
+    NAV2_NODE("RecoveryNode", ETHO_COMPOSITE, recovery_ports, 1, resume_child, continue_recovery),
     NAV2_NODE("RoundRobin", ETHO_COMPOSITE, round_ports, 2, start_round, continue_round),
     NAV2_NODE("RateController", ETHO_DECORATOR, rate_ports, 2, limit_rate, continue_rate),
     {.size = 0},
