@@ -288,7 +288,7 @@ const char *etho_bt_status_port(importer *im, const node *of, const attribute *p
 /* specials.c: what a template cannot say. */
 typedef void special_writer(expansion *x);
 special_writer etho_bt_write_parallel, etho_bt_write_rounds, etho_bt_write_cases, etho_bt_write_pop;
-special_writer etho_bt_write_set, etho_bt_write_unset, etho_bt_write_seen, etho_bt_write_periods;
+special_writer etho_bt_write_set, etho_bt_write_unset, etho_bt_write_seen, etho_bt_write_pipeline;
 bool etho_bt_is_plain_parallel(importer *im, const node *of);
 const char *etho_bt_case_test(importer *im, const node *of, uint32_t child);
 const char *etho_bt_updated(importer *im, const node *of);
@@ -312,6 +312,8 @@ void etho_bt_find_traits(importer *im, node *root);
 
 /* templates.c */
 void etho_bt_write_template(expansion *x, const char *text);
+/* As part of a sequence, with its comments. */
+void etho_bt_write_child(const expansion *x, uint32_t index);
 void etho_bt_write_core(importer *im, const node *of, setting asked);
 void etho_bt_write_skip(importer *im, setting asked);
 const char *etho_bt_local(importer *im, const node *of, const char *what);

@@ -5,8 +5,9 @@
  *   A  skips if all children do          N  never skips                K  skips by itself
  *   H  may halt a child                  c  clears a skipped child before it ticks it again
  *   g  keeps something after a skip      m  repeats its result until it is cleared
+ *   M  goes on from where it was until it is cleared
  *   V  is one of Nav2's                  o  stands in for the next type of that name in files of version 3
- *   f  swaps success and failure         t  holds texts
+ *   f  swaps success and failure         t  holds texts                D  may tick a child that it has not cleared
  *   I, W, P, T, L   is an IfThenElse, a WhileDoElse, a PipelineSequence, a RateController, or a loop with a limit */
 #include "importer.h"
 
@@ -128,11 +129,33 @@ static const char host_control[] = "?x let $_ran = false\n"
                                    "?x $K\n"
                                    "?x }\n";
 
-static const char pipeline[] = "$!\nNav2_PipelineSequence() {\n$*\n}\n";
-static const char round_robin[] = "Nav2_RoundRobin($.place, wrap_around: $b<wrap_around>) {\n$*\n}\n";
-static const char recovery[] = "Nav2_RecoveryNode(number_of_retries: $i<number_of_retries>) {\n$*\n}\n";
-static const char rate_controller[] = "!p let $_due = 0\n"
-                                      "Nav2_RateController(period: period_at(hz: $d<hz>), due: $_due) {\n$*\n}\n";
+static const char recovery[] = "let $_succeeded = false\n"
+                               "let $_recoveries = 0\n"
+                               "try {\n"
+                               "repeat ENDLESS {\n"
+                               "invert {\n$0\n$_succeeded = true\n}\n"
+                               "check $_recoveries < $i<number_of_retries>\n"
+                               "$1\n"
+                               "$_recoveries += 1\n"
+                               "}\n"
+                               "}\n"
+                               "check $_succeeded\n";
+
+/* The place is cleared while it runs, so that a failure or a halt leaves it at the first child. */
+static const char round_robin[] = "let $_turn = $.place - 1\n"
+                                  "$.place = 0\n"
+                                  "retry $# {\n"
+                                  "$_turn = ($_turn + 1) % $#\n"
+                                  "$[\n"
+                                  "if $_turn == $i {\n$+\n}\n"
+                                  "$]\n"
+                                  "}\n"
+                                  "$.place = $_turn + 1\n";
+
+/* Any parent but a PipelineSequence clears it when it ends, and it then has nothing to wait for. */
+static const char rate_controller[] = "?p wait until tick - $.due >= 0\n"
+                                      "$0\n"
+                                      "?p $.due = tick + period_at(hz: $d<hz>)\n";
 
 #define SWITCH(cases, ports)                                                                                 \
     {                                                                                                        \
@@ -140,7 +163,7 @@ static const char rate_controller[] = "!p let $_due = 0\n"
             "$!\n$*\n}\n", etho_bt_write_cases                                                               \
     }
 #define LOOP(id, flags) \
-    { id, 1, 1, "queue value= if_empty=SUCCESS ", "RNg" flags, SKIP_REPORTS, NULL, "", call_loop, etho_bt_write_pop }
+    { id, 1, 1, "queue value= if_empty=SUCCESS ", "RNgM" flags, SKIP_REPORTS, NULL, "", call_loop, etho_bt_write_pop }
 #define CHECK(id)                                                                                            \
     {                                                                                                        \
         id, 1, 1, "value_A value_B return_on_mismatch=FAILURE ", "H", SKIP_AS_PARENT, blackboard_check, "e", \
@@ -218,12 +241,12 @@ static const node_type types[] = {
     LEAF("WasEntryUpdated", "entry ", "", "check $u\n$!\n", etho_bt_write_seen),
     LEAF("Sleep", "msec ", "RSm", "wait $p<msec>\n", NULL),
 
-    {"PipelineSequence", 1, MANY, "", "AHVP", SKIP_SUCCEEDS, pipeline, "xs", PLAIN_CALL, etho_bt_write_periods},
+    {"PipelineSequence", 1, MANY, "", "AHVPD", SKIP_SUCCEEDS, "$!\n", "xsw", PLAIN_CALL, etho_bt_write_pipeline},
     {"RecoveryNode", 2, 2, "number_of_retries=1 ", "Vgc", SKIP_FAILS, recovery, "k",
      CALL("$T", ", number_of_retries: $i<number_of_retries>"), NULL},
-    {"RoundRobin", 1, MANY, "wrap_around=true ", "AV", SKIP_FAILS, round_robin, "k",
+    {"RoundRobin", 1, MANY, "wrap_around=true ", "AVD", SKIP_FAILS, round_robin, "ka",
      CALL("$T", ", $.place, wrap_around: $b<wrap_around>"), NULL},
-    {"RateController", 1, 1, "hz=10 ", "RVTg", SKIP_AS_PARENT, rate_controller, "kr",
+    {"RateController", 1, 1, "hz=10 ", "RVTgM", SKIP_AS_PARENT, rate_controller, "kr",
      CALL("$T", ", period: period_at(hz: $d<hz>)"), NULL},
 };
 

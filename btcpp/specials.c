@@ -193,11 +193,53 @@ void etho_bt_write_pop(expansion *x) {
     etho_bt_line(im, "%s += 1", next);
 }
 
-/* A PipelineSequence does not clear its children until it ends, so their periods last as long as it runs. */
-void etho_bt_write_periods(expansion *x) {
-    for (uint32_t i = 0; i < x->of->child_count; i++) {
-        const node *child = x->of->children[i];
-        if (type_has(child, 'T'))
-            etho_bt_line(x->im, "let %s = 0", etho_bt_local(x->im, child, "due"));
+/* Writes the instant children from `first` on, short of the last child, and gives the index of the next. */
+static uint32_t write_instant_stages(const expansion *x, uint32_t first) {
+    while (first + 1 < x->of->child_count && !x->of->children[first]->can_run) etho_bt_write_child(x, first++);
+    return first;
+}
+
+/* A stage starts once the one before has succeeded. All but the last go round again on each tick after they succeed. */
+static void write_stages(expansion *x, uint32_t first) {
+    importer *im = x->im;
+    const char *reached = etho_bt_local(im, x->of, "reached");
+    uint32_t last = x->of->child_count - 1;
+    etho_bt_line(im, "let %s = 0", reached);
+    etho_bt_line(im, "race {");
+    for (unsigned stage = 0, at = first; at <= last; stage++) {
+        size_t opening = etho_bt_reserve_line(im);
+        if (stage) etho_bt_line(im, "wait until %s >= %u", reached, stage);
+        bool is_last = at == last;
+        if (!is_last) etho_bt_line(im, "loop {");
+        if (is_last || x->of->children[at]->can_run)
+            etho_bt_write_child(x, at++);
+        else
+            at = write_instant_stages(x, at);
+        if (!is_last) etho_bt_line(im, "%s = max(%s, %u)", reached, reached, stage + 1);
+        if (!is_last) etho_bt_write_template(x, "wait 1 tick\n}\n");
+        etho_bt_close_statement(im, opening);
     }
+    etho_bt_line(im, "}");
+}
+
+void etho_bt_write_pipeline(expansion *x) {
+    importer *im = x->im;
+    const node *of = x->of;
+    for (uint32_t i = 0; i < of->child_count; i++) {
+        if (type_has(of->children[i], 'T'))
+            etho_bt_line(im, "%s = tick", etho_bt_kept(im, of->children[i], "due", "int"));
+    }
+    bool has_checks = of->child_count > 1 && !of->children[0]->can_run;
+    if (has_checks) etho_bt_line(im, "reactive sequence {");
+    size_t opening = etho_bt_reserve_line(im);
+    uint32_t first = write_instant_stages(x, 0);
+    if (has_checks) etho_bt_close_statement(im, opening);
+    opening = etho_bt_reserve_line(im);
+    if (first + 1 == of->child_count)
+        etho_bt_write_child(x, first);
+    else
+        write_stages(x, first);
+    if (!has_checks) return;
+    etho_bt_close_statement(im, opening);
+    etho_bt_line(im, "}");
 }

@@ -42,7 +42,8 @@ static void write_while(importer *im, const node *of, setting asked) {
         return;
     }
     bool is_pure = etho_bt_is_pure(im, of->scope, script);
-    const char *holds = is_pure ? etho_bt_bare(im, etho_bt_test(im, of->scope, script)) : etho_bt_local(im, of, "while");
+    const char *holds =
+        is_pure ? etho_bt_bare(im, etho_bt_test(im, of->scope, script)) : etho_bt_local(im, of, "while");
     if (!is_pure) {
         etho_bt_line(im, "let %s = false", holds);
         etho_bt_line(im, "reactive sequence {");
@@ -164,6 +165,8 @@ static void write_guarded_call(importer *im, const node *of, setting asked) {
 static void write_name(importer *im, const node *of) {
     etho_bt_comments(im, of->xml);
     if (!same_text(of->label, of->id)) etho_bt_comment(im, "#", of->label);
+    /* Its statements are too many to be known at a glance. */
+    if (type_has(of, 'V')) etho_bt_comment(im, "#", of->id);
 }
 
 /* The root of a subtree has its own in the named tree. */
@@ -196,7 +199,7 @@ void etho_bt_call_tree(importer *im, const char *name, const node *root, setting
 void etho_bt_write_node(importer *im, const node *of, setting asked) {
     if (of->parent->called)
         etho_bt_call_tree(im, etho_bt_member_name(im, of->parent->id), of, asked);
-    else if (of->depth % LEVELS_IN_A_TREE == 0 && of->child_count && !type_has(of->parent, 'P'))
+    else if (of->depth % LEVELS_IN_A_TREE == 0 && of->child_count)
         etho_bt_call_tree(im, etho_bt_member_name(im, of->label), of, asked);
     else
         write_in_place(im, of, asked);

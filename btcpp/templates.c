@@ -31,7 +31,7 @@ static bool any_child_can_skip(const node *of) {
     return false;
 }
 
-/* But for a plain RateController, whose period a local can keep. */
+/* But for a plain RateController, whose period a variable can keep. */
 static bool any_child_is_sticky(const node *of) {
     for (uint32_t i = 0; i < of->child_count; i++) {
         const node *child = of->children[i];
@@ -52,6 +52,11 @@ static bool differs_from_once(const expansion *x) {
     return then_skip != 0 && (x->asked.skip != SKIP_SUCCEEDS || x->of->children[0]->can_fail);
 }
 
+static bool is_surely_true(const expansion *x, const char *port) {
+    double truth;
+    return etho_bt_fixed_port(x->im, x->of, port, &truth) && truth != 0;
+}
+
 static bool has_unusual_result(const expansion *x) {
     const char *result = etho_bt_port(x->im, x->of, "else").value;
     if (!*result) result = etho_bt_port(x->im, x->of, "return_on_mismatch").value;
@@ -69,6 +74,7 @@ static bool has_flag(const expansion *x, char flag) {
     case 'k': return any_child_can_skip(of);
     case 's': return any_child_is_sticky(of);
     case 'r': return of->is_sticky && x->asked.gives_orders;
+    case 'a': return !is_surely_true(x, "wrap_around");
     case 'x': return skips_otherwise(x);
     case 'b': return of->may_be_halted && of->can_run;
     case 'v': return etho_bt_has_variable_port(x->im, of);
@@ -163,7 +169,7 @@ static void write_line(expansion *x, const char *at) {
     etho_bt_line(x->im, "%s", text);
 }
 
-static void write_child(const expansion *x, uint32_t index) {
+void etho_bt_write_child(const expansion *x, uint32_t index) {
     etho_bt_write_heading(x->im, x->of->children[index]);
     etho_bt_write_node(x->im, x->of->children[index], x->for_children);
 }
@@ -178,18 +184,8 @@ static void write_child_statement(const expansion *x, uint32_t index) {
     if (!is_in_sequence || of->children[index]->child_count) etho_bt_close_statement(x->im, opening);
 }
 
-/* To a PipelineSequence, instant children in a row are the same as a sequence of them, which is faster. */
 static void write_children(const expansion *x) {
-    const node *of = x->of;
-    for (uint32_t i = 0; i < of->child_count;) {
-        if (!type_has(of, 'P') || x->for_children.gives_orders || of->children[i]->can_run) {
-            write_child_statement(x, i++);
-            continue;
-        }
-        size_t opening = etho_bt_reserve_line(x->im);
-        while (i < of->child_count && !of->children[i]->can_run) write_child(x, i++);
-        etho_bt_close_statement(x->im, opening);
-    }
+    for (uint32_t i = 0; i < x->of->child_count; i++) write_child_statement(x, i);
 }
 
 /* `at` is at the mark of $e or $r. */
@@ -208,11 +204,11 @@ static void write_lines(expansion *x, const char *at) {
     switch (*at == '$' ? at[1] : 0) {
     case '*': write_children(x); break;
     case 'c': write_child_statement(x, x->child); break;
-    case '+': write_child(x, x->child); break;
-    case 'z': write_child(x, x->of->child_count - 1); break;
+    case '+': etho_bt_write_child(x, x->child); break;
+    case 'z': etho_bt_write_child(x, x->of->child_count - 1); break;
     case '0':
     case '1':
-    case '2': write_child(x, (uint32_t)(at[1] - '0')); break;
+    case '2': etho_bt_write_child(x, (uint32_t)(at[1] - '0')); break;
     case 'K': etho_bt_write_skip(x->im, x->asked); break;
     case 'e':
     case 'r': write_port_lines(x, at + 1); break;

@@ -13,10 +13,10 @@ static bool has_entry_guards(const node *of) {
 
 bool etho_bt_has_guards(const node *of) { return has_entry_guards(of) || etho_bt_script_of(of, "_while"); }
 
-/* Nav2's own actions start again under a PipelineSequence, so there only one that is known to be stateful is. */
+/* Nav2's own actions start again under its controls, so there only one that is known to be stateful is. */
 bool etho_bt_is_stateful(const node *of) {
     if (!of->host) return type_has(of, 'm');
-    return of->host->sort == ETHO_ACTION && (of->host->is_surely_stateful || !type_has(of->parent, 'P'));
+    return of->host->sort == ETHO_ACTION && (of->host->is_surely_stateful || !type_has(of->parent, 'V'));
 }
 
 static bool is_port(importer *im, const node *of, const char *name, const char *literal) {
@@ -61,8 +61,8 @@ static bool must_linger(importer *im, const node *of) {
         COMPLAIN(im, of->xml->at, "'catch_on_halt' cannot be used under a control of the host's");
     if (of->is_hosted || of->host) return false;
     bool keeps_failure = type_has(of, 'I') && of->children[0]->is_sticky;
-    bool keeps_period = type_has(of, 'T') && of->is_sticky && etho_bt_script_of(of, "_onHalted");
-    return catches || keeps_failure || keeps_period || may_leave_child(im, of) || skip_leaves_trace(im, of);
+    bool keeps_place = type_has(of, 'M') && of->is_sticky && etho_bt_script_of(of, "_onHalted");
+    return catches || keeps_failure || keeps_place || may_leave_child(im, of) || skip_leaves_trace(im, of);
 }
 
 static void inherit(node *of, uint32_t index) {
@@ -71,9 +71,9 @@ static void inherit(node *of, uint32_t index) {
     if (!parent) return;
     of->is_hosted = parent->is_hosted || parent->host;
     of->may_be_halted |= parent->may_be_halted || type_has(parent, 'H');
-    bool stays = type_has(parent, 'P') ||
+    bool stays = type_has(parent, 'D') ||
                  (index == 0 && (type_has(parent, 'W') || (type_has(parent, 'I') && parent->child_count == 2)));
-    of->is_sticky = stays && (etho_bt_has_guards(of) || etho_bt_is_stateful(of) || type_has(of, 'T'));
+    of->is_sticky = stays && (etho_bt_has_guards(of) || etho_bt_is_stateful(of) || type_has(of, 'M'));
 }
 
 static void gather(importer *im, node *of) {

@@ -118,7 +118,7 @@ static void terminate(etho_call *call, etho_outcome how) {
 
 static etho_outcome throw_error(etho_call *call) { return etho_call_error(call, etho_call_get(call, 0).as.text); }
 
-static const etho_parameter throw_ports[] = {BT_PORT("cause", "text", NULL, ETHO_IN)};
+static const etho_parameter throw_ports[] = {BT_PORT("cause", "text", ETHO_IN)};
 static const etho_node_def throw_node = {sizeof throw_node, BT_INFO("BT_Throw", ETHO_INSTANT_ACTION, throw_ports),
                                          .thread_safe = true, .update = throw_error};
 
@@ -148,8 +148,6 @@ etho_status etho_btcpp_add_nodes(etho_registry *registry) {
     etho_status status = add_unless_there(registry, &throw_node);
     if (!status) status = add_kinds(registry, etho_bt_controls);
     if (!status) status = add_kinds(registry, etho_bt_decorators);
-    if (!status) status = add_kinds(registry, etho_bt_nav2_kinds);
-    for (const etho_node_def *node = etho_bt_nav2_nodes; !status && node->info.name; node++)
-        status = add_unless_there(registry, node);
+    if (!status) status = add_kinds(registry, etho_bt_nav2_nodes);
     return status;
 }

@@ -66,10 +66,10 @@ struct bt_kind {
     bt_status after_success, after_failure; /* Of a decorator that only changes the result. */
 };
 
-#define BT_PORT(name, type, initial, passing) \
-    { name, type, initial, passing, NULL }
-#define BT_KEPT(name, type) BT_PORT(name, type, NULL, ETHO_OUT)
-#define BT_LIVE(name, type) BT_PORT(name, type, NULL, ETHO_LIVE)
+#define BT_PORT(name, type, passing) \
+    { name, type, NULL, passing, NULL }
+#define BT_KEPT(name, type) BT_PORT(name, type, ETHO_OUT)
+#define BT_LIVE(name, type) BT_PORT(name, type, ETHO_LIVE)
 #define BT_STATUS_PORT BT_KEPT("bt", "Status")
 #define BT_INFO(name, sort, ports) \
     { name, sort, ETHO_BTCPP_CATEGORY, NULL, ports, sizeof(ports) / sizeof *(ports) }
@@ -122,7 +122,6 @@ void etho_bt_fault(bt_node *node, const char *cause);
 int32_t etho_bt_count_port(bt_node *node, uint32_t index);
 
 /* Each ends with one that has no name. */
-extern const bt_kind etho_bt_controls[], etho_bt_decorators[], etho_bt_nav2_kinds[];
-extern const etho_node_def etho_bt_nav2_nodes[];
+extern const bt_kind etho_bt_controls[], etho_bt_decorators[], etho_bt_nav2_nodes[];
 
 #endif
