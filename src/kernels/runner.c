@@ -78,6 +78,7 @@ bool etho_runner_fit(runner *it, const etho_allocator *allocator, routine_needs 
 void etho_runner_free(runner *it, const etho_allocator *allocator) {
     if (it->memory) etho_release(allocator, it->memory, it->memory->size);
     it->memory = NULL;
+    it->binding++;
 }
 
 static batch *bind(runner *it, const routine *code) {
@@ -90,6 +91,7 @@ static batch *bind(runner *it, const routine *code) {
         while (++at < end && at->space == index);
     }
     in->bound = (bound_code){code->code, in->cells, it->uniforms, code->sites, it};
+    it->binding++;
     return in;
 }
 
@@ -112,15 +114,7 @@ static void fill_mask(uint64_t *mask, uint32_t rows) {
     if (rows % ROW_GROUP) mask[rows / ROW_GROUP] = ((uint64_t)1 << rows % ROW_GROUP) - 1;
 }
 
-void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask) {
-    batch *in = bind(it, code);
-    if (window_rows <= FEW_ROWS) {
-        static const uint16_t first_rows[FEW_ROWS] = {0, 1, 2, 3, 4, 5, 6, 7};
-        uint32_t count = mask ? in->kernels->count_rows(mask, 1) : window_rows;
-        if (mask) in->kernels->list_rows(mask, 1, count, in->lists);
-        interpret_all(in, code, mask ? in->lists : first_rows, count);
-        return;
-    }
+static void flow_all(batch *in, const routine *code, uint32_t window_rows, const uint64_t *mask) {
     open_window(in, code, window_rows);
     uint32_t count = mask ? in->kernels->count_rows(mask, in->groups) : window_rows;
     for (uint32_t i = 0; i < code->entry_count; i++) {
@@ -131,6 +125,23 @@ void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const 
             fill_mask(all.mask, window_rows);
         etho_batch_flow(in, all);
     }
+}
+
+void etho_run_mask_again(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask) {
+    static const uint16_t first_rows[FEW_ROWS] = {0, 1, 2, 3, 4, 5, 6, 7};
+    batch *in = it->memory;
+    if (window_rows > FEW_ROWS) {
+        flow_all(in, code, window_rows, mask);
+        return;
+    }
+    uint32_t count = mask ? in->kernels->count_rows(mask, 1) : window_rows;
+    if (mask) in->kernels->list_rows(mask, 1, count, in->lists);
+    interpret_all(in, code, mask ? in->lists : first_rows, count);
+}
+
+void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask) {
+    bind(it, code);
+    etho_run_mask_again(it, code, window_rows, mask);
 }
 
 void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const uint16_t *rows, uint32_t count) {

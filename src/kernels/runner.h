@@ -36,6 +36,7 @@ typedef struct runner {
     const kernel_set *kernels;
     routine_needs needs;
     uint32_t max_rows;
+    uint64_t binding; /* Changes whenever it takes up a routine, or its scratch moves. */
     struct runner_memory *memory;
 } runner;
 
@@ -54,6 +55,8 @@ void etho_runner_free(runner *it, const etho_allocator *allocator);
 
 /* Runs those of the window's rows whose bit is set in `mask`, or all for NULL. Bits past `window_rows` must be 0. */
 void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask);
+/* The same for the routine that ran last, whose spaces have not changed since. */
+void etho_run_mask_again(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask);
 /* Runs distinct rows, given in any order. */
 void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const uint16_t *rows, uint32_t count);
 /* Runs one row through the routine that ran last, whose spaces have not changed since. */

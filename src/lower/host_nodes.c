@@ -101,6 +101,7 @@ static bool enter_call(lowering *l, node *of, host_call *call) {
                             .ports = ports,
                             .port_count = of->argument_count,
                             .child_count = of->child_count,
+                            .number = (uint32_t)b->sites.count,
                             .may_run = of->can_run,
                             .ignores_aborts = of->ignores_aborts,
                             .words = etho_place_of(b, call->words),

@@ -47,6 +47,7 @@ typedef struct host_use {
     source_place source;
     const host_port *ports;
     uint32_t port_count, child_count;
+    uint32_t number; /* Calls that are near each other in a routine have different ones. */
     bool may_run, ignores_aborts;
     bool checks_ports; /* Some port needs_checking. */
     place words;

@@ -82,8 +82,11 @@ static void add_step(planner *it, const segment *member, const routine *code) {
         consider_tracks(it, code);
         return;
     }
-    plan_step step = {code, member->link->unit, member, resolve_spaces(it, member, code),
-                      code == member->link->owner->routines[AT_LATE]};
+    plan_step step = {.code = code,
+                      .unit = member->link->unit,
+                      .member = member,
+                      .spaces = resolve_spaces(it, member, code),
+                      .is_late = code == member->link->owner->routines[AT_LATE]};
     if (code == it->track.code)
         add_split_step(it, step);
     else

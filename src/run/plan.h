@@ -11,6 +11,9 @@ typedef struct plan_step {
     const segment *member;
     const space *spaces; /* From SPACE_ID on, at row 0. */
     bool is_late;
+    /* What last ran its first window. Until that takes up something else, it need not resolve the cells again. */
+    const runner *runner;
+    uint64_t binding;
 } plan_step;
 
 /* A column that starts each tick at zero, or else a budget to fill. */

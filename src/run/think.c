@@ -43,7 +43,7 @@ static inline bool window_mask(const worker *at, const segment *member, const ui
     return present != 0;
 }
 
-static inline void run_step(worker *with, const plan_step *step, const uint64_t *mask) {
+static inline void run_step(worker *with, plan_step *step, const uint64_t *mask) {
     if (with->world->debugger) {
         etho_run_watched_mask(with, step->member, step->code, mask);
         return;
@@ -53,22 +53,26 @@ static inline void run_step(worker *with, const plan_step *step, const uint64_t 
         spaces[i] = (space){step->spaces[i].words + with->first, step->spaces[i].stride};
     }
     with->unit = step->unit;
-    etho_run_mask(&with->runner, step->code, with->rows, mask);
+    bool is_bound = !with->first && step->runner == &with->runner && step->binding == with->runner.binding;
+    (is_bound ? etho_run_mask_again : etho_run_mask)(&with->runner, step->code, with->rows, mask);
+    if (with->first) return;
+    step->runner = &with->runner;
+    step->binding = with->runner.binding;
 }
 
 static inline void run_steps(worker *with, uint32_t first, uint32_t end) {
-    const plan *it = with->table->plan;
-    for (const plan_step *step = it->steps + first; step < it->steps + end; step++) {
+    plan *it = with->table->plan;
+    for (plan_step *step = it->steps + first; step < it->steps + end; step++) {
         const uint64_t *mask;
         if (window_mask(with, step->member, &mask)) run_step(with, step, mask);
     }
 }
 
 static void run_paced_steps(worker *with) {
-    const plan *it = with->table->plan;
+    plan *it = with->table->plan;
     paced_rows paced;
     etho_pace_window(with, it->pace, &paced);
-    for (const plan_step *step = it->steps; step < it->steps + it->step_count; step++) {
+    for (plan_step *step = it->steps; step < it->steps + it->step_count; step++) {
         const uint64_t *attached = step->member->rows + with->first / 64;
         const uint64_t *due = step->is_late ? paced.unpaused : paced.thinking;
         uint64_t *mask = with->notes.mask, any = 0;

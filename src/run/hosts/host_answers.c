@@ -21,7 +21,7 @@ static uint32_t list_parts(const host_batch *in, answer_part *parts) {
     if (shown->children) parts[count++] = (answer_part){plain_type(ETHO_INT), shown->children, 0};
     for (uint32_t i = 0; i < in->use->port_count; i++) {
         if (in->use->ports[i].is_out)
-            parts[count++] = (answer_part){in->use->ports[i].type, in->ports[i].words, in->ports[i].stride};
+            parts[count++] = (answer_part){in->use->ports[i].type, shown->ports[i].words, shown->ports[i].stride};
     }
     return count;
 }

@@ -11,10 +11,19 @@ typedef struct host_batch {
     const host_use *use;
     const registered_node *node;
     uint32_t *saved;
-    bool has_faults; /* Until then `faulted` holds anything. */
-    etho_port ports[ETHO_MAX_PARAMETERS];
-    uint64_t faulted[MAX_WINDOW_ROWS / 64];
+    bool has_faults;   /* Until then `faulted` holds anything. */
+    uint64_t *faulted; /* A bit for each row of a window. */
 } host_batch;
+
+enum { FAULT_WORDS = MAX_WINDOW_ROWS / 64, KEPT_CALLS = 64, KEPT_PORTS = 8 };
+
+/* Opening a batch costs more than calling most nodes for one row, so a worker keeps those of its present binding. */
+typedef struct kept_call {
+    host_batch batch;
+    uint64_t binding;
+    bool is_plain; /* Its node has nothing to prepare for an update, and its ports need no checks. */
+    etho_port ports[KEPT_PORTS];
+} kept_call;
 
 /* host_functions.c */
 extern const etho_batch_functions etho_host_functions;
@@ -53,7 +62,12 @@ void etho_check_ports(host_batch *in, uint32_t row);
 void etho_answers_note(host_batch *in, host_moment when);
 void etho_answers_recall(host_batch *in, host_moment when);
 
-/* host_nodes.c */
+/* host_nodes.c: for an open batch, with its rows. */
+void etho_host_run(host_batch *in, host_moment when);
+/* Checks what an update gave, and ends the leaves that are done. */
+void etho_host_finish_update(host_batch *in);
+
+/* host_calls.c */
 void etho_host_call(worker *with, const site *at, host_moment when, const uint16_t *rows, uint32_t count);
 
 /* host_agents.c */

@@ -7,7 +7,7 @@
 static host_batch *batch_behind(const etho_batch *shown) { return (host_batch *)shown; }
 
 void etho_host_fault(host_batch *in, uint32_t row, const char *what, const char *cause) {
-    if (!in->has_faults) memset(in->faulted, 0, sizeof in->faulted);
+    if (!in->has_faults) memset(in->faulted, 0, FAULT_WORDS * sizeof *in->faulted);
     in->has_faults = true;
     if (bit_at(in->faulted, row)) return;
     bit_set(in->faulted, row);

@@ -1,51 +1,8 @@
-/* Calls the hooks of host nodes. The hooks for one agent are loops over the batch that the others get whole. */
+/* Takes the rows of a batch through one moment of a host node: prepares them, calls it, and checks what it gives. */
 #include "run/api/journal.h"
-#include "run/hosts/host_batch.h"
+#include "run/hosts/host_hooks.h"
 
 enum { AWAKE_ROWS = 1024 };
-
-/* A per-agent hook's view of one row. Inline state lies in two columns, so the hook gets a copy. */
-typedef struct row_call {
-    etho_call call;
-    union {
-        uint32_t words[2];
-        uint64_t aligned;
-    } copy;
-} row_call;
-
-static inline void open_row(row_call *it, const host_batch *in, uint32_t row) {
-    const etho_batch *shown = &in->shown;
-    it->copy.words[0] = shown->state[0][row];
-    it->copy.words[1] = shown->state[1][row];
-    it->call = (etho_call){shown->context, shown, row, shown->children ? shown->children[row] : 0,
-                           in->node->has_block ? etho_block_find(in, row) : &it->copy};
-}
-
-static inline void close_row(const row_call *it, const etho_batch *shown, uint32_t row) {
-    shown->state[0][row] = it->copy.words[0];
-    shown->state[1][row] = it->copy.words[1];
-    if (shown->children) shown->children[row] = it->call.child;
-}
-
-static inline void update_rows(const host_batch *in, bool after_child) {
-    const etho_batch *shown = &in->shown;
-    const etho_node_def *def = &in->node->def;
-    void (*whole)(const etho_batch *) = after_child ? def->child_updated_batch : def->update_batch;
-    if (whole) {
-        whole(shown);
-        return;
-    }
-    for (uint32_t i = 0; i < shown->count; i++) {
-        uint32_t row = shown->rows[i];
-        row_call it;
-        open_row(&it, in, row);
-        etho_outcome outcome = after_child ? (etho_outcome)shown->child_outcomes[row] : ETHO_TICK_CHILD;
-        if (after_child && def->child_updated) outcome = def->child_updated(&it.call, outcome);
-        if (!after_child && def->update) outcome = def->update(&it.call);
-        shown->outcomes[row] = outcome;
-        close_row(&it, shown, row);
-    }
-}
 
 /* What the node did wrong, or NULL. */
 static const char *check_outcome(const host_batch *in, uint32_t row) {
@@ -96,13 +53,7 @@ static inline bool is_stateless(const host_batch *in) {
 }
 
 static inline void clear_words(const host_batch *in) {
-    const etho_batch *shown = &in->shown;
-    uint32_t count = shown->count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = shown->rows[i];
-        shown->state[0][row] = shown->state[1][row] = in->saved[row] = 0;
-    }
-    for (uint32_t i = 0; shown->children && i < count; i++) shown->children[shown->rows[i]] = 0;
+    for (uint32_t i = 0, count = in->shown.count; i < count; i++) clear_row(in, in->shown.rows[i]);
 }
 
 static bool initialize_row(host_batch *in, uint32_t row) {
@@ -149,14 +100,18 @@ static bool ready_row(host_batch *in, uint32_t row, host_moment when) {
     return alive && (when == HOST_ENTERED || !stays_suspended(&in->shown, row, when));
 }
 
-static inline void update_ready_rows(host_batch *in, host_moment when) {
-    update_rows(in, when == HOST_CHILD_UPDATED);
+void etho_host_finish_update(host_batch *in) {
     check_outcomes(in);
     if (in->node->only_updates || in->use->child_count) return;
     const uint32_t *outcomes = in->shown.outcomes;
     for (const uint16_t *row = in->shown.rows, *end = row + in->shown.count; row < end; row++) {
         if (outcomes[*row] <= ETHO_FAILURE) tell_row(in, *row, HOST_ENDED);
     }
+}
+
+static inline void update_ready_rows(host_batch *in, host_moment when) {
+    update_rows(in, when == HOST_CHILD_UPDATED);
+    etho_host_finish_update(in);
 }
 
 static void update_with_hooks(host_batch *in, host_moment when) {
@@ -219,55 +174,18 @@ static void fail_for_want_of_node(host_batch *in, host_moment when) {
     }
 }
 
-static inline void open_batch(host_batch *it, worker *with, const host_use *use) {
-    const runner *in = &with->runner;
-    for (uint32_t i = 0; i < use->port_count; i++) {
-        const host_port *port = &use->ports[i];
-        it->ports[i] = port->is_constant
-                           ? (etho_port){(uint32_t *)port->constant, 1, 0}
-                           : (etho_port){column_at(in, port->at, 0), in->spaces[port->at.space].stride, 1};
-    }
-    space words = space_at(with, use->words);
-    uint32_t *children = use->child_count ? words.words + HOST_CHILD * words.stride : NULL;
-    it->shown =
-        (etho_batch){.context = it->node ? it->node->def.context : NULL,
-                     .ports = it->ports,
-                     .outcomes = words.words + HOST_OUTCOME * words.stride,
-                     .state = {words.words + HOST_STATE * words.stride, words.words + (HOST_STATE + 1) * words.stride},
-                     .child_count = use->child_count,
-                     .children = children,
-                     .child_outcomes = children ? children + words.stride : NULL,
-                     .tick = with->world->tick,
-                     .seed = with->world->seed,
-                     .engine = &etho_host_functions};
-    it->worker = with;
-    it->use = use;
-    it->saved = words.words + HOST_SAVED * words.stride;
-    it->has_faults = false;
-}
-
-void etho_host_call(worker *with, const site *at, host_moment when, const uint16_t *rows, uint32_t count) {
-    const journal *recording = with->world->journal;
+void etho_host_run(host_batch *in, host_moment when) {
+    const journal *recording = in->worker->world->journal;
     bool replays = recording && recording->recall;
-    host_batch it;
-    it.node = link_of_site(with->unit, at)->host_node;
-    if (when == HOST_ABORTED && !replays && (!it.node || it.node->only_updates)) return;
-    open_batch(&it, with, at->host);
-    it.shown.rows = rows;
-    it.shown.count = count;
-    it.shown.entered = when == HOST_ENTERED;
-    if (when == HOST_ENTERED && (!is_stateless(&it) || recording)) clear_words(&it);
+    if (when == HOST_ABORTED && !replays && (!in->node || in->node->only_updates)) return;
+    if (when == HOST_ENTERED && (!is_stateless(in) || recording)) clear_words(in);
     if (replays) {
-        etho_answers_recall(&it, when);
+        etho_answers_recall(in, when);
         return;
     }
-    if (it.node)
-        call_hooks(&it, when);
+    if (in->node)
+        call_hooks(in, when);
     else
-        fail_for_want_of_node(&it, when);
-    if (recording) etho_answers_note(&it, when);
-}
-
-void etho_serve_host(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
-    etho_host_call(with, at, (host_moment)at->number, rows, count);
+        fail_for_want_of_node(in, when);
+    if (recording) etho_answers_note(in, when);
 }

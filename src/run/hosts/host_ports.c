@@ -38,7 +38,7 @@ void etho_check_ports(host_batch *in, uint32_t row) {
     for (uint32_t i = 0; i < in->use->port_count; i++) {
         const host_port *port = &in->use->ports[i];
         if (!needs_checking(port) ||
-            mend_value(in->worker->world, port->type, in->ports[i].words + row, in->ports[i].stride))
+            mend_value(in->worker->world, port->type, in->shown.ports[i].words + row, in->shown.ports[i].stride))
             continue;
         etho_host_fault(in, row, "wrote bits that are no value of its type to ", in->node->def.info.parameters[i].name);
     }
