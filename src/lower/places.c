@@ -95,6 +95,7 @@ value etho_lower_field(lowering *l, const expr *of) {
     }
     if (of->number == READING_CLEAR) pay_for_sight(l, of->source, given);
     site request = {.service = of->form == EXPR_CELL ? SERVE_CELL : SERVE_FIELD,
+                    .source = of->source,
                     .aim = asker->drawing || asker->owner->sort == OWNER_WORLD ? AIM_WORLD : AIM_SELF,
                     .arguments = arguments,
                     .argument_count = of->count,

@@ -4,6 +4,7 @@
 #include "run/api/journal.h"
 #include "run/debugger/hooks.h"
 #include "run/services/services.h"
+#include "run/space/fields.h"
 
 float_mode etho_enter(etho_world *world) {
     if (world->loans.count) etho_loans_end(world);
@@ -74,7 +75,10 @@ static void think(etho_world *world, bool resets) {
     if (heard) etho_heard_publish(world);
     world->uniforms[UNIFORM_THINKING] = 1;
     const routine *const *world_code = world->base->program->world->routines;
-    if (!world_code[AT_TICK] && !world_code[AT_LATE]) etho_prepare_space(world);
+    if (!world_code[AT_TICK] && !world_code[AT_LATE])
+        etho_prepare_space(world);
+    else if (world->fields)
+        etho_allow_measures(world);
     etho_think(world, resets);
     world->uniforms[UNIFORM_THINKING] = 0;
     if (heard) etho_heard_forget(world);

@@ -42,6 +42,7 @@ static etho_status start(etho_world *world, etho_program *program, etho_limits l
     if (status) return status;
     float_mode host_mode = etho_enter(world);
     etho_set_tick(world, 0);
+    etho_allow_measures(world);
     etho_bear_world(world);
     if (!is_broken(world)) {
         etho_freeze(world);

@@ -27,6 +27,7 @@ static void note_destroyed(etho_world *world) {
 void etho_run_round(etho_world *world) {
     settling *it = &world->settling;
     it->round++;
+    it->cell_sums.count = 0;
     it->touched.count = 0;
     mail_clear(&it->mail);
     it->window_shift = MIN(lowest_bit(world->window_limit), LARGEST_WINDOW_SHIFT);
@@ -70,6 +71,7 @@ void etho_settling_free(etho_world *world) {
     settling *it = &world->settling;
     etho_box_free(&world->allocator, &it->messages);
     ARRAY_FREE(&world->allocator, it->requests);
+    ARRAY_FREE(&world->allocator, it->cell_sums);
     etho_auction_free(&world->allocator, &it->auction);
     ARRAY_FREE(&world->allocator, it->touched);
     etho_key_map_free(&world->allocator, &it->actions);

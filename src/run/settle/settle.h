@@ -13,6 +13,12 @@ typedef struct running_sum {
     uint64_t round;
 } running_sum;
 
+/* The additions of this round to a cell of a field. */
+typedef struct cell_sum {
+    double total;
+    const uint32_t *cell;
+} cell_sum;
+
 typedef ARRAY(uint32_t) index_list;
 
 /* A request to take or claim, with its places looked up. */
@@ -41,6 +47,7 @@ typedef struct settling {
     key_map actions;            /* For each action, 1 + the first message of the round that had it. */
     ARRAY(uint32_t) next_heard; /* For each heard event, the cursor after it. */
     running_sum *sums;          /* For each word of the world's variables. */
+    ARRAY(cell_sum) cell_sums;
 } settling;
 
 /* Carries out the settling's `messages` as they stand, and empties them. */

@@ -25,12 +25,12 @@ static inline void change_number(etho_sort sort, change_way way, uint32_t *words
 }
 
 /* The variable always shows the total so far. Once anything else has changed it, a new total begins. */
-static void add_to_sum(const settling *round, running_sum *sum, uint32_t *word, double sign, const letter *letters,
-                       uint32_t count) {
+static void add_to_sum(const settling *round, uint32_t part, running_sum *sum, uint32_t *word, double sign,
+                       const letter *letters, uint32_t count) {
     bool goes_on = sum->round == round->round && float_bits((float)sum->total) == *word;
     double total = goes_on ? sum->total : float_from_bits(*word);
     for (uint32_t i = 0; i < count; i++)
-        total += sign * float_from_bits(round->messages.words.items[letters[i].payload]);
+        total += sign * float_from_bits(round->messages.words.items[letters[i].payload + part]);
     *sum = (running_sum){total, round->round};
     *word = float_bits((float)total);
 }
@@ -51,6 +51,27 @@ static inline void change_cell(field_state *in, change_way way, const uint32_t *
     if (word) change_value(in->of->variable.type, way, word, 1, payload);
 }
 
+/* As add_to_sum. A cell's spare word says where its total is, and counts only if that total names the cell in turn. So
+ * nothing has to be cleared, and a `fill` may overwrite it. */
+static void add_to_cells(etho_world *world, field_state *in, double sign, const letter *letters, uint32_t count) {
+    settling *round = &world->settling;
+    if (!granted(world, RESERVE(&world->allocator, round->cell_sums, round->cell_sums.count + count))) return;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t *payload = round->messages.words.items + letters[i].payload;
+        uint32_t *word = cell_to_change(in, payload[1]);
+        if (!word) continue;
+        uint32_t *at = &in->spare[payload[1]];
+        if (*at >= round->cell_sums.count || round->cell_sums.items[*at].cell != word) {
+            *at = (uint32_t)round->cell_sums.count++;
+            round->cell_sums.items[*at] = (cell_sum){float_from_bits(*word), word};
+        }
+        double *total = &round->cell_sums.items[*at].total;
+        if (float_bits((float)*total) != *word) *total = float_from_bits(*word);
+        *total += sign * float_from_bits(payload[0]);
+        *word = float_bits((float)*total);
+    }
+}
+
 void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload) {
     change_cell(&world->fields[asked->variable->field->index], (change_way)asked->number, payload);
 }
@@ -60,21 +81,28 @@ void etho_carry_out_changes(worker *with, const site_link *link, const letter *l
     const uint32_t *payloads = round->messages.words.items;
     const variable *changed = link->site->variable;
     change_way way = (change_way)link->site->number;
+    int sign = (way == CHANGE_ADD) - (way == CHANGE_SUBTRACT);
     if (changed->field) {
         field_state *in = &with->world->fields[changed->field->index];
-        for (uint32_t i = 0; i < count; i++) change_cell(in, way, payloads + letters[i].payload);
+        if (sign && changed->type.sort == ETHO_FLOAT)
+            add_to_cells(with->world, in, sign, letters, count);
+        else
+            for (uint32_t i = 0; i < count; i++) change_cell(in, way, payloads + letters[i].payload);
         return;
     }
     const segment *home = find_segment(with->table, link->home);
     if (!home) return;
     uint32_t *words = segment_column(home, changed->word) + with->first;
-    if (changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_FLOAT) {
-        running_sum *sum = &round->sums[changed->word];
-        if (way == CHANGE_ADD || way == CHANGE_SUBTRACT) {
-            add_to_sum(round, sum, words, way == CHANGE_ADD ? 1 : -1, letters, count);
-            return;
+    etho_sort sort = changed->type.sort;
+    if (changed->owner->sort == OWNER_WORLD && (sort == ETHO_FLOAT || sort == ETHO_VEC2 || sort == ETHO_VEC3)) {
+        for (uint32_t part = 0; part < sort_words(sort); part++) {
+            running_sum *sum = &round->sums[changed->word + part];
+            if (sign)
+                add_to_sum(round, part, sum, words + part * home->stride, sign, letters, count);
+            else
+                sum->round = 0;
         }
-        sum->round = 0;
+        if (sign) return;
     }
     if (changed->owner->sort == OWNER_WORLD && changed->type.sort == ETHO_INT && way == CHANGE_ADD) {
         uint32_t total = *words;

@@ -73,12 +73,13 @@ static void read_lines(field_view view, const runner *in, const site *at, const 
     }
 }
 
-void etho_read_fields(const etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count) {
+void etho_read_fields(etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count) {
     const uint32_t *which = column_at(in, at->arguments[0].at, 0);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         uint32_t number = which[rows[first]], last = MIN(count, first + POINTS_AT_ONCE);
         while (end < last && which[rows[end]] == number) end++;
         bool is_field = number - 1 < world->base->program->space.field_count;
+        if (is_field && at->aim == AIM_WORLD) etho_update_distances(world, at, &world->fields[number - 1]);
         field_view view = is_field ? view_of_field(world, number - 1, at->aim == AIM_WORLD) : (field_view){0};
         (at->number == READING_CLEAR ? read_lines : read_points)(view, in, at, rows + first, end - first);
     }

@@ -20,7 +20,7 @@ bool etho_fields_start(etho_world *world, const space_plan *plan) {
         uint32_t *cells = etho_arena_take(&world->storage, copies_of(of) * bytes_of(of));
         if (!cells) return false;
         size_t apart = of->goals ? 0 : field_cells(of);
-        world->fields[i] = (field_state){of, cells, cells + apart, cells + 2 * apart, true, false};
+        world->fields[i] = (field_state){of, cells, cells + apart, cells + 2 * apart, true, false, 0};
         if (of->image) memcpy(cells, of->image, bytes_of(of));
     }
     return !world->storage.failed;
@@ -45,10 +45,35 @@ static void measure_distances(etho_world *world, field_state *it) {
 void etho_freeze_fields(etho_world *world, bool with_distances) {
     field_state *all = world->fields;
     uint32_t count = world->base->program->space.field_count;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        all[i].measures_left = 0;
         if (all[i].changed) freeze_field(all, count, &all[i]);
+    }
     for (uint32_t i = 0; with_distances && i < count; i++)
         if (all[i].stale) measure_distances(world, &all[i]);
+}
+
+void etho_allow_measures(etho_world *world) {
+    enum { LEAST_MEASURES = 16, MEASURED_CELLS = 1 << 24 };
+    for (uint32_t i = 0; i < etho_field_count(world); i++) {
+        field_state *each = &world->fields[i];
+        /* One more stands for the refusal. */
+        if (each->of->goals) each->measures_left = MAX(LEAST_MEASURES, MEASURED_CELLS / field_cells(each->of)) + 1;
+    }
+}
+
+void etho_update_distances(etho_world *world, const site *reader, field_state *it) {
+    if (!it->measures_left) return;
+    field_state *all = world->fields, *goals = &all[it->of->goals->index];
+    field_state *sources[] = {goals, it->of->walls ? &all[it->of->walls->index] : goals};
+    if ((goals->changed || sources[1]->changed) && !--it->measures_left) {
+        etho_fault_report(world, reader->source, 0, 1, "a distance field is read after too many changes in one tick");
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (sources[i]->changed) freeze_field(all, etho_field_count(world), sources[i]);
+    if (it->changed) freeze_field(all, etho_field_count(world), it);
+    if (it->stale) measure_distances(world, it);
 }
 
 uint64_t etho_fields_hash(const etho_world *world, uint64_t hash) {

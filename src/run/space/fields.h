@@ -8,10 +8,11 @@
 typedef struct field_state {
     const field *of;
     uint32_t *cells;
-    uint32_t *frozen; /* A distance field changes only at a freeze, so its cells serve as both. */
-    uint32_t *spare;  /* Where a `fill` writes, as it reads the old cells. */
-    bool changed;     /* Since the last freeze. */
-    bool stale;       /* Of a distance field: its sources have changed. */
+    uint32_t *frozen;       /* A distance field changes only while no agent runs, so its cells serve as both. */
+    uint32_t *spare;        /* Where a `fill` writes, as it reads the old cells. Between fills, see add_to_cells. */
+    bool changed;           /* Since the last freeze. */
+    bool stale;             /* Of a distance field: its sources have changed. */
+    uint32_t measures_left; /* Of a distance field: how often the world's reads may still bring it up to date. */
 } field_state;
 
 static inline void etho_field_changed(field_state *it) { it->changed = true; }
@@ -25,6 +26,9 @@ uint64_t etho_fields_bytes(const space_plan *of);
 /* False when memory is refused. */
 bool etho_fields_start(etho_world *world, const space_plan *plan);
 void etho_freeze_fields(etho_world *world, bool with_distances);
+/* Until the next freeze the world runs alone, so its reads of a distance field can follow the sources. */
+void etho_allow_measures(etho_world *world);
+void etho_update_distances(etho_world *world, const site *reader, field_state *it);
 uint64_t etho_fields_hash(const etho_world *world, uint64_t hash);
 
 /* NULL for NO_CELL. */
@@ -35,6 +39,6 @@ static inline uint32_t *cell_to_change(field_state *in, uint32_t index) {
 /* The payload is the amount and the cell's index. */
 void etho_change_cell(etho_world *world, const site *asked, const uint32_t *payload);
 /* SERVE_FIELD and SERVE_CELL, for any runner. */
-void etho_read_fields(const etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count);
+void etho_read_fields(etho_world *world, const runner *in, const site *at, const uint16_t *rows, uint32_t count);
 
 #endif

@@ -39,6 +39,8 @@ static void fill_field(worker *asker, searcher *with, const site *at, uint32_t r
     for (uint32_t i = 0; i < of->code.input_count; i++) {
         if (of->code.inputs[i].sort == BULK_ARGUMENT)
             spread_word(bulk_column(with, BULK_INPUTS + i), space_at(asker, argument++->at).words[row], BULK_ROWS);
+        else
+            etho_update_distances(asker->world, at, &asker->world->fields[of->code.inputs[i].number]);
     }
     cell_place next = {0, 0};
     for (uint32_t first = 0; first < cells; first += BULK_ROWS) {
