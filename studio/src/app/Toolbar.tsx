@@ -45,12 +45,7 @@ function Views(): ReactNode {
     return (
         <div className="row app-views" role="group" aria-label="View">
             {VIEWS.map(({ view, label, Icon }) => (
-                <button
-                    key={view}
-                    className="quiet"
-                    aria-pressed={view === shown}
-                    onClick={() => showView(view)}
-                >
+                <button key={view} className="quiet" aria-pressed={view === shown} onClick={() => showView(view)}>
                     <Icon />
                     {label}
                 </button>
