@@ -1,6 +1,7 @@
 #include "driver/soak.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 enum { TICKS_BETWEEN_SNAPSHOTS = 997, TICKS_BETWEEN_RELOADS = 4999 };
 
@@ -36,10 +37,11 @@ static size_t most_of(const size_t *bytes, size_t first, size_t end) {
 }
 
 soak_report soak(session *s, uint32_t most_ticks, double most_seconds) {
-    double *times = allocate_items(most_ticks, sizeof *times), spent = 0;
+    double *times = allocate_items(most_ticks, sizeof *times);
+    time_t start = time(NULL);
     size_t *bytes = allocate_items(most_ticks, sizeof *bytes), ticks = 0;
-    while (ticks < most_ticks && spent < most_seconds) {
-        spent += times[ticks] = step_world_busily(s, 1);
+    while (ticks < most_ticks && difftime(time(NULL), start) < most_seconds) {
+        times[ticks] = step_world_busily(s, 1);
         bytes[ticks++] = atomic_load(&s->bytes);
         if (ticks % TICKS_BETWEEN_SNAPSHOTS == 0) without_changing(s, pass_through_bytes);
         if (ticks % TICKS_BETWEEN_RELOADS == 0) without_changing(s, reload);
