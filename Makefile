@@ -12,7 +12,7 @@ PIP := -m pip --quiet --disable-pip-version-check
 INSTALL_WHEEL = $(1) $(PIP) install --no-compile build/dist/*.whl && \
 	$(1) $(PIP) install --force-reinstall --no-deps build/dist/*.whl
 
-.PHONY: all configure studio run install package wheel amalgamation test bench lint clean
+.PHONY: all configure studio run install package wheel amalgamation test bench fuzz lint clean
 .NOTPARALLEL:
 
 all: configure
@@ -65,7 +65,16 @@ bench: wheel
 	@test -d $(BENCH_VENV) || python3 -m venv $(BENCH_VENV)
 	-@$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r bench/requirements.txt
 	@$(call INSTALL_WHEEL,$(BENCH_VENV)/bin/python)
-	$(BENCH_VENV)/bin/python bench/run.py
+	$(BENCH_VENV)/bin/python bench/run.py $(ROWS)
+
+# MINUTES for each of the FUZZERS. All the code is built anew, optimised and with every sort of coverage.
+fuzz: all
+	@tools/install.sh python test xml
+	cmake -S . -B build/fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Debug \
+		"-DCMAKE_C_FLAGS_DEBUG=-O1 -gline-tables-only -fsanitize=fuzzer-no-link" -DETHO_SANITIZE=address,undefined \
+		-DETHO_FUZZERS=ON -DETHO_VECTORS=OFF -DETHO_CLI=OFF -DETHO_SHARED=OFF -DETHO_STUDIO_PAGE=OFF
+	cmake --build build/fuzz -j $(JOBS)
+	python3 -m tests.fuzz.campaign $(FUZZERS) $(if $(MINUTES),--minutes $(MINUTES))
 
 lint: $(PAGE_TOOLS) $(VENV)/ready
 	@tools/install.sh build lint

@@ -13,6 +13,7 @@ from growth import GROWTH
 from harness import BenchError, Harness, output_of
 from host_nodes import HOSTED_CROWDS
 from inspector import INSPECTOR
+from interfaces import THROUGH_INTERFACES
 from neighbours import NEIGHBOURS
 from soak import SOAK
 from tour import TOUR
@@ -167,6 +168,7 @@ TABLES = [
     *NEIGHBOURS,
     TOUR,
     GROWTH,
+    THROUGH_INTERFACES,
     SOAK,
     AGAINST_MESA,
     AGAINST_BTCPP,

@@ -37,14 +37,14 @@ def side_for(agents: int) -> int:
     return round(2 * math.sqrt(agents))
 
 
-def etho_of(stop: Stop, agents: int) -> str:
+def etho_of(stop: Stop, agents: int, rate: int = 32) -> str:
     frame, has = ("bodies", "has Pacing") if stop.in_space else ("frame", "")
     size = f"size {side_for(agents)}, {side_for(agents)}" if stop.in_space else ""
     return f"""
 use "{FOLDER / frame}.etho"
 {stop.top}
 world {{
-rate 32
+rate {rate}
 {size}
 {stop.world}
 }}
@@ -101,7 +101,7 @@ def speeds(stop: Stop, harness: Harness) -> Figures:
     races = [harness.race(workload_of(stop, agents), agents) for agents in SIZES]
     ratios = [race.baseline_ticks[0] / race.etho_tick for race in races]
     times = [nanoseconds_each(race.etho_tick, agents) for race, agents in zip(races, SIZES, strict=True)]
-    cells = [f"{ratio:.2g}x ({time:.3g})" for ratio, time in zip(ratios, times, strict=True)]
+    cells = [f"{float(f'{ratio:.2g}'):g}x ({float(f'{time:.3g}'):,g})" for ratio, time in zip(ratios, times, strict=True)]
     yield Figure(cells, min(ratios[-2:]))
 
 

@@ -85,6 +85,16 @@ WINDOWS = Build(
     starts_quickly=False,
 )
 
+# Optimising the instrumented kernels would take minutes, which is more than it would save. The counters guide the
+# fuzzers. The storms that run up to the default limits take most of the time, and smaller ones cover the same code.
+ASAN = Build(
+    "asan",
+    sanitized(
+        "address,undefined", "-O0 -fsanitize-coverage=inline-8bit-counters,pc-table", ETHO_MEDIA="ON", ETHO_FUZZERS="ON"
+    ),
+    test_filter="-DefaultLimits.End*",
+)
+
 # The two that are built from etho.c show that its pragmas keep clang and gcc from fusing multiplications with
 # additions. gcc without optimisation is built by the test of FetchContent.
 OTHERS = (
@@ -94,9 +104,7 @@ OTHERS = (
         cross("aarch64", "-O2", ETHO_AMALGAMATED="ON", CMAKE_EXE_LINKER_FLAGS="-static"),
         emulator=("qemu-aarch64",),
     ),
-    # Optimising the instrumented kernels would take minutes, which is more than it would save.
-    # The storms that run up to the default limits take most of the time, and smaller ones cover the same code.
-    Build("asan", sanitized("address,undefined", "-O0", ETHO_MEDIA="ON"), test_filter="-DefaultLimits.End*"),
+    ASAN,
     Build(
         "tsan",
         sanitized("thread", "-O1", ETHO_VECTORS="OFF"),

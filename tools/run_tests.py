@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from builds import OTHERS, RELEASE, WINDOWS, Build, wine_running
+from builds import ASAN, OTHERS, RELEASE, WINDOWS, Build, wine_running
 from commands import CORES, ROOT, Result, announce, run
 
 SCRIPT_FOLDERS = ("tests/cases", "tests/scripts", "examples")
@@ -85,6 +85,7 @@ def python_suites(builds: list[Build]) -> Iterator[Suite]:
     environment = {
         "LOCPATH": str(LOCALES),
         "ETHO": RELEASE.etho[0],
+        "ETHO_FUZZERS": str(ASAN.folder / "tests" / "fuzz"),
         "ETHO_OTHERS": commands_of(build for build in builds if build.starts_quickly),
         "ETHO_PLATFORMS": commands_of(build for build in builds if not build.starts_quickly),
     }
