@@ -114,8 +114,9 @@ def snapshots(agents: int, harness: Harness) -> Figures:
     write_program(1, 4, 3, path)
     words = output_of(harness.build / "bench" / "etho_bench_snapshots", path, "Unit", str(agents)).split()
     ratios = dict(zip(words[::2], map(float, words[1::2]), strict=True))
-    for name, most in {"save/memcpy": 3, "restore/memcpy": 3, "(bytes-source)/state": 1.2, "reload/tick": 20}.items():
-        yield Figure((name,), ratios[name], at_most=most)
+    targets = {"save/memcpy": 3, "restore/memcpy": 3, "(bytes-source)/state": 1.2, "reload/tick": 20}
+    for name in list(ratios)[1:]:
+        yield Figure((name,), ratios[name], at_most=targets.get(name))
 
 
 def each_size(measure: Callable[[Workload, int, Harness], Figures], workloads: list[Workload]) -> dict[str, Measure]:
