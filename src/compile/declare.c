@@ -223,7 +223,8 @@ void etho_declare(compiler *c) {
     }
     for (size_t i = 0; i < c->files.count; i++) {
         const source_file *source = c->files.items[i]->source;
-        bool file_has_world = false, is_library = source->path[0] == '<' && source->index && i + 1 < c->files.count;
+        bool is_bracketed = source->path[0] == '<' && source->path[strlen(source->path) - 1] == '>';
+        bool file_has_world = false, is_library = is_bracketed && source->index && i + 1 < c->files.count;
         c->in.home = is_library && c->symbols->library_view ? c->symbols->library_view : c->symbols;
         for (const ast_decl *declaration = c->files.items[i]->declarations; declaration;
              declaration = declaration->next) {
