@@ -40,6 +40,7 @@ def checks(deep: bool) -> dict[str, list[Command]]:
     batches = [files[first : first + FILES_FOR_EACH_TIDY] for first in range(0, len(files), FILES_FOR_EACH_TIDY)]
     return {
         "clang-format": [["clang-format", "--dry-run", "--Werror", *c_files()]],
+        "layers": [[sys.executable, "tools/layers.py"]],
         "ruff": [[*python, "ruff", "check"], [*python, "ruff", "format", "--check"]],
         "mypy": [[*python, "mypy", "--cache-dir", DATABASE / folder, folder] for folder in TYPED_FOLDERS],
         "tsc, eslint and prettier": [["npm", "run", "--prefix", "studio", "lint"]],
