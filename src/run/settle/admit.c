@@ -68,7 +68,6 @@ static inline size_t route_index(const site_link *link, uint32_t slot) {
 /* A letter's `action`: the round's first message that had the same. */
 static uint32_t action_number(const admission *it) {
     settling *round = &it->world->settling;
-    if (round->messages.records.count == 1) return 0;
     const void *action = it->message->link->action;
     uintptr_t known = (uintptr_t)key_get(&round->actions, (uintptr_t)action);
     if (known) return (uint32_t)(known - 1);
@@ -91,9 +90,22 @@ static void address(admission *it, uint32_t bucket, uint32_t action, uint32_t ro
     granted(it->world, etho_mail_add_one(&it->world->allocator, to, bucket, added));
 }
 
+/* A call of the host is a round of one message, which must not pay for a bucket in each window of a large table. */
+static void admit_alone(admission *it, location to) {
+    settling *round = &it->world->settling;
+    uint32_t row = to.row & ((1u << round->window_shift) - 1), bucket = (uint32_t)round->mail.buckets.count;
+    job window = {.table = to.table, .first = to.row - row};
+    if (touch(it->world, to.table) && granted(it->world, PUSH(&it->world->allocator, round->mail.buckets, window)))
+        address(it, bucket, 0, row);
+}
+
 route etho_admit_to(admission *it, location to) {
     const site_link *link = it->message->link;
     unsigned shift = it->world->settling.window_shift;
+    if (it->world->settling.messages.records.count == 1) {
+        admit_alone(it, to);
+        return (route){0};
+    }
     if (!has_buckets(it->world, to.table)) return (route){0};
     route way = {link, to.table->slot, to.table->first_bucket, action_number(it), weight_of(link)};
     address(it, way.first_bucket + (to.row >> shift), way.action, to.row & ((1u << shift) - 1));
