@@ -14,21 +14,9 @@ etho_status etho_explain(etho_reason *reason, etho_status status, const char *fo
     return status;
 }
 
-unsigned char *etho_put_room(writer *to, size_t size) {
-    to->failed = to->failed || !RESERVE(&to->allocator, to->bytes, to->bytes.count + size + 1);
-    if (to->failed) return NULL;
-    to->bytes.count += size;
-    return to->bytes.items + to->bytes.count - size;
-}
-
 void etho_put_bytes(writer *to, const void *bytes, size_t size) {
     unsigned char *room = etho_put_room(to, size);
     if (room && size) memcpy(room, bytes, size);
-}
-
-void etho_put_fixed(writer *to, uint64_t number, unsigned size) {
-    unsigned char *room = etho_put_room(to, size);
-    for (unsigned i = 0; room && i < size; i++) room[i] = (unsigned char)(number >> 8 * i);
 }
 
 void etho_put_number(writer *to, uint64_t number) {
@@ -99,20 +87,6 @@ bool etho_refuse_data(reader *in, const char *format, ...) {
 bool etho_reader_accepts(reader *in, etho_status status) {
     if (status && !in->status) in->status = explain_status(in->reason, status);
     return !in->status;
-}
-
-const unsigned char *etho_get_bytes(reader *in, uint64_t size) {
-    if (size > (uint64_t)(in->end - in->at)) etho_refuse_data(in, "a part of it ends too soon");
-    if (in->status) return NULL;
-    in->at += size;
-    return in->at - size;
-}
-
-uint64_t etho_get_fixed(reader *in, unsigned size) {
-    const unsigned char *bytes = etho_get_bytes(in, size);
-    uint64_t number = 0;
-    for (unsigned i = 0; bytes && i < size; i++) number |= (uint64_t)bytes[i] << 8 * i;
-    return number;
 }
 
 uint64_t etho_get_number(reader *in, uint64_t most, const char *what) {

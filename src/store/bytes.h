@@ -35,11 +35,22 @@ static inline reader reader_over(const unsigned char *bytes, size_t size, etho_r
     return (reader){bytes, bytes + size, ETHO_OK, reason};
 }
 
-/* NULL when memory is refused. */
-unsigned char *etho_put_room(writer *to, size_t size);
+/* NULL when memory is refused. Like the others that run for each value of each agent, it is inline for speed. */
+static inline unsigned char *etho_put_room(writer *to, size_t size) {
+    to->failed = to->failed || !RESERVE(&to->allocator, to->bytes, to->bytes.count + size + 1);
+    if (to->failed) return NULL;
+    to->bytes.count += size;
+    return to->bytes.items + to->bytes.count - size;
+}
+
 void etho_put_bytes(writer *to, const void *bytes, size_t size);
+
 /* In `size` bytes, the lowest first. */
-void etho_put_fixed(writer *to, uint64_t number, unsigned size);
+static inline void etho_put_fixed(writer *to, uint64_t number, unsigned size) {
+    unsigned char *room = etho_put_room(to, size);
+    for (unsigned i = 0; room && i < size; i++) room[i] = (unsigned char)(number >> 8 * i);
+}
+
 void etho_put_number(writer *to, uint64_t number);
 void etho_put_text(writer *to, const char *text, size_t length);
 static inline void put_name(writer *to, const char *name) { etho_put_text(to, name, strlen(name)); }
@@ -66,9 +77,25 @@ static inline bool reader_granted(reader *in, bool allocated) {
     return etho_reader_accepts(in, allocated ? ETHO_OK : ETHO_ERR_MEMORY);
 }
 
+static inline uint64_t little_endian(const unsigned char *bytes, size_t size) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < size; i++) number |= (uint64_t)bytes[i] << 8 * i;
+    return number;
+}
+
 /* NULL after a failure. */
-const unsigned char *etho_get_bytes(reader *in, uint64_t size);
-uint64_t etho_get_fixed(reader *in, unsigned size);
+static inline const unsigned char *etho_get_bytes(reader *in, uint64_t size) {
+    if (size > (uint64_t)(in->end - in->at)) etho_refuse_data(in, "a part of it ends too soon");
+    if (in->status) return NULL;
+    in->at += size;
+    return in->at - size;
+}
+
+static inline uint64_t etho_get_fixed(reader *in, unsigned size) {
+    const unsigned char *bytes = etho_get_bytes(in, size);
+    return bytes ? little_endian(bytes, size) : 0;
+}
+
 /* `what` names it, should it be above `most`. */
 uint64_t etho_get_number(reader *in, uint64_t most, const char *what);
 /* Of items that each take a byte or more. */

@@ -2,12 +2,6 @@
 #include "base/hash.h"
 #include "store/bytes.h"
 
-static uint64_t little_endian(const unsigned char *bytes, size_t size) {
-    uint64_t number = 0;
-    for (size_t i = 0; i < size; i++) number |= (uint64_t)bytes[i] << 8 * i;
-    return number;
-}
-
 /* Each step is one-to-one in both the sum and the word, so no change within one word goes unnoticed. */
 uint64_t etho_checksum(const unsigned char *bytes, size_t size) {
     uint64_t sum = size;
