@@ -7,8 +7,9 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH etho_root)
 
 if(ETHO_BUILT)
-    include(built.cmake)
+    include(cmake/built.cmake)
 else()
+    include(cmake/pugixml.cmake)
     set(ETHO_CLI ON CACHE BOOL "")
     set(ETHO_BTCPP ON CACHE BOOL "")
     set(ETHO_INSPECTOR ON CACHE BOOL "")
@@ -36,3 +37,15 @@ add_custom_command(
     COMMAND Python::Interpreter "${PROJECT_SOURCE_DIR}/native/generate.py" native.c ${etho_more_headers}
     DEPENDS native/generate.py ${etho_public_headers} ${etho_more_headers}
     VERBATIM)
+
+find_program(ETHO_PATCHELF patchelf)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND ETHO_PATCHELF)
+    install(SCRIPT cmake/carry.cmake)
+    install(CODE "
+        set(PATCHELF [[${ETHO_PATCHELF}]])
+        set(package \"\${CMAKE_INSTALL_PREFIX}/etho\")
+        carry_libraries([[$<TARGET_FILE:_native>]] \"\${package}\" \"\${package}/libraries\" libraries)
+        carry_libraries([[$<TARGET_FILE:etho_cli>]] [[${SKBUILD_SCRIPTS_DIR}]]
+            [[${SKBUILD_DATA_DIR}/lib/etho]] ../lib/etho)
+    ")
+endif()

@@ -1,9 +1,12 @@
 """What the wheel installs."""
 
+import re
 import subprocess
 import sysconfig
 from importlib import metadata, resources
 from pathlib import Path
+
+import pytest
 
 import etho
 
@@ -22,6 +25,13 @@ def test_the_command_is_installed_and_agrees_with_the_module(tmp_path):
     world.spawn("A", 2)
     world.step(2)
     assert printed.splitlines() == list(map(str, world.take_logs()))
+
+
+@pytest.mark.parametrize("binary", [etho._native.__file__, Path(sysconfig.get_path("scripts")) / "etho"])
+def test_only_the_runtimes_of_c_and_cpp_come_from_the_system(binary):
+    found = re.findall(r"(\S+?)\.so\S* => (\S+)", subprocess.check_output(["ldd", binary], text=True))
+    outside = {name for name, path in found if "etho" not in Path(path).parts[-3:-1]}
+    assert "libc" in outside and outside <= {"libc", "libm", "libdl", "libpthread", "libgcc_s", "libstdc++"}
 
 
 def test_importing_needs_no_extra(script):
