@@ -43,17 +43,22 @@ class Scope:
         return Population(session, kind, self._addon)
 
     @overload
+    def spawn(self, kind: str, /, *, count: int, **values: Any) -> Agents: ...
+    @overload
     def spawn(self, kind: str, /, **values: Any) -> Agent: ...
     @overload
     def spawn(self, kind: str, count: int, /, **values: Any) -> Agents: ...
     def spawn(self, kind: str, count: int | None = None, /, **values: Any) -> Agent | Agents:
         """Adds `count` agents, or one. Each keyword gives a variable one value for all, or an array of one for each.
 
-        All are born or none, and their `on spawn` handlers, which run now, see those values.
+        All are born or none, and their `on spawn` handlers, which run now, see those values. The keyword `count` is the
+        number of agents, unless the kind has a variable of that name.
         """
         session = self._session
         with session.idle():
             handle = session.names.owner(session, "kind", kind, self._addon)
+            if count is None and "count" in values and "count" not in session.names.variables(session, handle):
+                count = values.pop("count")
             ids = spawn(session, handle, 1 if count is None else count, values)
         if count is None:
             return Agent(session, ids[0])

@@ -106,6 +106,7 @@ class Leases:
         self.live: dict[Lease, object] = {}  # With the kind and the variable of each.
         self.suspects: dict[Lease, None] = {}
         self.lost: str | None = None
+        self._listed: tuple[Any, int, list[Lease]] | None = None  # The live holds for C, with what keeps them alive.
         self._calls = 0
         self._closed = False
 
@@ -120,7 +121,7 @@ class Leases:
             dtype = np.bool_ if variable.sort is Sort.BOOL else STORED[variable.sort]
             return np.empty((0, *PARTS.get(variable.sort, ())), dtype)
         made = Lease(f"{variable.owner}.{variable.name}", variable, column, hold[0])
-        self.live[made] = key
+        self.live[made], self._listed = key, None
         buffer = ffi.buffer(ffi.gc(made.start, lambda _: self._forget(made)), made.size)
         made.buffer = weakref.ref(buffer)
         return made.view(buffer)
@@ -129,12 +130,17 @@ class Leases:
         return [view for lease in list(self.live) for view in lease.freeze()]
 
     def renew(self, world: Any) -> None:
+        """One call serves for all, unless some have ended."""
+        holds, count, _ = self._listed or self._list()
+        if lib.py_renew(world, holds, count):
+            return
+        self._listed = None
         for lease in list(self.live):
             if lib.etho_hold_renew(world, lease.hold):
                 self._end(lease)
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._listed = True, None
         for lease in list(self.live):
             self._end(lease)
 
@@ -149,6 +155,11 @@ class Leases:
         if title:
             raise StaleArrayError(_lost_write(title))
 
+    def _list(self) -> tuple[Any, int, list[Lease]]:
+        leases = list(self.live)
+        listed = self._listed = ffi.new("etho_column_hold *[]", [each.hold for each in leases]), len(leases), leases
+        return listed
+
     def _end(self, lease: Lease) -> None:
         lease.freeze()
         lease.last_seen = lease.contents()
@@ -158,6 +169,7 @@ class Leases:
 
     def _forget(self, lease: Lease) -> None:
         self.live.pop(lease, None)
+        self._listed = None
         self.suspects.pop(lease, None)
         if lease.last_seen is None or not lease.was_written():
             return

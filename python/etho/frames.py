@@ -42,6 +42,20 @@ def to_pandas(agents: Group) -> pandas.DataFrame:
     return pandas.DataFrame(table, index=pandas.Index(agents.ids, name="id"))
 
 
+def kinds_frame(kinds: Mapping[str, Group]) -> pandas.DataFrame:
+    """A variable that is itself called `kind` has the column `Owner.kind`."""
+    require("pandas", "to_pandas")
+    import pandas
+
+    tables = []
+    for name, agents in kinds.items():
+        table = to_pandas(agents).rename(columns={"kind": f"{name}.kind"})
+        table.insert(0, "kind", pandas.Series(name, table.index, pandas.CategoricalDtype(list(kinds))))
+        tables.append(table)
+    filled = [table for table in tables if len(table)] or tables
+    return pandas.concat(filled).sort_index() if filled else pandas.DataFrame(columns=["kind"]).rename_axis("id")
+
+
 def results_frame(sweep: Sweep[Any]) -> pandas.DataFrame:
     require("pandas", "to_pandas")
     import pandas

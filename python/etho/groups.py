@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ._native import ffi, lib
 from .agent import Agent
 from .errors import MismatchError
+from .frames import to_pandas
 from .messages import encode_event, starting_values
 from .names import Slot
 from .series import (
@@ -42,6 +43,8 @@ class Group(ABC):
     read-only copy; `group["x"] = values` works for both. `group[0]` is an Agent, and a slice or mask gives Agents.
     `send`, `attach`, `detach` and `destroy` pass over agents that are gone.
     """
+
+    __slots__ = ("_session",)  # So that `group.x = 1` raises, where it would seem to set a variable.
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -129,8 +132,6 @@ class Group(ABC):
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each agent, by id."""
-        from .frames import to_pandas
-
         return to_pandas(self)
 
     def _select(self, key: Any) -> Agents:
@@ -176,6 +177,8 @@ def _kind_column(session: Session, kind: int, slot: Slot) -> Array | None:
 class Population(Group):
     """All the agents of a kind that are alive at the moment of each use, in order of id: `world["Unit"]`."""
 
+    __slots__ = ("_addon", "kind")
+
     def __init__(self, session: Session, kind: str, addon: int | None = None) -> None:
         super().__init__(session)
         self.kind = kind
@@ -203,6 +206,9 @@ class Population(Group):
         session, encoder = self._session, Encoder(self._session)
         with session.idle():
             session.call(lib.etho_send_all, (self._kind(),), *encode_event(encoder, session, event, fields, named))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Population, (self._session, self.kind, self._addon)
 
     def __repr__(self) -> str:
         return f"<etho.Population of {self.kind}>"
@@ -233,6 +239,8 @@ class Population(Group):
 class Agents(Group):
     """Certain agents, such as those of one `spawn`. Once some are destroyed, use `living()`."""
 
+    __slots__ = ("_ids", "_population")
+
     def __init__(self, session: Session, ids: range | Ids, population: Population | None = None) -> None:
         super().__init__(session)
         self._ids = ids if isinstance(ids, range) else read_only(np.array(ids, np.int64))
@@ -261,6 +269,9 @@ class Agents(Group):
         with session.idle():
             message = encode_event(encoder, session, event, fields, named)
             session.call(lib.py_send, pointer("int64_t", self.ids), len(self), *message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Agents, (self._session, self._ids, self._population)
 
     def __repr__(self) -> str:
         return f"<{len(self)} etho.Agents>"

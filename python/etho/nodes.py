@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._native import lib
+from .errors import MismatchError
 
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -130,6 +131,9 @@ class Decorator:
     def __call__(
         self, function: Any = None, /, *, name: str | None = None, category: str = "", batch: bool = False
     ) -> Any:
+        if not (function is None or callable(function)):
+            raise MismatchError(f"a node is a function; to rename one, write name={function!r}")
+
         def mark(marked: Any) -> Any:
             marked.etho_node = Marking(self._sort, name, category, batch)
             return marked

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from ._native import ffi, lib
 from .errors import FaultWarning, text_of
@@ -13,6 +13,9 @@ from .values import decode, id_of
 
 if TYPE_CHECKING:
     from .session import Session
+
+KEPT_LINES = 100_000
+Line = TypeVar("Line")
 
 
 class Log(NamedTuple):
@@ -64,14 +67,47 @@ def _callers_level() -> int:
     return level
 
 
+class Backlog(Generic[Line]):
+    """Lines that have not been taken. Nobody may ever want them, so past a limit the oldest are dropped."""
+
+    def __init__(self, title: str) -> None:
+        self.lines: list[Line] = []
+        self._title = title
+        self._dropped = 0
+
+    def clear(self) -> None:
+        self.lines, self._dropped = [], 0
+
+    def make_room(self) -> None:
+        if len(self.lines) > 2 * KEPT_LINES:
+            self._dropped += len(self.lines) - KEPT_LINES
+            del self.lines[:-KEPT_LINES]
+
+    def take(self) -> list[Line]:
+        if dropped := self._dropped:
+            self._dropped = 0
+            message = f"the oldest {dropped} {self._title} were dropped; take them more often"
+            warnings.warn(message, RuntimeWarning, stacklevel=_callers_level())
+        taken, self.lines = self.lines, []
+        return taken
+
+
 class Inbox:
     """Keeps the output of many ticks, as the engine drops each tick's when the next begins."""
 
     def __init__(self, stepper: Any) -> None:
-        self.logs: list[Log] = []
-        self.events: list[Event] = []
+        self.logs: Backlog[Log] = Backlog("log lines")
+        self.events: Backlog[Event] = Backlog("events")
         self._stepper = stepper
         self._faults, self._fault_count = ffi.new("const etho_fault **"), ffi.new("size_t *")
+
+    def clear(self) -> None:
+        self.logs.clear()
+        self.events.clear()
+
+    def make_room(self) -> None:
+        self.logs.make_room()
+        self.events.make_room()
 
     def receive(self, session: Session) -> None:
         """Reads the lines that the stepper holds."""
@@ -82,9 +118,9 @@ class Inbox:
             if line.event:
                 given = (line.fields[i] for i in range(line.field_count))
                 fields = {text_of(each.name): decode(session, each.value) for each in given}
-                self.events.append(Event(*head, text_of(line.event), fields, text_of(line.text)))
+                self.events.lines.append(Event(*head, text_of(line.event), fields, text_of(line.text)))
             else:
-                self.logs.append(Log(*head, text_of(line.text)))
+                self.logs.lines.append(Log(*head, text_of(line.text)))
 
     def collect(self, session: Session) -> None:
         stepper = self._stepper

@@ -177,7 +177,7 @@ def compile(
         raise MismatchError(f"the source must be a str, not {type(source).__name__}; etho.load reads a file")
     return _build(
         _recipe(nodes, plugins, base, grants),
-        os.fspath(name),
+        os.fsdecode(name),
         source.encode(),
         None if files is None else _encoded(files),
     )
@@ -187,7 +187,8 @@ def load(
     path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = (), xml: XmlOptions | None = None
 ) -> Program:
     """Compiles a file of Etho source, or of BehaviorTree.CPP XML, whose leaves are the `nodes` of their names."""
-    name, recipe = os.fspath(path), _recipe(nodes, plugins, None, ())
+    name, recipe = os.fsdecode(path), _recipe(nodes, plugins, None, ())
+    os.stat(name)  # A missing file is a FileNotFoundError, as elsewhere in Python.
     if xml is None and not name.lower().endswith(_XML_SUFFIXES):
         return _build(recipe, name, None, None)
     registry = Registry.for_compiling(recipe.extensions)

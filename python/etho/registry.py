@@ -24,7 +24,8 @@ class Extensions:
     @staticmethod
     def of(nodes: Iterable[Node], plugins: Iterable[Path], *, xml: bool = False) -> "Extensions":
         paths = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
-        return Extensions(tuple(nodes), tuple(os.path.abspath(path) for path in paths), xml)
+        functions = (nodes,) if callable(nodes) else tuple(nodes)
+        return Extensions(functions, tuple(os.path.abspath(path) for path in paths), xml)
 
     def __or__(self, later: "Extensions") -> "Extensions":
         """Later nodes replace earlier ones of the same name."""

@@ -11,9 +11,10 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ._native import ffi, lib
-from .arrays import Column, Leases
+from .arrays import Leases
 from .errors import StateError, check
 from .hooks import Hosts
+from .interrupts import Interrupts
 from .names import Names
 from .output import Inbox
 from .registry import Extensions
@@ -85,22 +86,26 @@ class Session:
             raise StateError(self.refusal)
         if leases.suspects or leases.lost:
             leases.check()
-        frozen: list[Column] | None = None
         try:
             self.refusal = _RUNNING
-            if leases.live and hosts.nodes:
-                frozen = leases.freeze()  # The rows may move at any moment, under a node that writes to them.
-            result = function(self.world, *arguments)
+            result = self._run_with_nodes(function, arguments) if hosts.nodes else function(self.world, *arguments)
         finally:
             self.refusal = None
-            for view in frozen or ():
-                view.flags.writeable = True
             if leases.live:
                 leases.renew(self.world)
-        if hosts.error:
+        if hosts.error is not None:
             self.inbox.skip_faults(self)
             hosts.raise_error()
         return result
+
+    def _run_with_nodes(self, function: Any, arguments: tuple[Any, ...]) -> Any:
+        with Interrupts(self.hosts.note_error):
+            frozen = self.leases.freeze()  # The rows may move at any moment, under a node that writes to them.
+            try:
+                return function(self.world, *arguments)
+            finally:
+                for view in frozen:
+                    view.flags.writeable = True
 
     def act(self, function: Any, *arguments: Any) -> None:
         """As `run`, for a function that returns a status."""

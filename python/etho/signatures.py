@@ -9,13 +9,13 @@ from typing import Annotated, Any
 
 from ._native import lib
 from .errors import MismatchError
+from .literals import literal
 from .nodes import Batch, Call, Live, Marking, Ref
 from .values import Reference, Sort, Variable
 
 _TYPE_NAMES: dict[Any, str] = {bool: "bool", int: "int", float: "float", str: "text"}
 _SORTS = {sort.name.lower(): sort for sort in Sort if sort not in (Sort.ENUM, Sort.LIST)}
 _PASSINGS = {Ref: lib.ETHO_OUT, Live: lib.ETHO_LIVE}
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "{": "\\{"})
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _literal(value: Any, sort: Sort, type_name: str) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
-        return f"{type_name}.{value}" if sort is Sort.ENUM else f'"{value.translate(_ESCAPES)}"'
+        return f"{type_name}.{value}" if sort is Sort.ENUM else literal(value)
     if sort in (Sort.VEC2, Sort.VEC3):
         return f"{sort.name.lower()}({', '.join(str(float(part)) for part in value)})"
     return str(value)

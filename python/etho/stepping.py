@@ -17,6 +17,7 @@ def _is_interactive() -> bool:
 def finish_step(session: Session, ticks: int, result: int, progress: bool | None) -> None:
     """Goes on from the `result` of a first py_step."""
     stepper, started, bar = session.stepper, time.monotonic(), None
+    session.inbox.make_room()  # Only here, so that all the output of one step is kept.
     with ExitStack() as bars:
         while True:
             if result > 0:

@@ -13,14 +13,12 @@ from .errors import ArgumentError, MismatchError, UnknownNameError
 from .extras import require
 from .frames import columns
 from .output import Event, Log
-from .values import Variable, whole
+from .values import MOST, Variable, whole
 from .world import World
 
 if TYPE_CHECKING:
     import pandas
     from matplotlib.axes import Axes
-
-MOST = 2**64 - 1
 
 
 class TimeSeries:
@@ -54,8 +52,9 @@ class TimeSeries:
 
     def _read(self, source: Callable[[World], Any] | str) -> Any:
         if not isinstance(source, str):
-            value = source(self._world)
-            return np.array(value) if isinstance(value, np.ndarray) else copy.copy(value)
+            # Live arrays may be anywhere in the value. Agents in it must not bring a copy of their world.
+            session = self._world._session
+            return copy.deepcopy(source(self._world), {id(session): session})
         kind, _, variable = source.partition(".")
         if kind == "world":
             return self._world.variables[variable]

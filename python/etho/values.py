@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Path = str | os.PathLike[str]
 NO_ID = -1
 WORLD_ID = -2  # Like every id, one less than the bits of its etho_agent.
-_BITS = (1 << 64) - 1
+MOST = (1 << 64) - 1
 
 
 class Sort(IntEnum):
@@ -64,11 +64,11 @@ class Reference:
 
 
 def bits_of(id: int) -> int:
-    return (id + 1) & _BITS
+    return (id + 1) & MOST
 
 
 def id_of(bits: int) -> int:
-    return WORLD_ID if bits == _BITS else bits - 1
+    return WORLD_ID if bits == MOST else bits - 1
 
 
 def c_text(text: str) -> bytes:
@@ -137,7 +137,7 @@ class Encoder:
         if not isinstance(value, Reference | Integral | None):
             raise MismatchError(f"expected an Agent, an id or None, not {value!r:.60}")
         if not isinstance(value, Reference):
-            return bits_of(NO_ID if value is None else whole(value, WORLD_ID, _BITS >> 1, "an id"))
+            return bits_of(NO_ID if value is None else whole(value, WORLD_ID, MOST >> 1, "an id"))
         if value._session is not self.session:
             raise ArgumentError("that agent belongs to another world")
         return bits_of(value._id)
@@ -171,7 +171,7 @@ _ENCODERS: dict[Sort, Callable[[Encoder, Any], dict[str, Any]]] = {
         else (whole(value, 0, (1 << 31) - 1, "the index of a member"), ffi.NULL)
     },
     Sort.AGENT: lambda encoder, value: {"agent": (encoder.reference(value),)},
-    Sort.HANDLE: lambda _, value: {"handle": whole(value, 0, _BITS, "a handle")},
+    Sort.HANDLE: lambda _, value: {"handle": whole(value, 0, MOST, "a handle")},
 }
 
 _DECODERS: dict[int, Callable[[Session, Any], Any]] = {

@@ -13,6 +13,7 @@ from ._native import ffi, lib
 from .addons import Addon, Limits, Scope, apply_limits
 from .agent import Agent
 from .errors import ArgumentError, MismatchError, text_of
+from .frames import kinds_frame
 from .groups import Agents, Group, Ids
 from .names import listed
 from .output import Event, Fault, Log
@@ -21,9 +22,7 @@ from .recording import Difference, Recording, as_recording, difference_of, start
 from .session import Session, all_idle
 from .snapshot import Snapshot, as_snapshot, restore_session, save_session
 from .stepping import finish_step
-from .values import WORLD_ID, Encoder, id_of, whole
-
-_MOST = (1 << 64) - 1
+from .values import MOST, WORLD_ID, Encoder, id_of, whole
 
 
 class Migration(NamedTuple):
@@ -41,13 +40,13 @@ class World(Scope):
     """
 
     def __init__(
-        self, program: Program, *, seed: int = 0, threads: int = 1, logs: bool = True, limits: Limits | None = None
+        self, program: Program, seed: int = 0, threads: int = 1, *, logs: bool = True, limits: Limits | None = None
     ) -> None:
         if as_program(program)._recipe.base is not None:
             raise ArgumentError("that program is an addon; give it to World.add")
 
         def create(definition: Any, made: Any) -> int:
-            definition.seed = whole(seed, 0, _MOST, "the seed")
+            definition.seed = whole(seed, 0, MOST, "the seed")
             apply_limits(limits, definition.limits)
             return int(lib.etho_world_create(program._pointer, definition, made))
 
@@ -71,18 +70,15 @@ class World(Scope):
         A progress bar is shown if `progress` is true, or if it is None and the step is long and interactive.
         """
         session = self._session
-        if type(ticks) is not int or not 0 <= ticks <= _MOST:
-            ticks = whole(ticks, 0, _MOST, "the number of ticks")
+        if type(ticks) is not int or not 0 <= ticks <= MOST:
+            ticks = whole(ticks, 0, MOST, "the number of ticks")
         with session.idle() if session.refusal else session.lock:  # A call less, on the path that is timed most.
-            inbox = session.inbox
-            if inbox.logs or inbox.events:
-                inbox.logs, inbox.events = [], []
             try:
                 result = session.run(lib.py_step, session.stepper, ticks)
                 if result or progress:
                     finish_step(session, ticks, result, progress)
             except BaseException:
-                inbox.receive(session)
+                session.inbox.receive(session)
                 raise
 
     def settle(self) -> None:
@@ -143,7 +139,7 @@ class World(Scope):
         return Agent(self._session, WORLD_ID)
 
     def agent(self, id: int) -> Agent:
-        return Agent(self._session, whole(id, WORLD_ID, _MOST >> 1, "an id"))
+        return Agent(self._session, whole(id, WORLD_ID, MOST >> 1, "an id"))
 
     def agents(self, agents: Iterable[Agent | int]) -> Agents:
         """Groups agents, or their ids."""
@@ -154,6 +150,10 @@ class World(Scope):
             agents = np.array([id_of(encoder.reference(each)) for each in agents], np.int64)
         return Agents(self._session, agents)
 
+    def to_pandas(self, kind: str | None = None) -> Any:
+        """A DataFrame with a row for each agent, by id: those of one kind, or all, with their `kind` in a column."""
+        return kinds_frame({name: self[name] for name in self.kinds}) if kind is None else self[kind].to_pandas()
+
     def hash(self) -> int:
         """Of all that later ticks depend on. Equal runs give equal hashes on every machine."""
         with self._session.idle():
@@ -161,20 +161,16 @@ class World(Scope):
             return int(self._session.run(lib.etho_world_hash))
 
     def take_logs(self) -> list[Log]:
-        """The lines that have not been taken. Those of one call of `step` are dropped when the next begins."""
+        """The lines that have not been taken. If they were too many to keep, it warns that the oldest are missing."""
         with self._session.idle():
-            inbox = self._session.inbox
-            inbox.collect(self._session)
-            taken, inbox.logs = inbox.logs, []
-            return taken
+            self._session.inbox.collect(self._session)
+            return self._session.inbox.logs.take()
 
     def take_events(self) -> list[Event]:
         """As `take_logs`, for the events that were sent to the host."""
         with self._session.idle():
-            inbox = self._session.inbox
-            inbox.collect(self._session)
-            taken, inbox.events = inbox.events, []
-            return taken
+            self._session.inbox.collect(self._session)
+            return self._session.inbox.events.take()
 
     @property
     def faults(self) -> list[Fault]:
@@ -214,7 +210,7 @@ class World(Scope):
         with as_snapshot(snapshot)._lock, session.idle():
             session.hosts.adopt(snapshot._extensions)
             session.replace(lib.etho_world_restore, snapshot._pointer)
-            session.inbox.logs, session.inbox.events = [], []
+            session.inbox.clear()
 
     def insert(self, snapshot: Snapshot, *, allow_loss: bool = False) -> Agents:
         """Adds all the agents of a snapshot, of any program, by the rules of `reload`."""
@@ -257,7 +253,7 @@ class World(Scope):
 
     def seek(self, recording: Recording, tick: int) -> None:
         """Becomes what the recorded world was after that tick, without calling any host node."""
-        tick = whole(tick, 0, _MOST, "the tick")
+        tick = whole(tick, 0, MOST, "the tick")
         with as_recording(recording)._using(self._session) as pointer:
             self._session.hosts.adopt(recording._extensions)
             self._session.replace(lambda world: lib.etho_recording_seek(pointer, tick, world))

@@ -41,6 +41,12 @@ int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks) {
     return status || fault_count == stepper->known_faults ? (int)status : PY_ATTENTION;
 }
 
+bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count) {
+    size_t renewed = 0;
+    while (renewed < count && !etho_hold_renew(world, holds[renewed])) renewed++;
+    return renewed == count;
+}
+
 static etho_agent agent_of(int64_t id) { return etho_agent_from_id((uint64_t)id); }
 
 etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,

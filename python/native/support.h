@@ -19,6 +19,9 @@ enum { PY_ATTENTION = -1 };
  * Python to handle signals. */
 int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks);
 
+/* Renews the holds, and tells whether they all go on. */
+bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count);
+
 /* Agents are given by id. The items of lists are gathered one after another, and `lengths` gets how many each has. */
 etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,
                       uint32_t *lengths);

@@ -161,13 +161,46 @@ def test_events_go_both_ways_and_all_ticks_of_a_step_are_kept(world):
     assert world.take_logs() == world.take_events() == []
 
 
-def test_output_that_is_not_taken_does_not_pile_up():
+def test_output_is_kept_until_it_is_taken():
     world = etho.World(etho.compile('world { on start { log "hello" } on tick { log "{tick}" } }'))
     world.step(3)
     assert [log.text for log in world.take_logs()] == ["hello", "1", "2", "3"]
     world.step(2)
     world.step(1)
-    assert world.take_logs() == [etho.Log(6, etho.WORLD_ID, "world", "6")]
+    assert world.take_logs() == [etho.Log(tick, etho.WORLD_ID, "world", str(tick)) for tick in (4, 5, 6)]
+
+
+def test_output_that_is_never_taken_does_not_pile_up_or_go_in_silence(monkeypatch):
+    monkeypatch.setattr(etho.output, "KEPT_LINES", 10)
+    world = etho.World(etho.compile('world { on tick { log "{tick}" } }'))
+    world.step(100)
+    assert len(world.take_logs()) == 100
+    world.step(100)
+    world.step()
+    with pytest.warns(RuntimeWarning, match="oldest 90 log lines"):
+        assert [log.tick for log in world.take_logs()] == list(range(191, 202))
+    assert world.take_logs() == []
+
+
+def test_the_count_can_be_a_keyword_unless_it_is_a_variable():
+    world = etho.World(etho.compile("agent A { }\nagent B { var count = 0 }"), 1)
+    assert len(world.spawn("A", count=3)) == 3
+    assert world.spawn("B", count=3)["count"] == 3
+
+
+def test_an_attribute_is_not_mistaken_for_a_variable(world):
+    for target in (world.spawn("Unit", 2), world["Unit"], world["Unit"][0]):
+        with pytest.raises(AttributeError):
+            target.x = 1
+
+
+def test_single_calls_reach_every_window_of_a_large_kind(world):
+    units = world.spawn("Unit", 10_000)
+    chosen = units[[0, 4095, 4096, 9999]]
+    chosen.attach("Tank", fuel=2)
+    assert chosen["Tank.fuel"].tolist() == [2] * 4 and units[4097].behaviours == []
+    chosen.destroy()
+    assert np.flatnonzero(~units.alive).tolist() == [0, 4095, 4096, 9999]
 
 
 def test_an_agent_of_another_world_is_refused(zoo, world):

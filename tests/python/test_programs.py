@@ -35,7 +35,7 @@ def test_an_error_has_file_line_and_marker(tmp_path):
     error = pickle.loads(pickle.dumps(raised.value))
     assert (error.file, error.line, error.column, error.diagnostics[0].suggestion) == (str(path), 3, 15, "speed")
     assert "sped += 1" in str(error) and "^" in str(error)
-    with pytest.raises(etho.CompileError, match="missing.etho"):
+    with pytest.raises(FileNotFoundError, match="missing.etho"):
         etho.load(tmp_path / "missing.etho")
 
 

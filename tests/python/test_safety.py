@@ -68,16 +68,15 @@ def test_other_threads_are_refused_during_a_step_but_may_post():
         post(8)
 
 
-def test_a_step_releases_the_gil_and_ends_on_ctrl_c(world):
+def test_a_step_releases_the_gil_and_ends_on_ctrl_c(world, ctrl_c):
     world.spawn("Unit", 100)
     array = world["Unit"]["x"]
 
     def interrupt():
         while array[0] < 100:
             pass
-        signal.raise_signal(signal.SIGINT)
+        ctrl_c()
 
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     thread = threading.Thread(target=interrupt)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -85,9 +84,42 @@ def test_a_step_releases_the_gil_and_ends_on_ctrl_c(world):
             world.step(10**15)
     finally:
         thread.join()
-        signal.signal(signal.SIGINT, handler)
     world.step()
     assert world["Unit"]["wide"][0] == world.tick / 2
+
+
+@pytest.fixture
+def ctrl_c():
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
+
+
+def test_ctrl_c_in_a_node_does_not_change_the_run(ctrl_c):
+    @etho.instant
+    def Count(call: etho.Call, n: etho.Ref[int]):
+        if (call.tick, call.id) == (2, 1):
+            ctrl_c()
+        n.value += 1
+
+    world = etho.World(etho.compile("agent A { var n = 0; tree { Count(n) } }", nodes=[Count]))
+    agents = world.spawn("A", 3)
+    with pytest.raises(KeyboardInterrupt):
+        world.step(100)
+    assert (world.tick, agents["n"].tolist(), world.faults) == (2, [2, 2, 2], [])
+
+
+def test_ctrl_c_frees_a_node_that_is_stuck(ctrl_c, monkeypatch):
+    @etho.instant
+    def Hang():
+        ctrl_c()
+        threading.Event().wait(60)
+
+    monkeypatch.setattr(etho.interrupts, "SECONDS_BEFORE_STUCK", 0.01)
+    world = etho.World(etho.compile("world { on tick { Hang() } }", nodes=[Hang]))
+    with pytest.raises(KeyboardInterrupt):
+        world.step(100)
+    assert (world.tick, len(world.faults)) == (1, 1)
 
 
 def test_a_progress_bar_is_shown_only_when_asked(world, capsys):

@@ -1,9 +1,11 @@
 import importlib.util
+import inspect
 import os
 import random
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 import uuid
 from pathlib import Path
@@ -142,6 +144,38 @@ def test_leaving_the_loop_stops_the_work_and_another_resumes_it(where, tmp_path)
     assert sweep.values()[0] == first.value
 
 
+@pytest.mark.parametrize("ending", ["pass", "os.kill(os.getpid(), 9)"])
+def test_workers_end_with_a_script_whose_trials_resume(ending, tmp_path):
+    def measure(world):
+        while world.seed and not Path("go").exists():
+            time.sleep(0.01)
+        return uuid.uuid4().hex
+
+    script = f"""
+import os, time, uuid, etho
+from pathlib import Path
+{textwrap.dedent(inspect.getsource(measure))}
+results = iter(etho.sweep(etho.compile("world {{ }}"), measure, seeds=range(3), workers=1, folder="runs"))
+print(next(results).value, flush=True)
+{ending}
+"""
+
+    def run():
+        """The workers share the pipe, so this waits for them too."""
+        return subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, timeout=60).stdout
+
+    try:
+        first = run()
+    finally:
+        (tmp_path / "go").touch()
+    assert first and run() == first
+
+
+def test_a_source_may_have_a_name_like_a_library():
+    program = etho.compile(SOURCE, name="<stdin>")
+    assert etho.sweep(program, parameters={"SPEED": [4]}, workers=2).values()[0]["half"] == 2
+
+
 def test_an_exception_comes_with_its_trial_and_traceback(where):
     sweep = etho.sweep(PROGRAM, lambda world, share: 1 / share, parameters={"share": [0]}, **where)
     with pytest.raises(etho.TrialError, match=r"(?s)trial 0 \(seed 0, share=0\).*in <lambda>.*ZeroDivisionError"):
@@ -217,6 +251,15 @@ def test_an_edited_module_reaches_kept_workers_and_is_not_resumed(tmp_path, monk
         monkeypatch.setitem(sys.modules, "scoring", module)
         values += marks(tmp_path / "runs", measure=module.score, seeds=[0], **where)
     assert values == [2, 30]
+
+
+def test_a_library_in_a_folder_of_any_name_is_imported_by_the_workers(tmp_path, monkeypatch):
+    (tmp_path / "locked.py").write_text("import threading\nLOCK = threading.Lock()\nSCORE = 3")
+    (tmp_path / "locked-1.dist-info").mkdir()
+    (tmp_path / "locked-1.dist-info" / "RECORD").write_text("locked.py,,\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    library = importlib.import_module("locked")
+    assert etho.sweep(PROGRAM, lambda world: library.SCORE, workers=1).values() == [3]
 
 
 def test_a_script_with_no_main_guard_resumes_in_another_process(tmp_path):

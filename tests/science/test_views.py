@@ -126,3 +126,21 @@ def test_a_missing_extra_is_named(world, monkeypatch):
         with pytest.raises(ModuleNotFoundError, match=f"pip install {library}"):
             call()
     assert world._repr_png_() is None
+
+
+def test_a_sample_keeps_the_arrays_inside_it_as_they_were():
+    world = etho.World(etho.compile("agent A { var x = 0; on tick { x += 1 } }"))
+    agents = world.spawn("A", 1)
+    samples = etho.TimeSeries(world, both=lambda world: {"x": agents["x"], "who": agents[0]}).run(2)["both"]
+    assert [(each["x"][0], each["who"]) for each in samples] == [(tick, agents[0]) for tick in range(3)]
+
+
+def test_a_table_of_a_whole_world():
+    world = etho.World(etho.compile("agent A { var x = 1 }\nagent B { var x = 2; var kind = 7 }\nagent C { }"))
+    assert world.to_pandas().empty
+    for kind in "ABA":
+        world.spawn(kind)
+    table = world.to_pandas()
+    assert table[["kind", "x"]].to_dict("list") == {"kind": ["A", "B", "A"], "x": [1, 2, 1]}
+    assert table["B.kind"].dropna().to_dict() == {1: 7}
+    assert world.to_pandas("A").equals(world["A"].to_pandas())

@@ -10,7 +10,7 @@ from random import Random
 from typing import Generic
 
 from ..errors import ArgumentError, CompileError
-from .literals import NUMBER, TEXT
+from ..literals import NUMBER, TEXT
 from .place import Gene, Place
 
 ATTEMPTS = 100

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
-from .literals import NUMBER, WORD, braced, literal, outline
+from ..literals import NUMBER, WORD, braced, literal, outline
 
 if TYPE_CHECKING:
     from ..program import Program

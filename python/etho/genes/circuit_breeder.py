@@ -9,9 +9,9 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from ..errors import ArgumentError, MismatchError
+from ..literals import WORD
 from .breeder import Breeder
 from .circuit import Block, Circuit, Output, Register, Signal, names_read_by, signals_in
-from .literals import WORD
 from .palette import Palette
 from .place import Place
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..literals import literal
 from ..program import Program
-from .literals import literal
 from .structure import Stretch, Types, own_declarations
 
 

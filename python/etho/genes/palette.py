@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from ..errors import ArgumentError
+from ..literals import NUMBER, literal
 from .circuit import Block, Circuit, Output, Signal, Wire, names_read_by, signals_in
-from .literals import NUMBER, literal
 from .place import Place
 from .structure import Part
 

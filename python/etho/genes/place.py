@@ -8,10 +8,10 @@ from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from ..errors import ArgumentError, MismatchError, UnknownNameError
+from ..literals import braced
 from ..program import Program, as_program, compile
 from .circuit import Circuit, Signal
 from .edits import Edit, edited
-from .literals import braced
 from .reading import CircuitReader, tree_of
 from .structure import Part, Stretch, Types, declarations, own_declarations
 from .tree import Tree

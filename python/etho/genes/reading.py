@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import reduce
 
+from ..literals import outline
 from .circuit import Block, Circuit, Line, Output, Register, Signal, Wire
-from .literals import outline
 from .structure import Operation, Part, Port, Role, Stretch
 from .tree import Node, Tree
 

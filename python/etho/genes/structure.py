@@ -134,5 +134,5 @@ class Types:
 def own_declarations(program: Program) -> Iterator[tuple[str, Part]]:
     """With the path of each; those of the standard libraries are left out."""
     for path in program.sources:
-        if not path.startswith("<"):
+        if path == program.name or not (path.startswith("<") and path.endswith(">")):
             yield from ((path, part) for part in declarations(program, path))

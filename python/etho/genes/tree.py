@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .literals import braced
+from ..literals import braced
 
 if TYPE_CHECKING:
     from ..program import Program

@@ -42,7 +42,7 @@ class Dispatcher:
                 if not done:
                     self._recount()
         finally:
-            self._workers.abandon(list(self._running))
+            self._workers.abandon()
 
     def _recount(self) -> None:
         """A cluster may grow."""

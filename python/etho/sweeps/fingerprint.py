@@ -8,30 +8,18 @@ from __future__ import annotations
 
 import copyreg
 import hashlib
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from .origins import is_users
 from .packing import reference_to_generator
 
-PATHS = sysconfig.get_paths()
-INSTALLED = (PATHS["stdlib"], PATHS["platstdlib"], site.getusersitepackages(), *site.getsitepackages())
 # Python keeps places, caches and ids in these.
 BOOKKEEPING = {"__builtins__", "__cached__", "__doc__", "__file__", "__loader__", "__path__", "__spec__"}
 BOOKKEEPING |= {"__dict__", "__firstlineno__", "__slotnames__", "__warningregistry__", "__weakref__", "_abc_impl"}
-
-
-def is_users(module_name: str | None) -> bool:
-    """Whether it is a script, a notebook or a module that may be edited, rather than an installed library."""
-    module = sys.modules.get(module_name or "")
-    if module is None or module_name == "__main__":
-        return True
-    path = str(getattr(module, "__file__", ""))
-    return path.endswith(".py") and not path.startswith(INSTALLED) and module.__name__.partition(".")[0] != "etho"
 
 
 def names_in(code: CodeType) -> Iterator[str]:

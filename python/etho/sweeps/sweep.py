@@ -18,7 +18,7 @@ from ..genes.circuit import Circuit
 from ..genes.tree import Tree
 from ..output import Fault
 from ..program import Program, as_program
-from ..values import whole
+from ..values import MOST, whole
 from ..world import World
 from .dispatch import Dispatcher
 from .fingerprint import fingerprint
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     import pandas
 
 Value = TypeVar("Value")
-MOST = 2**64 - 1
 
 
 @dataclass(frozen=True)

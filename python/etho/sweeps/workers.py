@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
+import time
+import weakref
 from concurrent.futures import Future
+from functools import cache
 from typing import Any, Protocol
 
 from ..errors import StateError
@@ -12,6 +16,7 @@ from ..extras import require
 from .job import Job, Report, Task, run_batch
 
 IDLE_SECONDS = 120
+PARENT_CHECK_SECONDS = 0.25
 NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}  # The workers share one terminal.
 
 
@@ -23,12 +28,38 @@ class Workers(Protocol):
 
     def submit(self, tasks: list[Task]) -> Future[Report]: ...
 
-    def abandon(self, futures: list[Future[Report]]) -> None: ...
+    def abandon(self) -> None:
+        """Stops the batches that have not ended."""
 
 
-def settle_in(folder: str, import_paths: list[str]) -> None:
+def settle_in(parent: int, folder: str, import_paths: list[str]) -> None:
     os.chdir(folder)
     sys.path[:] = import_paths
+    threading.Thread(target=end_with, args=(parent,), daemon=True).start()
+
+
+def end_with(parent: int) -> None:
+    """A script that is killed cannot stop its workers, which would go on with trials that nobody awaits."""
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)
+
+
+@cache
+def busy_at_exit() -> weakref.WeakSet[LocalWorkers]:
+    """Those that are added are stopped when the script ends.
+
+    The pool waits for its trials in a hook of `threading`, which runs before those of `atexit`. The newest hook runs
+    first, so call this only after a pool has been given work.
+    """
+    hired: weakref.WeakSet[LocalWorkers] = weakref.WeakSet()
+
+    def stop() -> None:
+        for each in hired:
+            each.abandon()
+
+    threading._register_atexit(stop)  # type: ignore[attr-defined]
+    return hired
 
 
 class LocalWorkers:
@@ -40,8 +71,9 @@ class LocalWorkers:
 
         self.losses: tuple[type[BaseException], ...] = (TerminatedWorkerError, ShutdownExecutorError)
         self._job = job
-        self._home = os.getcwd(), list(sys.path)  # Workers of another home are not reused.
+        self._home = os.getpid(), os.getcwd(), list(sys.path)  # Workers of another home are not reused.
         self._count: int = count or loky.cpu_count()
+        self._running: dict[Future[Report], Any] = {}  # With the pool of each.
 
     def count(self) -> int:
         return self._count
@@ -49,14 +81,18 @@ class LocalWorkers:
     def submit(self, tasks: list[Task]) -> Future[Report]:
         while True:
             try:
-                future: Future[Report] = self._pool().submit(run_batch, self._job, tasks)
-                return future
+                pool = self._pool()
+                future: Future[Report] = pool.submit(run_batch, self._job, tasks)
             except self.losses:
                 continue  # It broke just now, and the next one is new.
+            self._running[future] = pool
+            future.add_done_callback(self._running.pop)
+            busy_at_exit().add(self)
+            return future
 
-    def abandon(self, futures: list[Future[Report]]) -> None:
-        if not all(future.done() for future in futures):
-            self._pool().shutdown(kill_workers=True)
+    def abandon(self) -> None:
+        for pool in set(self._running.values()):
+            pool.shutdown(kill_workers=True)
 
     def _pool(self) -> Any:
         import loky
@@ -81,6 +117,7 @@ class RayWorkers:
             exceptions.ObjectLostError,
             exceptions.OutOfMemoryError,
         )
+        self._ray: Any = ray
         self._limit = count
         self._job = job
         # The dispatcher retries, and so finds out which trial is to blame.
@@ -88,9 +125,7 @@ class RayWorkers:
         self._running: dict[Future[Report], Any] = {}
 
     def count(self) -> int:
-        import ray
-
-        return self._limit or max(1, int(ray.cluster_resources().get("CPU", 0)))
+        return self._limit or max(1, int(self._ray.cluster_resources().get("CPU", 0)))
 
     def submit(self, tasks: list[Task]) -> Future[Report]:
         reference = self._remote.remote(self._job, tasks)
@@ -99,11 +134,10 @@ class RayWorkers:
         future.add_done_callback(self._running.pop)
         return future
 
-    def abandon(self, futures: list[Future[Report]]) -> None:
-        import ray
-
-        for reference in filter(None, map(self._running.get, futures)):
-            ray.cancel(reference, force=True)
+    def abandon(self) -> None:
+        # After ray.shutdown(), or as the script ends, the cluster has dropped them; a call would connect anew.
+        for reference in list(self._running.values()) if self._ray.is_initialized() else ():
+            self._ray.cancel(reference, force=True)
 
 
 def connect(address: str) -> None:
