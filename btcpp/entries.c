@@ -84,6 +84,7 @@ void etho_bt_assign(importer *im, entry *to, value from, const attribute *blamed
     learn(im, &to->is_written);
     note_value(im, to, from);
     if (from.sort == VALUE_TEXT) learn(im, &to->holds_text);
+    if (from.entry && from.entry->has_spelling) learn(im, &to->has_spelling);
     if (is_text_entry(to) && from.entry && !from.entry->is_written) learn(im, &from.entry->holds_text);
     const char *code = etho_bt_as_type(im, from, etho_bt_entry_type(to), blamed);
     etho_bt_line(im, "%s = %s", to->name, etho_bt_bare(im, code));
@@ -110,7 +111,9 @@ const char *etho_bt_is_set(importer *im, entry *of) {
 void etho_bt_declare_entry(importer *im, entry *of) {
     const char *type = etho_bt_entry_type(of);
     if (of->initial) {
-        value initial = etho_bt_literal(im, of->initial->value);
+        const char *text = of->initial->value;
+        value initial =
+            of->is_initial_text || is_letter(*text) ? etho_bt_spelt(im, of, text) : etho_bt_literal(im, text);
         if (initial.sort == VALUE_TEXT) learn(im, &of->holds_text);
         etho_bt_line(im, "var %s: %s = %s", of->name, type, etho_bt_as_type(im, initial, type, of->initial));
     } else {

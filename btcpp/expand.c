@@ -26,6 +26,7 @@ static void bind_argument(importer *im, scope *inner, const attribute *port, boo
     local->initial = etho_arena_copy(&im->memory, port, sizeof *port);
     local->literal = port->value;
     local->is_written = true;
+    local->is_initial_text = is_old;
 }
 
 static void bind_defaults(importer *im, const node *call, scope *inner) {

@@ -30,8 +30,10 @@ typedef struct entry {
     const char *writes;       /* The variable that counts its writes, if one is needed. */
     span first_read;
     bool holds_text;
+    bool is_initial_text;       /* Version 3 takes no argument for a number. */
     bool is_written, is_shared; /* By the tree itself; perhaps by a host node. */
     bool has_other_readers;     /* Than ports of `port_type`. */
+    bool has_spelling;          /* It is given a text, such as 007, that a number would not give back. */
     bool varies;                /* It is given something other than `literal`. */
 } entry;
 
@@ -197,6 +199,7 @@ const char *etho_bt_temporary(importer *im);
 const char *etho_bt_member_name(importer *im, const char *wanted);
 /* A variable of the agent, in which the node keeps something. `of` may be NULL. */
 const char *etho_bt_kept(importer *im, const node *of, const char *what, const char *type);
+const char *etho_bt_local(importer *im, const node *of, const char *what);
 /* Without brackets around the whole. */
 const char *etho_bt_bare(importer *im, const char *code);
 const char *etho_bt_not(importer *im, const char *condition);
@@ -225,6 +228,8 @@ value etho_bt_number(importer *im, double number);
 value etho_bt_text(importer *im, const char *text);
 /* A number if the text is just how a number, a truth value or an enum is written. */
 value etho_bt_literal(importer *im, const char *text);
+/* The same, for a literal that an entry is to hold as it is written. */
+value etho_bt_spelt(importer *im, entry *to, const char *text);
 /* Whether it starts with a number; the length of that goes to `length`. */
 bool etho_bt_scan_number(const char *text, double *number, size_t *length);
 bool etho_bt_parse_number(importer *im, const char *text, double *number);
@@ -316,7 +321,6 @@ void etho_bt_write_template(expansion *x, const char *text);
 void etho_bt_write_child(const expansion *x, uint32_t index);
 void etho_bt_write_core(importer *im, const node *of, setting asked);
 void etho_bt_write_skip(importer *im, setting asked);
-const char *etho_bt_local(importer *im, const node *of, const char *what);
 
 /* statements.c: a node with its guards and hooks, and all below it. */
 void etho_bt_write_heading(importer *im, const node *of);

@@ -241,10 +241,10 @@ static const node_type types[] = {
     LEAF("WasEntryUpdated", "entry ", "", "check $u\n$!\n", etho_bt_write_seen),
     LEAF("Sleep", "msec ", "RSm", "wait $p<msec>\n", NULL),
 
-    {"PipelineSequence", 1, MANY, "", "AHVPD", SKIP_SUCCEEDS, "$!\n", "xsw", PLAIN_CALL, etho_bt_write_pipeline},
-    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "Vgc", SKIP_FAILS, recovery, "k",
+    {"PipelineSequence", 1, MANY, "", "AHVPD", SKIP_SUCCEEDS, "$!\n", "xswd", PLAIN_CALL, etho_bt_write_pipeline},
+    {"RecoveryNode", 2, 2, "number_of_retries=1 ", "Vgc", SKIP_FAILS, recovery, "kd",
      CALL("$T", ", number_of_retries: $i<number_of_retries>"), NULL},
-    {"RoundRobin", 1, MANY, "wrap_around=true ", "AVD", SKIP_FAILS, round_robin, "ka",
+    {"RoundRobin", 1, MANY, "wrap_around=true ", "AVD", SKIP_FAILS, round_robin, "kad",
      CALL("$T", ", $.place, wrap_around: $b<wrap_around>"), NULL},
     {"RateController", 1, 1, "hz=10 ", "RVTgM", SKIP_AS_PARENT, rate_controller, "kr",
      CALL("$T", ", period: period_at(hz: $d<hz>)"), NULL},

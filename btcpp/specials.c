@@ -129,10 +129,12 @@ static const char *fixed_text(importer *im, const node *of, const attribute *por
 void etho_bt_write_set(expansion *x) {
     importer *im = x->im;
     const attribute *source = etho_bt_given_port(x->of, "value"), *target = etho_bt_given_port(x->of, "output_key");
+    entry *to = etho_bt_named_entry(im, x->of, target);
     value given = etho_bt_port_value(im, x->of, source);
+    if (given.literal) given = etho_bt_spelt(im, to, given.literal);
     const char *is_set = etho_bt_is_set(im, given.entry);
     if (is_set) etho_bt_line(im, "check %s", etho_bt_bare(im, is_set));
-    etho_bt_assign(im, etho_bt_named_entry(im, x->of, target), given, source);
+    etho_bt_assign(im, to, given, source);
     if (!x->of->is_old && etho_bt_key(im, target, false)) {
         WARN(im, target->at,
              "this writes to the entry in the braces, where BehaviorTree.CPP 4 would take the key from it; "

@@ -19,6 +19,9 @@
  *   $m<p> $l<p> $p<p>     milliseconds as a duration, where 0 is a tick, no limit, or no pause */
 #include "importer.h"
 
+/* The statements for Nav2's controls nest several blocks, of which a program may have only so many. */
+enum { DEEPEST_WORDY_NODE = 64 };
+
 static bool is_plain_test(importer *im, const node *of) {
     const attribute *code = same_text(of->type->id, "ScriptCondition") ? of->xml->attributes : NULL;
     return code && !code->next && !of->xml->comments && etho_bt_is_pure(im, of->scope, code);
@@ -75,6 +78,7 @@ static bool has_flag(const expansion *x, char flag) {
     case 's': return any_child_is_sticky(of);
     case 'r': return of->is_sticky && x->asked.gives_orders;
     case 'a': return !is_surely_true(x, "wrap_around");
+    case 'd': return of->depth > DEEPEST_WORDY_NODE;
     case 'x': return skips_otherwise(x);
     case 'b': return of->may_be_halted && of->can_run;
     case 'v': return etho_bt_has_variable_port(x->im, of);
@@ -86,10 +90,6 @@ static bool has_flag(const expansion *x, char flag) {
     case 'j': return of->child_count == 3 ? !is_plain_test(x->im, first) : first->can_run;
     default: return type_has(of, flag);
     }
-}
-
-const char *etho_bt_local(importer *im, const node *of, const char *what) {
-    return etho_bt_say(im, "_%s%u", what, (unsigned)of->number);
 }
 
 void etho_bt_write_skip(importer *im, setting asked) {

@@ -52,6 +52,13 @@ value etho_bt_literal(importer *im, const char *text) {
     return made;
 }
 
+value etho_bt_spelt(importer *im, entry *to, const char *text) {
+    value made = etho_bt_literal(im, text);
+    if (to && made.sort == VALUE_NUMBER && !etho_map_get(&im->enums, text) && !same_text(made.code, text))
+        learn(im, &to->has_spelling);
+    return made;
+}
+
 value etho_bt_pin(importer *im, value of) {
     if (of.literal) return of;
     const char *name = etho_bt_temporary(im);
@@ -100,6 +107,7 @@ const char *etho_bt_as_truth(importer *im, value of, const attribute *from) {
 
 const char *etho_bt_as_piece(importer *im, value of) {
     if (of.literal) return etho_bt_escape(im, of.literal);
+    if (of.entry && of.entry->has_spelling) learn(im, &of.entry->holds_text);
     if (of.sort == VALUE_TRUTH) of = (value){.code = etho_bt_say(im, "int(%s)", of.code)};
     return etho_bt_say(im, "{%s}", named(im, of).code);
 }

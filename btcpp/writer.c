@@ -146,6 +146,19 @@ const char *etho_bt_kept(importer *im, const node *of, const char *what, const c
     return name;
 }
 
+/* A reload keeps a local by its name. So it is numbered among its like, which most edits leave as they are. */
+const char *etho_bt_local(importer *im, const node *of, const char *what) {
+    const char *key = etho_bt_say(im, "%u _%s", (unsigned)of->number, what), *sort = etho_bt_say(im, "_%s", what);
+    const char *name = etho_map_get(&im->kept_names, key);
+    if (name) return name;
+    unsigned *count = etho_map_get(&im->kept_names, sort);
+    if (!count && !(count = ARENA_NEW(&im->pass_memory, unsigned, 1))) return "";
+    etho_map_put(&im->pass_memory, &im->kept_names, sort, count);
+    name = etho_bt_say(im, "%s%u", sort, ++*count);
+    etho_map_put(&im->pass_memory, &im->kept_names, key, (void *)name);
+    return name;
+}
+
 const char *etho_bt_temporary(importer *im) { return etho_bt_say(im, "_t%u", (unsigned)++im->temporaries); }
 
 const char *etho_bt_bare(importer *im, const char *code) {

@@ -283,3 +283,45 @@ def test_mock_chooses_a_tree_that_no_other_calls(etho):
 @pytest.mark.parametrize("option", ["--leaf=A", "--leaf=A=SX", "--enum=A=b", "--format=5", "--package=p"])
 def test_wrong_calls(etho, option):
     assert etho("mock", etho.write("t.xml", document("<A/>")), option).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("body", "leaves", "expected"),
+    [
+        # A skip counts only on its own tick.
+        (
+            '<RoundRobin><B/><D _skipIf="true"/><E/></RoundRobin>',
+            {"B": "FS", "E": "RF"},
+            ["B:F E:R => RUNNING", "E:F B:S => SUCCESS"],
+        ),
+        # The condition of a WhileDoElse is not cleared, so the period holds.
+        (
+            '<WhileDoElse><RateController hz="10"><C/></RateController><B/></WhileDoElse>',
+            {"B": "R"},
+            ["C:S B:R => RUNNING", "=> RUNNING", "=> RUNNING", "C:S B:R => RUNNING"],
+        ),
+        (
+            '<PipelineSequence><C/><TryCatch catch_on_halt="true"><B/><D/></TryCatch></PipelineSequence>',
+            {"C": "SF", "B": "R"},
+            ["C:S B:R => RUNNING", "C:F ~B D:S => FAILURE"],
+        ),
+        # A loop that has ended does not start again until it is cleared.
+        (
+            '<PipelineSequence><LoopInt queue="1"><B/></LoopInt><D/></PipelineSequence>',
+            {"D": "R"},
+            ["B:S => RUNNING", "D:R => RUNNING", "D:R => RUNNING"],
+        ),
+        (
+            "<PipelineSequence><B/><D/><E/></PipelineSequence>",
+            {"B": "SRRF", "D": "RS", "E": "R"},
+            ["B:S D:R => RUNNING", "B:R D:S E:R => RUNNING", "B:R D:R E:R => RUNNING", "B:F ~D ~E => FAILURE"],
+        ),
+    ],
+)
+def test_what_children_store_under_and_around_nav2_controls(etho, body, leaves, expected):
+    assert trace(etho, document(body), len(expected), **leaves) == expected
+
+
+def test_a_parallel_reads_its_thresholds_once_a_tick(etho):
+    parallel = '<Parallel success_count="{n}"><A _onSuccess="n=1"/><B/></Parallel>'
+    assert trace(etho, document(sequence(script("n:=2"), parallel)), B="R") == ["A:S B:R => RUNNING"]

@@ -116,3 +116,18 @@ def test_a_write_by_a_node_counts_as_an_update(run):
 def test_errors_name_their_place_in_the_xml(run, body, message):
     result = run(body)
     assert result.returncode == 1 and result.stderr.startswith("t.xml:") and message in result.stderr
+
+
+@pytest.mark.parametrize("literal", ["007", "1.10", "true", "12345678901234567890"])
+def test_text_that_looks_like_a_number_keeps_its_spelling(run, literal):
+    sets = f'<SetBlackboard value="{literal}" output_key="a"/><SetBlackboard value="{{a}}" output_key="b"/>'
+    assert lines(run(sequence(sets, holds("a>0"), '<Say words="{b}"/>'))) == [f"'{literal}' soft"]
+
+
+@pytest.mark.parametrize("child", ["<Drive/>", '<Drive _skipIf="false"/>'])
+def test_a_running_tree_survives_an_edit_before_it(etho, plugin, run, child):
+    robin = f"<RoundRobin><AlwaysFailure/>{child}</RoundRobin>"
+    rest = f'<PipelineSequence><Say words="p"/><RecoveryNode>{robin}<Say/></RecoveryNode></PipelineSequence>'
+    assert lines(run(sequence(script("a:=1"), rest), "--save=s"))[:2] == ["'p' soft", "start 0"]
+    etho.write("t.xml", document(sequence(script("a:=1"), "<AlwaysSuccess/>", rest)))
+    assert lines(etho("run", "t.xml", plugin, "--load=s", "--ticks=1"))[:2] == ["'p' soft", "drive 0"]

@@ -82,6 +82,10 @@ def test_a_tree_may_be_as_deep_as_the_limit(etho, opening):
     assert trace(etho, document(opening * depth + "<A/>" + closing * depth)) == ["A:S => SUCCESS"]
 
 
+def test_nav2_controls_may_be_as_deep(etho):
+    assert trace(etho, document("<RecoveryNode>" * 250 + "<A/>" + "<B/></RecoveryNode>" * 250)) == ["A:S => SUCCESS"]
+
+
 def test_a_leaf_that_nobody_supplies_is_a_fault_at_its_line(etho):
     result = etho("run", etho.write("t.xml", document(sequence("\n  <A/>"))), "--spawn=Main=1", "--ticks=1")
     assert result.returncode == 1 and result.stderr.startswith("t.xml:4:4: error: the host node 'A' was not supplied")
