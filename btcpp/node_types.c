@@ -8,7 +8,7 @@
  *   M  goes on from where it was until it is cleared
  *   V  is one of Nav2's                  o  stands in for the next type of that name in files of version 3
  *   f  swaps success and failure         t  holds texts                D  may tick a child that it has not cleared
- *   I, W, P, T, L   is an IfThenElse, a WhileDoElse, a PipelineSequence, a RateController, or a loop with a limit */
+ *   I, W, T, L   is an IfThenElse, a WhileDoElse, a RateController, or a loop with a limit */
 #include "importer.h"
 
 #define MANY UINT32_MAX
@@ -241,7 +241,7 @@ static const node_type types[] = {
     LEAF("WasEntryUpdated", "entry ", "", "check $u\n$!\n", etho_bt_write_seen),
     LEAF("Sleep", "msec ", "RSm", "wait $p<msec>\n", NULL),
 
-    {"PipelineSequence", 1, MANY, "", "AHVPD", SKIP_SUCCEEDS, "$!\n", "xswd", PLAIN_CALL, etho_bt_write_pipeline},
+    {"PipelineSequence", 1, MANY, "", "AHVD", SKIP_SUCCEEDS, "$!\n", "xswd", PLAIN_CALL, etho_bt_write_pipeline},
     {"RecoveryNode", 2, 2, "number_of_retries=1 ", "Vgc", SKIP_FAILS, recovery, "kd",
      CALL("$T", ", number_of_retries: $i<number_of_retries>"), NULL},
     {"RoundRobin", 1, MANY, "wrap_around=true ", "AVD", SKIP_FAILS, round_robin, "kad",

@@ -201,36 +201,37 @@ static uint32_t write_instant_stages(const expansion *x, uint32_t first) {
     return first;
 }
 
+static void write_gate(importer *im, const char *passed, unsigned stage) {
+    if (stage) etho_bt_line(im, "wait until %s >= %u", passed, stage);
+}
+
 /* A stage starts once the one before has succeeded. All but the last go round again on each tick after they succeed. */
-static void write_stages(expansion *x, uint32_t first) {
+static void write_stages(const expansion *x, uint32_t at) {
     importer *im = x->im;
-    const char *reached = etho_bt_local(im, x->of, "reached");
-    uint32_t last = x->of->child_count - 1;
-    etho_bt_line(im, "let %s = 0", reached);
+    const char *passed = etho_bt_local(im, x->of, "passed");
+    unsigned stage = 0;
+    etho_bt_line(im, "let %s = 0", passed);
     etho_bt_line(im, "race {");
-    for (unsigned stage = 0, at = first; at <= last; stage++) {
-        size_t opening = etho_bt_reserve_line(im);
-        if (stage) etho_bt_line(im, "wait until %s >= %u", reached, stage);
-        bool is_last = at == last;
-        if (!is_last) etho_bt_line(im, "loop {");
-        if (is_last || x->of->children[at]->can_run)
+    while (at + 1 < x->of->child_count) {
+        etho_bt_line(im, "loop {");
+        write_gate(im, passed, stage);
+        if (x->of->children[at]->can_run)
             etho_bt_write_child(x, at++);
         else
             at = write_instant_stages(x, at);
-        if (!is_last) etho_bt_line(im, "%s = max(%s, %u)", reached, reached, stage + 1);
-        if (!is_last) etho_bt_write_template(x, "wait 1 tick\n}\n");
-        etho_bt_close_statement(im, opening);
+        etho_bt_line(im, "pass_stage(%s, %u)", passed, ++stage);
+        etho_bt_line(im, "}");
     }
+    etho_bt_line(im, "{");
+    write_gate(im, passed, stage);
+    etho_bt_write_child(x, at);
+    etho_bt_line(im, "}");
     etho_bt_line(im, "}");
 }
 
 void etho_bt_write_pipeline(expansion *x) {
     importer *im = x->im;
     const node *of = x->of;
-    for (uint32_t i = 0; i < of->child_count; i++) {
-        if (type_has(of->children[i], 'T'))
-            etho_bt_line(im, "%s = tick", etho_bt_kept(im, of->children[i], "due", "int"));
-    }
     bool has_checks = of->child_count > 1 && !of->children[0]->can_run;
     if (has_checks) etho_bt_line(im, "reactive sequence {");
     size_t opening = etho_bt_reserve_line(im);

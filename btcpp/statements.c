@@ -164,9 +164,12 @@ static void write_guarded_call(importer *im, const node *of, setting asked) {
 
 static void write_name(importer *im, const node *of) {
     etho_bt_comments(im, of->xml);
-    if (!same_text(of->label, of->id)) etho_bt_comment(im, "#", of->label);
-    /* Its statements are too many to be known at a glance. */
-    if (type_has(of, 'V')) etho_bt_comment(im, "#", of->id);
+    bool is_named = !same_text(of->label, of->id);
+    /* The statements for one of Nav2's are too many to be known at a glance. */
+    if (type_has(of, 'V'))
+        etho_bt_comment(im, "#", is_named ? etho_bt_say(im, "%s (%s)", of->label, of->id) : of->id);
+    else if (is_named)
+        etho_bt_comment(im, "#", of->label);
 }
 
 /* The root of a subtree has its own in the named tree. */

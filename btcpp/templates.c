@@ -66,12 +66,15 @@ static bool has_unusual_result(const expansion *x) {
     return !same_text(result, "SUCCESS") && !same_text(result, "FAILURE") && !same_text(result, "SKIPPED");
 }
 
+/* The host's own too. */
+static bool is_pipeline(const node *of) { return same_text(of->id, "PipelineSequence") && !of->called; }
+
 static bool has_flag(const expansion *x, char flag) {
     const node *of = x->of, *first = of->children[0];
     switch (flag) {
     case '3': return of->child_count == 3;
     case 'z': return x->child + 1 == of->child_count;
-    case 'p': return of->parent && type_has(of->parent, 'P') && !x->asked.gives_orders;
+    case 'p': return of->parent && is_pipeline(of->parent) && !x->asked.gives_orders;
     case 'q': return is_plain_test(x->im, first);
     /* The rest are reasons why a statement of Etho's would not mean the same. */
     case 'k': return any_child_can_skip(of);
@@ -247,7 +250,15 @@ static void open_status(expansion *x, bool gives_orders) {
     etho_bt_line(x->im, "let %s = IDLE", x->for_children.status);
 }
 
+static void start_periods(importer *im, const node *pipeline) {
+    for (uint32_t i = 0; i < pipeline->child_count; i++) {
+        const node *child = pipeline->children[i];
+        if (type_has(child, 'T')) etho_bt_line(im, "%s = tick", etho_bt_kept(im, child, "due", "int"));
+    }
+}
+
 static void write_native(expansion *x) {
+    if (is_pipeline(x->of)) start_periods(x->im, x->of);
     skipping skip = x->of->type->children_skip;
     if (skip == SKIP_INVERTED) skip = x->asked.skip == SKIP_SUCCEEDS ? SKIP_FAILS : SKIP_SUCCEEDS;
     x->for_children = (setting){skip == SKIP_AS_PARENT ? x->asked.skip : skip, x->asked.status, false};

@@ -38,7 +38,7 @@ typedef struct worker {
     ARRAY(uint64_t) unit_bytes;
     ARRAY(uint64_t) found;        /* The agents that this window's searches have found. */
     struct searcher *searcher;    /* NULL until it is needed. */
-    struct kept_call *kept_calls; /* The same. */
+    struct kept_calls *kept_calls; /* The same. */
     char apart[64];               /* Keeps workers out of each other's cache lines. */
 } worker;
 

@@ -118,6 +118,13 @@ def test_errors_name_their_place_in_the_xml(run, body, message):
     assert result.returncode == 1 and result.stderr.startswith("t.xml:") and message in result.stderr
 
 
+def test_a_recording_replays_without_the_nodes(etho, run):
+    drive = '<ParallelAll><Drive steps="{n}"/></ParallelAll>'
+    body = f'<PipelineSequence><Grow spot="{{p}}" size="{{s}}"/>{drive}</PipelineSequence>'
+    hashed = [line for line in lines(run(body, "--journal=r", "--hash", ticks=5)) if line.startswith("hash")]
+    assert hashed and lines(etho("replay", "r", "--hash"))[-1:] == hashed
+
+
 @pytest.mark.parametrize("literal", ["007", "1.10", "true", "12345678901234567890"])
 def test_text_that_looks_like_a_number_keeps_its_spelling(run, literal):
     sets = f'<SetBlackboard value="{literal}" output_key="a"/><SetBlackboard value="{{a}}" output_key="b"/>'

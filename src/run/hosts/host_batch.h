@@ -25,6 +25,11 @@ typedef struct kept_call {
     etho_port ports[KEPT_PORTS];
 } kept_call;
 
+typedef struct kept_calls {
+    kept_call items[KEPT_CALLS];
+    uint64_t faulted[FAULT_WORDS];
+} kept_calls;
+
 /* host_functions.c */
 extern const etho_batch_functions etho_host_functions;
 /* Reports the row's first fault, as "the host node 'Walk' " and the rest, and marks the row. */

@@ -61,18 +61,18 @@ static inline void update_one_row(host_batch *in, host_moment when, uint32_t row
 }
 
 static inline kept_call *place_for(const worker *with, const host_use *use) {
-    return &with->kept_calls[use->number % KEPT_CALLS];
+    return &with->kept_calls->items[use->number % KEPT_CALLS];
 }
 
 /* NULL if it cannot be kept. */
 static kept_call *open_kept_call(worker *with, const site *at) {
     if (at->host->port_count > KEPT_PORTS) return NULL;
-    if (!with->kept_calls)
-        with->kept_calls = etho_allocate_zeroed(&with->world->allocator, KEPT_CALLS * sizeof(kept_call));
+    if (!with->kept_calls) with->kept_calls = etho_allocate_zeroed(&with->world->allocator, sizeof(kept_calls));
     if (!granted(with->world, with->kept_calls != NULL)) return NULL;
     kept_call *it = place_for(with, at->host);
     open_batch(&it->batch, it->ports, with, at);
     const registered_node *node = it->batch.node;
+    it->batch.faulted = with->kept_calls->faulted;
     it->binding = with->runner.binding;
     it->is_plain = node && !node->has_block && !node->def.initialize && !at->host->checks_ports;
     return it;
@@ -86,8 +86,6 @@ void etho_serve_host(worker *with, const site *at, const uint16_t *rows, uint32_
         etho_host_call(with, at, when, rows, count);
         return;
     }
-    uint64_t faulted[FAULT_WORDS];
-    it->batch.faulted = faulted;
     give_rows(&it->batch, when, rows, count);
     if (count == 1 && it->is_plain && when <= HOST_CHILD_UPDATED && !with->world->journal)
         update_one_row(&it->batch, when, *rows);

@@ -139,8 +139,8 @@ void etho_hosts_free(etho_world *world) {
     etho_hosts_forget(world);
     for (uint32_t i = 0; i < world->worker_count; i++) {
         ARRAY_FREE(&world->allocator, world->hosts.items[i]);
-        kept_call *kept = world->workers[i].kept_calls;
-        if (kept) etho_release(&world->allocator, kept, KEPT_CALLS * sizeof *kept);
+        kept_calls *kept = world->workers[i].kept_calls;
+        if (kept) etho_release(&world->allocator, kept, sizeof *kept);
     }
     ARRAY_FREE(&world->allocator, world->posts.wakes);
     ARRAY_FREE(&world->allocator, world->posts.taken_wakes);
