@@ -9,12 +9,15 @@ from btcpp_trees import document, holds, script, sequence, tree
 HERE = Path(__file__).resolve().parent
 
 
+def compile_plugin(built, *flags):
+    include, source = HERE.parents[1] / "include", HERE / "btcpp" / "nodes.c"
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{include}", *flags, source, "-o", built], check=True)
+    return f"--plugin={built}"
+
+
 @pytest.fixture(scope="module")
 def plugin(tmp_path_factory):
-    built = tmp_path_factory.mktemp("plugin") / "nodes.so"
-    source = HERE / "btcpp" / "nodes.c"
-    subprocess.run(["cc", "-shared", "-fPIC", f"-I{HERE.parents[1] / 'include'}", source, "-o", built], check=True)
-    return f"--plugin={built}"
+    return compile_plugin(tmp_path_factory.mktemp("plugin") / "nodes.so")
 
 
 @pytest.fixture
@@ -121,8 +124,17 @@ def test_errors_name_their_place_in_the_xml(run, body, message):
 def test_a_recording_replays_without_the_nodes(etho, run):
     drive = '<ParallelAll><Drive steps="{n}"/></ParallelAll>'
     body = f'<PipelineSequence><Grow spot="{{p}}" size="{{s}}"/>{drive}</PipelineSequence>'
-    hashed = [line for line in lines(run(body, "--journal=r", "--hash", ticks=5)) if line.startswith("hash")]
-    assert hashed and lines(etho("replay", "r", "--hash"))[-1:] == hashed
+    ending = "--dump=Main", "--hash"
+    recorded = lines(run(body, "--journal=r", *ending, ticks=5))
+    dump_and_hash = [line for line in recorded if " " not in line]
+    assert len(dump_and_hash) == 3 and lines(etho("replay", "r", *ending)) == dump_and_hash
+
+
+def test_a_rate_controller_throttles_under_the_hosts_own_pipeline(etho, tmp_path):
+    plugin = compile_plugin(tmp_path / "own.so", "-DWITH_PIPELINE")
+    body = '<PipelineSequence><RateController hz="10"><Say/></RateController><Sleep msec="900"/></PipelineSequence>'
+    result = etho("run", etho.write("t.xml", document(body)), plugin, "--spawn=Main=1", "--ticks=7")
+    assert lines(result) == ["'x' soft"] * 3
 
 
 @pytest.mark.parametrize("literal", ["007", "1.10", "true", "12345678901234567890"])

@@ -42,6 +42,17 @@ static etho_outcome go_backwards(etho_call *call, etho_outcome result) {
     return ETHO_TICK_CHILD;
 }
 
+#ifdef WITH_PIPELINE
+static etho_outcome start_at_first(etho_call *call) {
+    call->child = 0;
+    return ETHO_TICK_CHILD;
+}
+
+static etho_outcome go_on(etho_call *call, etho_outcome result) {
+    return result != ETHO_FAILURE && ++call->child < call->batch->child_count ? ETHO_TICK_CHILD : result;
+}
+#endif
+
 static etho_outcome open_gate(etho_call *call) { return *etho_call_int(call, 0) ? ETHO_TICK_CHILD : ETHO_FAILURE; }
 
 static const etho_parameter grow_ports[] = {{"spot", "vec2", NULL, ETHO_OUT, NULL},
@@ -65,6 +76,12 @@ static const etho_node_def nodes[] = {
      .update = start_at_last,
      .child_updated = go_backwards},
     {sizeof *nodes, {"Gate", ETHO_DECORATOR, NULL, NULL, gate_ports, 1}, .update = open_gate},
+#ifdef WITH_PIPELINE
+    {sizeof *nodes,
+     {"PipelineSequence", ETHO_COMPOSITE, NULL, NULL, NULL, 0},
+     .update = start_at_first,
+     .child_updated = go_on},
+#endif
 };
 
 ETHO_PLUGIN_EXPORT uint32_t etho_plugin_abi(void) { return ETHO_PLUGIN_ABI; }
