@@ -48,6 +48,7 @@ from .nodes import (
 )
 from .output import Event, Fault, Log
 from .pictures import plot
+from .probes import Breakpoint, Hits, Point, Probe
 from .program import Program, XmlOptions, compile, load
 from .recording import Difference, Recording
 from .registry import NodeInfo, catalog
@@ -70,6 +71,7 @@ __all__ = [
     "Batch",
     "Block",
     "Bools",
+    "Breakpoint",
     "Call",
     "Circuit",
     "CircuitBreeder",
@@ -92,6 +94,7 @@ __all__ = [
     "Floats",
     "GoneError",
     "Handle",
+    "Hits",
     "Ints",
     "LimitError",
     "Limits",
@@ -104,7 +107,9 @@ __all__ = [
     "NodeInfo",
     "OutOfMemoryError",
     "Output",
+    "Point",
     "Population",
+    "Probe",
     "Program",
     "RUNNING",
     "Recording",

@@ -17,6 +17,7 @@ from .frames import kinds_frame
 from .groups import Agents, Group, Ids
 from .names import listed
 from .output import Event, Fault, Log
+from .probes import Probe
 from .program import Program, as_program, compile
 from .recording import Difference, Recording, as_recording, difference_of, start_recording
 from .session import Session, all_idle
@@ -176,6 +177,10 @@ class World(Scope):
     def faults(self) -> list[Fault]:
         with self._session.idle():
             return self._session.inbox.faults(self._session)
+
+    @property
+    def probe(self) -> Probe:
+        return Probe(self._session)
 
     @property
     def extent(self) -> space.Extent:

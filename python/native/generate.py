@@ -8,7 +8,7 @@ import cffi
 
 ROOT = Path(__file__).resolve().parents[2]
 # Each comes after those that it includes.
-CORE = "base value host_node registry program world agent bulk space draw pace snapshot recording assist edit"
+CORE = "base value host_node registry program world agent bulk space draw pace snapshot recording assist edit probe"
 HOOKS = """
 extern "Python" etho_outcome py_update(etho_call *);
 extern "Python" etho_outcome py_child_updated(etho_call *, etho_outcome);

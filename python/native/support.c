@@ -1,13 +1,15 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT: it asks for clock_gettime */
+
 #include "support.h"
 
 #include <time.h>
 
 enum { SLICE_MICROSECONDS = 50000, QUICK_MICROSECONDS = 100, QUICK_TICKS = 16 };
 
-static int64_t microseconds(void) {
+uint64_t py_nanoseconds(void) {
     struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* Reading the clock would be a large part of a quick tick, so then it is read less often. */
@@ -18,11 +20,11 @@ typedef struct slice {
 
 static bool slice_is_over(slice *it) {
     if (it->ticks_to_skip) return it->ticks_to_skip--, false;
-    int64_t now = microseconds();
+    int64_t now = (int64_t)(py_nanoseconds() / 1000);
     if (!it->start) it->start = now;
     if (now - it->last < QUICK_MICROSECONDS) it->ticks_to_skip = QUICK_TICKS;
     it->last = now;
-    return now < it->start || now - it->start > SLICE_MICROSECONDS;
+    return now - it->start > SLICE_MICROSECONDS;
 }
 
 int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks) {

@@ -13,6 +13,9 @@ typedef struct py_stepper {
     size_t known_faults;
 } py_stepper;
 
+/* An etho_probe_clock. */
+uint64_t py_nanoseconds(void);
+
 enum { PY_ATTENTION = -1 };
 
 /* Returns an etho_status; or PY_ATTENTION, perhaps with ticks left, for output, for new faults, and often enough for
