@@ -40,7 +40,9 @@ OTHER_TREES = [
 ]
 
 STRAIGHT_LINE = Baseline("circuit_straight.c", {MANY: 1}, ('-DSTATEMENTS="{work}/statements.inc"',), "straight-line C")
-BIRTHS = Workload("births", "births.etho", by_hand("births.c", HALF_AGAIN_THE_TIME), compare=("compare", "bits-in-any-order"))
+BIRTHS = Workload(
+    "births", "births.etho", by_hand("births.c", HALF_AGAIN_THE_TIME), compare=("compare", "bits-in-any-order")
+)
 WHOLE_AGENTS = [
     Workload("circuit", "{work}/circuit.etho", (interpreter({MANY: 10}), STRAIGHT_LINE), generate=write_shared),
     Workload("machine", "machine.etho", by_hand("machine.c", HALF_AGAIN_AS_FAST), warm_up=60),

@@ -12,12 +12,13 @@ from figures import Figure, Figures, Measure, Table, nanoseconds_each, short
 from growth import GROWTH
 from harness import BenchError, Harness, output_of
 from host_nodes import HOSTED_CROWDS
-from inspector import INSPECTOR
 from interfaces import THROUGH_INTERFACES
 from neighbours import NEIGHBOURS
 from soak import SOAK
 from tour import TOUR
 from workload import Workload
+
+from inspector import INSPECTOR
 
 
 def speed(workload: Workload, agents: int, harness: Harness) -> Figures:

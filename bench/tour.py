@@ -59,19 +59,21 @@ on tick {{ h = mix(h) }}
 
 
 def c_of(stop: Stop, agents: int) -> str:
-    body, bodies, place, pace = ("",) * 4
-    if stop.in_space:
-        body, bodies, place, pace = "float px, py, vx, vy;", '#include "tour/bodies.h"', "place(u, id);", "pace(u, tick);"
+    def in_space(code: str) -> str:
+        return code if stop.in_space else ""
+
     return f"""
-#define STATE {body} {stop.state}
+#define STATE {in_space("float px, py, vx, vy;")} {stop.state}
 enum {{ AGENTS = {agents}, SIDE = {side_for(agents)} }};
 #include "tour/frame.h"
-{bodies}
+{in_space('#include "tour/bodies.h"')}
 {stop.shared}
-static inline void begin(unit *u, uint32_t id) {{ {place} {stop.begin} }}
+static inline void begin(unit *u, uint32_t id) {{ {in_space("place(u, id);")} {stop.begin} }}
 static inline void before(int32_t tick) {{ {stop.before} }}
 static inline void decide(unit *u, uint32_t id, int32_t tick, int32_t r) {{ {stop.think} }}
-static inline void think(unit *u, uint32_t id, int32_t tick, int32_t r) {{ decide(u, id, tick, r); {pace} }}
+static inline void think(unit *u, uint32_t id, int32_t tick, int32_t r) {{
+    decide(u, id, tick, r); {in_space("pace(u, tick);")}
+}}
 static inline void after(int32_t tick) {{ {stop.after} }}
 """
 
@@ -97,11 +99,15 @@ def workload_of(stop: Stop, agents: int) -> Workload:
     )
 
 
+def rounded(number: float, digits: int) -> str:
+    return f"{float(f'{number:.{digits}g}'):,g}"
+
+
 def speeds(stop: Stop, harness: Harness) -> Figures:
     races = [harness.race(workload_of(stop, agents), agents) for agents in SIZES]
     ratios = [race.baseline_ticks[0] / race.etho_tick for race in races]
     times = [nanoseconds_each(race.etho_tick, agents) for race, agents in zip(races, SIZES, strict=True)]
-    cells = [f"{float(f'{ratio:.2g}'):g}x ({float(f'{time:.3g}'):,g})" for ratio, time in zip(ratios, times, strict=True)]
+    cells = [f"{rounded(ratio, 2)}x ({rounded(time, 3)})" for ratio, time in zip(ratios, times, strict=True)]
     yield Figure(cells, min(ratios[-2:]))
 
 

@@ -26,9 +26,11 @@ static inline void pace(unit *u, int32_t tick) {
 
 static inline void sort_bodies(void) {
     memset(cell_ends, 0, sizeof cell_ends);
-    for (uint32_t i = 0; i < count; i++) cell_ends[cell_of[i] = column_at(units[i].py) * COLUMNS + column_at(units[i].px)]++;
+    for (uint32_t i = 0; i < count; i++)
+        cell_ends[cell_of[i] = column_at(units[i].py) * COLUMNS + column_at(units[i].px)]++;
     for (uint32_t i = 1; i <= COLUMNS * COLUMNS; i++) cell_ends[i] += cell_ends[i - 1];
-    for (uint32_t i = count; i--;) sorted[--cell_ends[cell_of[i]]] = (neighbour){units[i].px, units[i].py, i, units[i].h};
+    for (uint32_t i = count; i--;)
+        sorted[--cell_ends[cell_of[i]]] = (neighbour){units[i].px, units[i].py, i, units[i].h};
 }
 
 static inline void checker(void) {
@@ -37,11 +39,13 @@ static inline void checker(void) {
 }
 
 /* Runs the statement for each other body `o` within the range, whose square distance is `far`. */
-#define FOR_NEIGHBOURS(range, ...)                                                                        \
-    for (int y = column_at(u->py - (range)), last = column_at(u->py + (range)); y <= last; y++)           \
-        for (const neighbour *o = sorted + cell_ends[y * COLUMNS + column_at(u->px - (range))],           \
-                             *end = sorted + cell_ends[y * COLUMNS + column_at(u->px + (range)) + 1];     \
-             o < end; o++) {                                                                              \
-            float far = (o->x - u->px) * (o->x - u->px) + (o->y - u->py) * (o->y - u->py);                \
-            if (far <= (range) * (range) && o->id != id) { __VA_ARGS__ }                                  \
+#define FOR_NEIGHBOURS(range, ...)                                                                    \
+    for (int y = column_at(u->py - (range)), last = column_at(u->py + (range)); y <= last; y++)       \
+        for (const neighbour *o = sorted + cell_ends[y * COLUMNS + column_at(u->px - (range))],       \
+                             *end = sorted + cell_ends[y * COLUMNS + column_at(u->px + (range)) + 1]; \
+             o < end; o++) {                                                                          \
+            float far = (o->x - u->px) * (o->x - u->px) + (o->y - u->py) * (o->y - u->py);            \
+            if (far <= (range) * (range) && o->id != id) {                                            \
+                __VA_ARGS__                                                                           \
+            }                                                                                         \
         }

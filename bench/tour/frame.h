@@ -19,7 +19,9 @@ static unit *units;
 static uint32_t count;
 
 static inline int32_t roll(uint32_t h) { return middle_bits(h) & 255; }
-static inline float draw(const unit *u, uint32_t which) { return (float)middle_bits(mix(mix(u->h + which * 0x9E3779B9u))) / 65536; }
+static inline float draw(const unit *u, uint32_t which) {
+    return (float)middle_bits(mix(mix(u->h + which * 0x9E3779B9u))) / 65536;
+}
 static inline unit *friend(uint32_t id) { return &units[friend_of(id, 0, count, false)]; }
 
 /* `*due` is 0 while it is not running. */

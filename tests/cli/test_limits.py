@@ -54,15 +54,19 @@ LIMITS = {
     "agents": (lambda size: f"agent A {{ }}\n{in_tick(f'spawn {size} A')}", 3 << 22, (3 << 22) + 1, "limit agents"),
     "agent work": (lambda size: in_tick(f"repeat {size} {{ n += 1 }}"), 2_000_000, 2_100_000, "limit agent_work"),
     "deliveries": (
-        lambda size: f"event E\nagent A {{ on E {{ }} }}\nworld {{ on start {{ spawn 1024 A }}\n"
-        f"on tick {{ repeat {size} {{ send E to all A }} }} }}",
+        lambda size: (
+            f"event E\nagent A {{ on E {{ }} }}\nworld {{ on start {{ spawn 1024 A }}\n"
+            f"on tick {{ repeat {size} {{ send E to all A }} }} }}"
+        ),
         5120,
         5121,
         "limit deliveries",
     ),
     "queue bytes": (
-        lambda size: f"event E(v: list<int, 1000>)\nworld {{ var v: list<int, 1000>\n"
-        f"on start {{ spawn {size} A }} }}\nagent A {{ on tick {{ send E(world.v) to self }} }}",
+        lambda size: (
+            f"event E(v: list<int, 1000>)\nworld {{ var v: list<int, 1000>\n"
+            f"on start {{ spawn {size} A }} }}\nagent A {{ on tick {{ send E(world.v) to self }} }}"
+        ),
         24_000,
         26_000,
         "limit queue_bytes",
