@@ -50,6 +50,9 @@ bool etho_open_search(lowering *l, const expr *query_expr, operand range, site *
     made->index = (uint32_t)program->searches.count;
     made->from_point = query_expr->query->from_point;
     made->range = known;
+    /* A loop has to be given every agent that its `where` might refuse. */
+    made->wants_one =
+        query_expr->query->form == QUERY_ANY && query_expr->operands[QUERY_CONDITION]->form == EXPR_CONSTANT;
     freeze_own_body(l, query_expr->query);
     request->source = query_expr->source;
     request->search = made;
@@ -177,6 +180,8 @@ void etho_tally_queries(lowering *l, answer *queries, uint32_t count) {
     site_argument *arguments = etho_close_bulk(code, SEARCH_ARGUMENTS, &request);
     made->tallies = etho_arena_copy(&l->program->memory, tallies, made->tally_count * sizeof *tallies);
     if (!arguments) return;
+    made->wants_one = true;
+    for (uint32_t i = 0; i < count; i++) made->wants_one &= queries[i].query->query->form == QUERY_ANY;
     made->in_cells = count == 1 && looks_outwards(l, first->query, made->range);
     made->is_fixed = first->query->reach == REACH_WITHIN && is_constant(range) && !made->from_point &&
                      !made->in_cells && !code->asks_agent;

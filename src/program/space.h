@@ -116,8 +116,9 @@ enum { SEARCH_ARGUMENTS = 2 };
 typedef struct search_plan {
     uint32_t index, crowd; /* Among the program's. */
     bool from_point;
-    bool in_cells; /* The range is counted in the grid's cells, and reaches no further than `range`. */
-    bool is_fixed; /* Its result depends on the asker's position alone, and `range` is constant. */
+    bool in_cells;  /* The range is counted in the grid's cells, and reaches no further than `range`. */
+    bool is_fixed;  /* Its result depends on the asker's position alone, and `range` is constant. */
+    bool wants_one; /* It only asks whether there is anyone, so it may stop at the first. */
     float range;
     bulk_code code;
     const tally_plan *tallies;

@@ -62,6 +62,15 @@ inquiry etho_open_inquiry(worker *with, const site *at, uint64_t weight) {
                      .first_refused = UINT32_MAX};
 }
 
+bool etho_refuse_unlisted(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    const unit_space *known = etho_unit_space(with->world, with->unit);
+    if (!known || !known->crowds[at->search->crowd].lacks_room) return false;
+    for (uint32_t i = 0; i < count; i++) space_at(with, at->ok).words[rows[i]] = false;
+    etho_fault_rows(&with->runner, at, rows, count,
+                    "there is no room for the grid that this query searches (the limit memory_bytes)");
+    return true;
+}
+
 bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range) {
     const worker *with = it->worker;
     const search_plan *search = it->site->search;
@@ -158,6 +167,25 @@ static bool add_touching(void *context, uint32_t index) {
     return add_found(it, sorted_column(&it->census->crowd, CROWD_RANK) + index, 1);
 }
 
+static bool add_first_touching(void *context, uint32_t index) {
+    add_touching(context, index);
+    return false;
+}
+
+/* Tells whether the search should go on. */
+static bool seek_touching(inquiry *it, searcher *with, uint32_t row, const shape *own, uint32_t tag) {
+    candidates all = with->candidates, *few = &with->candidates;
+    seeking at = {0};
+    bool goes_on = true;
+    for (stretch piece; goes_on && seek_further(it, row, &all, &at, &piece);) {
+        few->stretches[0] = piece;
+        few->stretch_count = 1;
+        few->count = piece.end - piece.first;
+        goes_on = each_touching(with, &it->census->crowd, own, tag, add_first_touching, it);
+    }
+    return pay_for(it, row, at.seen) && goes_on;
+}
+
 static void find_touching(inquiry *it, searcher *with, uint32_t row, const probe *asker) {
     const crowd *among = &it->census->crowd;
     const uint32_t *solid = it->body.parts[BODY_SOLID];
@@ -169,9 +197,11 @@ static void find_touching(inquiry *it, searcher *with, uint32_t row, const probe
         return;
     for (uint32_t level = 0; level < among->level_count; level++) {
         find_near_shape(with, among, level, &own.outline);
-        if (!pay_for(it, row, with->candidates.count) ||
-            !each_touching(with, among, &own, asker->tag, add_touching, it))
-            return;
+        bool goes_on = it->site->search->wants_one && with->candidates.count > 4 * FIRST_PIECE
+                           ? seek_touching(it, with, row, &own, asker->tag)
+                           : pay_for(it, row, with->candidates.count) &&
+                                 each_touching(with, among, &own, asker->tag, add_touching, it);
+        if (!goes_on) return;
     }
 }
 
@@ -202,6 +232,7 @@ static void find_within(inquiry *it, searcher *with, uint32_t row, probe *asker,
 }
 
 void etho_serve_find(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
+    if (etho_refuse_unlisted(with, at, rows, count)) return;
     inquiry it = etho_open_inquiry(with, at, LISTING_WEIGHT);
     searcher *helper = etho_searcher(with, with->unit);
     space cursor = space_at(with, at->result);

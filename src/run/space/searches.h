@@ -15,6 +15,7 @@ typedef struct census {
     crowd crowd;
     ARRAY(crowd_part) parts;
     ARRAY(uint32_t) rows; /* By rank. Like the parts, they hold only until the tick ends. */
+    bool lacks_room;      /* It would pass the limit on memory, so it was left empty. */
 } census;
 
 static inline const crowd_part *part_for(const census *in, const table *wanted) {
@@ -37,13 +38,11 @@ typedef struct unit_space {
     census *crowds;
     answers *ahead;
     size_t crowd_count, search_count;
+    uint64_t spare_bytes; /* What the crowds have left of the limit on memory. */
 } unit_space;
 
 /* crowds.c */
 
-/* Lists a population as it is now, or as it was frozen. `in` owns the plan. False when memory is refused. */
-bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into);
-void etho_census_free(census *it, const etho_allocator *allocator);
 void etho_freeze_crowds(etho_world *world);
 /* Before code runs between ticks: lists, as of the last freeze, the crowds that a load or a new addon has left out. */
 void etho_recall_crowds(etho_world *world);
@@ -52,6 +51,12 @@ bool etho_watch_crowds(etho_world *world, const unit *in);
 void etho_crowds_free(etho_world *world);
 /* NULL for an addon that no freeze has seen yet. */
 unit_space *etho_unit_space(const etho_world *world, const unit *of);
+
+/* census.c */
+
+/* Lists a population as it is now, or as it was frozen. `in` owns the plan. False when memory is refused. */
+bool etho_list_crowd(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into);
+void etho_census_free(census *it, const etho_allocator *allocator);
 
 /* Where Body's variables are in a table; NULL for those that it lacks. */
 typedef struct body_columns {
@@ -153,14 +158,21 @@ void etho_find_ranks(const inquiry *it, const uint16_t *rows, uint32_t count, ui
 /* Reports the rows whose budget was too small. */
 void etho_close_inquiry(const inquiry *it);
 
+/* Faults the rows, and gives true, if there was no room to list the site's crowd. */
+bool etho_refuse_unlisted(worker *with, const site *at, const uint16_t *rows, uint32_t count);
+
+static inline uint64_t cost_of_candidates(const inquiry *it, uint64_t count) { return count * it->weight / 16; }
+
+static inline bool can_pay_for(const inquiry *it, uint32_t row, uint64_t count) {
+    return cost_of_candidates(it, count) <= (uint64_t)MAX((int32_t)it->budget[row], (int32_t)it->site->number);
+}
+
 /* Sets the row's `ok` to whether its budget allows that many candidates. */
 static inline bool pay_for(inquiry *it, uint32_t row, uint64_t count) {
-    uint64_t cost = count * it->weight / 16;
-    int32_t left = (int32_t)it->budget[row];
-    bool allowed = cost <= (uint64_t)MAX(left, (int32_t)it->site->number);
+    bool allowed = can_pay_for(it, row, count);
     it->ok[row] = allowed;
     if (allowed) {
-        it->budget[row] -= (uint32_t)cost;
+        it->budget[row] -= (uint32_t)cost_of_candidates(it, count);
     } else {
         it->refused++;
         it->first_refused = MIN(it->first_refused, row);
@@ -173,6 +185,24 @@ static inline stretch take_piece(stretch *from, uint32_t most) {
     stretch piece = {from->first, from->first + MIN(from->end - from->first, most)};
     from->first = piece.end;
     return piece;
+}
+
+/* A search that wants one agent takes ever larger pieces of its candidates, and pays only for those that it has seen.
+ */
+typedef struct seeking {
+    uint32_t next, seen;
+} seeking;
+
+enum { FIRST_PIECE = 16, PIECE = BULK_ROWS / 2 };
+
+/* False when none is left, or the row could not pay for it. */
+static inline bool seek_further(const inquiry *it, uint32_t row, candidates *from, seeking *at, stretch *piece) {
+    while (at->next < from->stretch_count && from->stretches[at->next].first == from->stretches[at->next].end)
+        at->next++;
+    if (at->next == from->stretch_count) return false;
+    *piece = take_piece(&from->stretches[at->next], MIN(at->seen + FIRST_PIECE, (uint32_t)PIECE));
+    at->seen += piece->end - piece->first;
+    return can_pay_for(it, row, at->seen);
 }
 
 /* Calls `found` with each place in the crowd whose shape touches, among the searcher's candidates. It may stop that. */
@@ -213,7 +243,7 @@ bool etho_can_summarise(const inquiry *it);
 uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest);
 void etho_forget_summaries(etho_world *world);
 
-/* tallies.c */
+/* ahead.c */
 void etho_search_ahead(etho_world *world);
 
 #endif
