@@ -1,10 +1,11 @@
 /* Reads a file and its includes, and lists their trees and models. */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/files.h"
+#include "base/paths.h"
 #include "importer.h"
 
-enum { MAX_FILE_BYTES = 16 << 20, MAX_INCLUDE_DEPTH = 64, READ_CHUNK = 1 << 14 };
+enum { MAX_FILE_BYTES = 16 << 20, MAX_INCLUDE_DEPTH = 64 };
 
 typedef struct document {
     const struct document *includer;
@@ -23,50 +24,19 @@ static const source_file *read_file(importer *im, const char *path) {
         if (!files->read(files->context, path, &text, &length) || length > MAX_FILE_BYTES) return NULL;
         return etho_source_add(&im->memory, &im->errors.sources, path, text ? text : "", text ? length : 0);
     }
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return NULL;
-    ARRAY(char) bytes = {0};
-    size_t got = READ_CHUNK;
-    while (got == READ_CHUNK && bytes.count <= MAX_FILE_BYTES && !im->memory.failed) {
-        im->memory.failed = !RESERVE(&im->def->allocator, bytes, bytes.count + READ_CHUNK);
-        if (!im->memory.failed) bytes.count += got = fread(bytes.items + bytes.count, 1, READ_CHUNK, stream);
-    }
-    bool is_whole = got < READ_CHUNK && !ferror(stream);
-    fclose(stream);
+    file_bytes bytes = {0};
+    etho_status status = etho_read_up_to(&im->def->allocator, path, MAX_FILE_BYTES, &bytes);
+    im->memory.failed |= status == ETHO_ERR_MEMORY;
+    bool is_whole = status == ETHO_OK && bytes.count <= MAX_FILE_BYTES;
     const source_file *file =
         is_whole ? etho_source_add(&im->memory, &im->errors.sources, path, bytes.items, bytes.count) : NULL;
     ARRAY_FREE(&im->def->allocator, bytes);
     return file;
 }
 
-static bool is_separator(char c) { return c == '/' || c == '\\'; }
-
-static size_t folder_length(const char *path, size_t length) {
-    while (length && !is_separator(path[length - 1])) length--;
-    return length;
-}
-
-/* Without `.` and `folder/..`, so that two ways to one file compare equal. */
 static const char *normal_path(importer *im, const char *path) {
-    char *normal = etho_arena_take(&im->memory, strlen(path) + 2);
-    if (!normal) return "";
-    size_t length = 0, folders = 0;
-    if (is_separator(*path)) normal[length++] = '/';
-    for (size_t part; *path; path += part + (path[part] != 0)) {
-        part = strcspn(path, "/\\");
-        bool goes_up = part == 2 && path[0] == '.' && path[1] == '.';
-        if (goes_up && folders) {
-            length = folder_length(normal, length - 1);
-            folders--;
-        } else if (part > 1 || (part == 1 && path[0] != '.')) {
-            memcpy(normal + length, path, part);
-            length += part;
-            normal[length++] = '/';
-            folders += !goes_up;
-        }
-    }
-    normal[length ? length - 1 : 0] = 0;
-    return normal;
+    const char *normal = etho_normal_path(&im->memory, path);
+    return normal ? normal : "";
 }
 
 static bool exists(importer *im, const char *path) {
@@ -74,7 +44,7 @@ static bool exists(importer *im, const char *path) {
     const char *text;
     size_t length;
     if (files->read) return files->read(files->context, path, &text, &length);
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = etho_open_stream(path, TO_READ);
     return stream && fclose(stream) == 0;
 }
 
@@ -95,9 +65,9 @@ static const char *in_package(importer *im, const document *from, const attribut
     }
     const char *installed = in_ament_prefix(im, package->value, path);
     if (installed) return installed;
-    size_t end = folder_length(from->path, strlen(from->path));
+    size_t end = etho_folder_length(from->path, strlen(from->path));
     for (size_t start; end; end = start) {
-        start = folder_length(from->path, end - 1);
+        start = etho_folder_length(from->path, end - 1);
         if (same_text(package->value, etho_bt_say(im, "%.*s", (int)(end - 1 - start), from->path + start)))
             return etho_bt_keep(im, "%.*s%s", (int)end, from->path, path);
     }
@@ -124,10 +94,10 @@ static void follow_include(importer *im, const document *from, const element *in
         COMPLAIN(im, include->at, "an include needs a 'path'");
         return;
     }
-    if (!is_separator(path[0]) && path[1] != ':') {
-        path = package
-                   ? in_package(im, from, package, path)
-                   : etho_bt_keep(im, "%.*s%s", (int)folder_length(from->path, strlen(from->path)), from->path, path);
+    if (!etho_path_is_absolute(path)) {
+        path = package ? in_package(im, from, package, path)
+                       : etho_bt_keep(im, "%.*s%s", (int)etho_folder_length(from->path, strlen(from->path)), from->path,
+                                      path);
     }
     if (!path) return;
     path = normal_path(im, path);
@@ -194,6 +164,7 @@ static void load_file(importer *im, const document *includer, const source_file 
     xml_trouble trouble = {0};
     const element *root = etho_xml_parse(&im->memory, file, &trouble);
     if (!root) {
+        if (etho_looks_like_utf16(file)) trouble.cause = SAVED_AS_UTF16;
         if (trouble.cause) COMPLAIN(im, trouble.at, "cannot read this as XML: %s", trouble.cause);
     } else if (!same_text(root->tag, "root")) {
         COMPLAIN(im, root->at, "the outermost element must be <root>, and not <%s>", root->tag);

@@ -1,6 +1,5 @@
 /* The types of node that the host supplies. One that is not registered becomes an `extern`. */
 #include "importer.h"
-#include "program/registry.h"
 
 static host_port *add_port(importer *im, host_type *host, const char *key) {
     host_port *port = etho_map_get(&host->ports_by_key, key);
@@ -35,7 +34,7 @@ static void read_model(importer *im, host_type *host) {
     }
 }
 
-bool etho_bt_is_registered(const importer *im, const char *id) { return find_registered(im->def->nodes, id); }
+bool etho_bt_is_registered(const importer *im, const char *id) { return etho_registry_find(im->def->nodes, id); }
 
 static void read_registered(importer *im, host_type *host, const etho_node_info *info) {
     host->is_registered = host->is_surely_stateful = true;
@@ -81,11 +80,10 @@ static void choose_sort(const etho_btcpp_def *def, host_type *host, const node *
 
 /* A host with no nodes of its own may still give them to its world. */
 static void report_unregistered(importer *im, const node *use) {
-    const etho_registry *all = im->def->nodes;
     nearest search = etho_nearest_start(use->id);
     bool has_own = false;
-    for (size_t i = 0; all && im->def->purpose == ETHO_BTCPP_RUN && i < all->nodes.count; i++) {
-        const etho_node_info *each = &all->nodes.items[i]->def.info;
+    const etho_node_info *each;
+    for (size_t i = 0; im->def->purpose == ETHO_BTCPP_RUN && (each = etho_registry_at(im->def->nodes, i)); i++) {
         if (same_text(each->category, ETHO_BTCPP_CATEGORY)) continue;
         has_own = true;
         etho_nearest_offer(&search, each->name);
@@ -98,9 +96,9 @@ static host_type *find_host(importer *im, const node *use) {
     host_type *host = etho_map_get(&im->hosts, use->id);
     if (host || !(host = ARENA_NEW(&im->memory, host_type, 1))) return host;
     host->name = etho_bt_name(im, &im->global_names, use->id);
-    const registered_node *registered = find_registered(im->def->nodes, use->id);
+    const etho_node_info *registered = etho_registry_find(im->def->nodes, use->id);
     if (registered) {
-        read_registered(im, host, &registered->def.info);
+        read_registered(im, host, registered);
     } else {
         report_unregistered(im, use);
         if ((host->model = etho_map_get(&im->models, use->id))) read_model(im, host);

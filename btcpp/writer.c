@@ -5,31 +5,20 @@
 
 enum { INDENT = 4, LINE_WIDTH = 120, MOST_BREAKS = 64 };
 
-static const char *format_in(arena *memory, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-static const char *format_in(arena *memory, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
-    va_end(again);
-    char *text = etho_arena_take(memory, size);
-    if (text) vsnprintf(text, size, format, arguments);
-    return text ? text : "";
-}
-
 const char *etho_bt_keep(importer *im, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_in(&im->memory, format, arguments);
+    const char *text = etho_arena_format(&im->memory, SIZE_MAX, format, arguments);
     va_end(arguments);
-    return text;
+    return text ? text : "";
 }
 
 const char *etho_bt_say(importer *im, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_in(&im->pass_memory, format, arguments);
+    const char *text = etho_arena_format(&im->pass_memory, SIZE_MAX, format, arguments);
     va_end(arguments);
-    return text;
+    return text ? text : "";
 }
 
 size_t etho_bt_reserve_line(importer *im) {
@@ -44,7 +33,8 @@ void etho_bt_fill_line(importer *im, size_t index, const char *text) {
 void etho_bt_line(importer *im, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    etho_bt_fill_line(im, etho_bt_reserve_line(im), format_in(&im->pass_memory, format, arguments));
+    const char *text = etho_arena_format(&im->pass_memory, SIZE_MAX, format, arguments);
+    etho_bt_fill_line(im, etho_bt_reserve_line(im), text ? text : "");
     va_end(arguments);
 }
 

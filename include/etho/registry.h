@@ -19,6 +19,10 @@ ETHO_API etho_status etho_registry_add(etho_registry *registry, const etho_node_
 ETHO_API etho_status etho_registry_load(etho_registry *registry, const char *path);
 /* Why the last of those two failed, in words. */
 ETHO_API const char *etho_registry_error(const etho_registry *registry);
+/* Its nodes, in the order of adding, until NULL. Accepts NULL. */
+ETHO_API const etho_node_info *etho_registry_at(const etho_registry *registry, size_t index);
+/* NULL if it has no node of that name. Accepts NULL. */
+ETHO_API const etho_node_info *etho_registry_find(const etho_registry *registry, const char *name);
 
 typedef enum etho_node_origin { ETHO_FROM_LANGUAGE, ETHO_FROM_LIBRARY, ETHO_FROM_HOST } etho_node_origin;
 

@@ -27,7 +27,7 @@ typedef struct printer {
 static void put(printer *p, const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {
         (void)ARENA_PUSH(p->memory, p->out, text[i]);
-        p->column += ((unsigned char)text[i] & 0xC0) != 0x80;
+        p->column += !continues_character(text[i]);
     }
 }
 

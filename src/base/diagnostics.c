@@ -18,8 +18,7 @@ struct etho_diagnostics {
     entry entries[2 * MAX_DIAGNOSTICS + 1];
 };
 
-static char *vformat(arena *memory, size_t longest, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
-static char *vformat(arena *memory, size_t longest, const char *format, va_list arguments) {
+char *etho_arena_format(arena *memory, size_t longest, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
     int length = vsnprintf(NULL, 0, format, measured);
@@ -34,7 +33,7 @@ static char *format_in(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3)
 static char *format_in(arena *memory, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = vformat(memory, SIZE_MAX / 2, format, arguments);
+    char *text = etho_arena_format(memory, SIZE_MAX / 2, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -104,7 +103,7 @@ static void add(reporter *to, span at, etho_diagnostic shown, const char *format
     to->error_count += shown.is_error;
     if (!has_room(to, shown.is_error)) return;
     arena scratch = {.allocator = to->allocator};
-    char *message = vformat(&scratch, LONGEST_MESSAGE, format, arguments);
+    char *message = etho_arena_format(&scratch, LONGEST_MESSAGE, format, arguments);
     if (message && shown.suggestion) message = format_in(&scratch, "%s; did you mean '%s'?", message, shown.suggestion);
     if (message) etho_make_printable(message);
     shown.message = message;

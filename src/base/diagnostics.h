@@ -13,6 +13,9 @@
 #define PRINTF_LIKE(format_index, first_index)
 #endif
 
+/* Cut to `longest` bytes. NULL when memory is refused. */
+char *etho_arena_format(arena *memory, size_t longest, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+
 /* This many errors are kept, and as many warnings. One more error then says that the rest is left out. */
 enum { MAX_DIAGNOSTICS = 100 };
 

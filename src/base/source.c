@@ -59,6 +59,13 @@ source_line etho_source_line(const source_set *sources, span at) {
     return (source_line){file, low};
 }
 
+bool etho_looks_like_utf16(const source_file *source) {
+    const char *text = source->text;
+    if (source->length < 4) return !strcmp(text, "\xFF\xFE") || !strcmp(text, "\xFE\xFF");
+    if (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)) return true;
+    return (text[0] && !text[1] && text[2] && !text[3]) || (!text[0] && text[1] && !text[2] && text[3]);
+}
+
 unsigned etho_utf8_decode(const char *text, uint32_t *code_point) {
     static const uint32_t least_for_size[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;

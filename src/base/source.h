@@ -32,6 +32,17 @@ const source_file *etho_source_add(arena *memory, source_set *sources, const cha
                                    size_t length);
 source_line etho_source_line(const source_set *sources, span at);
 
+static inline bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
+
+static inline uint32_t characters_between(const char *text, uint32_t from, uint32_t to) {
+    uint32_t count = 0;
+    for (uint32_t i = from; i < to; i++) count += !continues_character(text[i]);
+    return count;
+}
+
+#define SAVED_AS_UTF16 "this file is UTF-16; save it as UTF-8"
+bool etho_looks_like_utf16(const source_file *source);
+
 /* The bytes in the UTF-8 character that starts a text, or 0 if it is not valid. The text must end in a zero byte. */
 unsigned etho_utf8_decode(const char *text, uint32_t *code_point);
 

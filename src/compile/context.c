@@ -18,14 +18,9 @@ void *etho_complain(compiler *c, span at, const char *suggestion, const char *fo
 const char *etho_phrase(compiler *c, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    const char *text = etho_arena_format(c->nodes, SIZE_MAX, format, arguments);
     va_end(arguments);
-    char *text = length < 0 ? NULL : etho_arena_take(c->nodes, (size_t)length + 1);
-    if (!text) return "";
-    va_start(arguments, format);
-    vsnprintf(text, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    return text;
+    return text ? text : "";
 }
 
 bool etho_out_of_memory(const compiler *c) {
@@ -34,12 +29,6 @@ bool etho_out_of_memory(const compiler *c) {
 }
 
 bool etho_has_failed(const compiler *c) { return c->errors.error_count || etho_out_of_memory(c); }
-
-static uint32_t characters_between(const char *text, uint32_t from, uint32_t to) {
-    uint32_t count = 0;
-    for (uint32_t i = from; i < to; i++) count += ((unsigned char)text[i] & 0xC0) != 0x80;
-    return count;
-}
 
 void etho_move_to(compiler *c, span at) {
     if (is_indexing(c)) etho_index_code(c, at, (value_type){0});

@@ -6,12 +6,6 @@
 
 enum { CHARACTER_STRIDE = 64 };
 
-static uint32_t count_characters(const char *bytes, uint32_t from, uint32_t to) {
-    uint32_t count = 0;
-    for (uint32_t i = from; i < to; i++) count += ((unsigned char)bytes[i] & 0xC0) != 0x80;
-    return count;
-}
-
 bool etho_document_start(arena *memory, document *text, const char *name, const char *bytes, size_t length) {
     const source_file *source = etho_source_add(memory, &text->sources, name, bytes, length);
     text->bytes = etho_arena_text(memory, bytes, length);
@@ -20,13 +14,13 @@ bool etho_document_start(arena *memory, document *text, const char *name, const 
     text->length = (uint32_t)length;
     text->first = text->length - source->length;
     for (uint32_t i = 1; i <= length / CHARACTER_STRIDE; i++)
-        counts[i] = counts[i - 1] + count_characters(bytes, (i - 1) * CHARACTER_STRIDE, i * CHARACTER_STRIDE);
+        counts[i] = counts[i - 1] + characters_between(bytes, (i - 1) * CHARACTER_STRIDE, i * CHARACTER_STRIDE);
     text->characters_before = counts;
     return true;
 }
 
 static uint32_t characters_before(const document *in, uint32_t at) {
-    return in->characters_before[at / CHARACTER_STRIDE] + count_characters(in->bytes, at - at % CHARACTER_STRIDE, at);
+    return in->characters_before[at / CHARACTER_STRIDE] + characters_between(in->bytes, at - at % CHARACTER_STRIDE, at);
 }
 
 static uint32_t line_number(const document *in, uint32_t at) {

@@ -2,6 +2,7 @@
 #ifndef ETHO_KERNELS_KERNELS_H
 #define ETHO_KERNELS_KERNELS_H
 
+#include "base/bits.h"
 #include "kernels/runner.h"
 #include "program/ops.h"
 

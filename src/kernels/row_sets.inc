@@ -12,24 +12,16 @@ MATHS_INLINE bool lane_is_set(uint32_t bits, size_t lane) {
     return (bits & single_bits[lane]) == single_bits[lane];
 }
 
+/* Each vector path has an instruction for it. */
 MATHS_INLINE uint32_t count_bits(uint64_t bits) {
 #ifdef LANES
     return (uint32_t)__builtin_popcountll(bits);
 #else
-    bits -= bits >> 1 & 0x5555555555555555u;
-    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+    return bit_count(bits);
 #endif
 }
 
-/* 64 if there is none. */
-MATHS_INLINE uint32_t lowest_bit(uint64_t bits) {
-#ifdef LANES
-    return bits ? (uint32_t)__builtin_ctzll(bits) : 64;
-#else
-    return count_bits(~bits & (bits - 1));
-#endif
-}
+MATHS_INLINE uint32_t lowest_bit_or_end(uint64_t bits) { return bits ? lowest_bit(bits) : 64; }
 
 static uint32_t count_rows(const uint64_t *mask, size_t groups) {
     uint32_t count = 0;
@@ -45,7 +37,7 @@ MATHS_INLINE void list_rows_by(const uint64_t *mask, size_t groups, uint16_t *ro
         rows += count_bits(bits);
         do {
             for (size_t i = 0; i < stride; i++, bits &= bits - 1)
-                *next++ = (uint16_t)(group * ROW_GROUP + lowest_bit(bits));
+                *next++ = (uint16_t)(group * ROW_GROUP + lowest_bit_or_end(bits));
         } while (bits);
     }
 }

@@ -1,11 +1,11 @@
 /* Numbers the marks of a traced program, each before those inside it, and describes them for the debugger. */
+#include "base/source.h"
 #include "lower/tracing.h"
 #include "program/outline.h"
 
 enum { LONGEST_TEXT = 160 };
 
 static bool is_blank(char character) { return (unsigned char)character <= ' '; }
-static bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
 static const char *on_one_line(lowering *l, source_piece piece) {
     char line[LONGEST_TEXT + 8];

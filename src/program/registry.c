@@ -160,3 +160,12 @@ etho_status etho_registry_add(etho_registry *registry, const etho_node_def *node
     etho_status status = add_node(registry, node);
     return status == ETHO_ERR_MEMORY ? etho_registry_fail(registry, status, "out of memory") : status;
 }
+
+const etho_node_info *etho_registry_at(const etho_registry *registry, size_t index) {
+    return registry && index < registry->nodes.count ? &registry->nodes.items[index]->def.info : NULL;
+}
+
+const etho_node_info *etho_registry_find(const etho_registry *registry, const char *name) {
+    const registered_node *found = name ? find_registered(registry, name) : NULL;
+    return found ? &found->def.info : NULL;
+}

@@ -1,8 +1,10 @@
 #include "space/crowd.h"
 
+#include "base/prefetch.h"
+
 #include <string.h>
 
-enum { OCTAVES = 256, OCTAVES_A_LEVEL = 3, LINE_WORDS = 16 };
+enum { OCTAVES = 256, OCTAVES_A_LEVEL = 3, LINE_WORDS = CACHE_LINE / sizeof(uint32_t) };
 
 bool etho_crowd_open(crowd *it, const etho_allocator *allocator, uint32_t most, uint32_t column_count) {
     it->count = it->level_count = 0;

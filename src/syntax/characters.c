@@ -2,16 +2,9 @@
 
 #include <string.h>
 
-static bool looks_like_utf16(const source_file *source) {
-    const char *text = source->text;
-    if (source->length < 4) return !strcmp(text, "\xFF\xFE") || !strcmp(text, "\xFE\xFF");
-    if (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)) return true;
-    return (text[0] && !text[1] && text[2] && !text[3]) || (!text[0] && text[1] && !text[2] && text[3]);
-}
-
 bool etho_check_encoding(reporter *errors, const source_file *source) {
-    if (looks_like_utf16(source)) {
-        etho_error(errors, (span){source->base, 1}, "this file is UTF-16; save it as UTF-8");
+    if (etho_looks_like_utf16(source)) {
+        etho_error(errors, (span){source->base, 1}, SAVED_AS_UTF16);
         return false;
     }
     for (uint32_t i = 0, size; i < source->length; i += size) {

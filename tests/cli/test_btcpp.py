@@ -325,3 +325,11 @@ def test_what_children_store_under_and_around_nav2_controls(etho, body, leaves, 
 def test_a_parallel_reads_its_thresholds_once_a_tick(etho):
     parallel = '<Parallel success_count="{n}"><A _onSuccess="n=1"/><B/></Parallel>'
     assert trace(etho, document(sequence(script("n:=2"), parallel)), B="R") == ["A:S B:R => RUNNING"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_named_as_the_cause(etho, encoding):
+    (etho.folder / "wide.xml").write_text('<?xml version="1.0"?><root BTCPP_format="4"/>', encoding=encoding)
+    result = etho("check", "wide.xml")
+    assert result.returncode == 1
+    assert "this file is UTF-16; save it as UTF-8" in result.stderr

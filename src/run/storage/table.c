@@ -1,8 +1,9 @@
 /* Making and growing tables and their segments, within the limits on memory. */
+#include "base/prefetch.h"
 #include "run/budget.h"
 #include "run/storage/holds.h"
 
-enum { CACHE_LINE = 64, PADDED_FROM = 256, MAX_ROWS = INT32_MAX - ROW_GROUP };
+enum { PADDED_FROM = 256, MAX_ROWS = INT32_MAX - ROW_GROUP };
 
 /* An odd number of cache lines between columns spreads them over all the cache's sets. */
 static size_t stride_for(uint32_t capacity) {
