@@ -1,7 +1,6 @@
 /* Expressions. Each gives its value in cells or constants; a fault leaves by `fault`. */
 #include "lower/bulk.h"
 #include "lower/tracing.h"
-#include "program/budget.h"
 
 enum { CHEAP_EXPRESSION = 12 };
 
@@ -150,7 +149,7 @@ void etho_lower_pieces(lowering *l, const expr *text, site *into) {
 static value lower_format(lowering *l, const expr *of) {
     site format = {.service = SERVE_FORMAT, .source = of->source};
     etho_lower_pieces(l, of, &format);
-    etho_spend(l, of->source, TEXT_COST);
+    etho_spend_on_text(l, &format);
     return etho_serve_value(l, &format, of->type, true);
 }
 

@@ -6,7 +6,7 @@
 /* An addon's first members are free up to this size, which spares a small one the cost of counting. */
 enum { FREE_SIZE = 512 };
 /* `finally` blocks may overdraw the budget by this much. */
-enum { FINALLY_RESERVE = 1 << 16, INSTRUCTIONS_FOR_A_UNIT = 16, WORDS_FOR_A_UNIT = 8 };
+enum { INSTRUCTIONS_FOR_A_UNIT = 16, WORDS_FOR_A_UNIT = 8 };
 
 void etho_emit_fault(lowering *l, source_place source, const char *message) {
     etho_emit_site(&l->b, &(site){.service = SERVE_FAULT, .source = source, .text = message});
@@ -57,6 +57,12 @@ static void spend(lowering *l, uint32_t word, source_place source, uint32_t cost
 
 void etho_spend(lowering *l, source_place source, uint32_t cost) {
     spend(l, BUDGET_WORK, source, cost, "the agent's budget for this tick is spent: the limit agent_work");
+}
+
+void etho_spend_on_text(lowering *l, site *request) {
+    etho_spend(l, request->source, TEXT_COST);
+    request->count = etho_place_of(&l->b, budget_word(l, BUDGET_WORK));
+    request->number = l->in_finally ? FINALLY_RESERVE : 0;
 }
 
 void etho_emit_queued(lowering *l, const site *request) {

@@ -1,6 +1,5 @@
 /* Operators and built-in functions, as operations on words. */
 #include "lower/lowering.h"
-#include "program/budget.h"
 
 /* The operation for ints, floats and doubles, where one does it all. */
 typedef struct op_choice {
@@ -221,7 +220,7 @@ static value ask_of_texts(lowering *l, service asked, const value *texts, etho_s
 static value fixed_point(lowering *l, const value *of, source_place source) {
     site request = request_about(l, SERVE_FIXED, of);
     request.source = source;
-    etho_spend(l, source, TEXT_COST);
+    etho_spend_on_text(l, &request);
     return etho_serve_value(l, &request, plain_type(ETHO_TEXT), true);
 }
 

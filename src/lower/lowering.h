@@ -137,6 +137,8 @@ void etho_fault_unless(lowering *l, operand truth, source_place source, const ch
 /* Goes to the fault's exit, for one that has been reported already. */
 void etho_leave_unless(lowering *l, operand sound);
 void etho_spend(lowering *l, source_place source, uint32_t cost);
+/* Spends for a site that makes text, and lets it spend more for the length. */
+void etho_spend_on_text(lowering *l, site *request);
 /* Spends for the size of a log line or message, and asks for it. */
 void etho_emit_queued(lowering *l, const site *request);
 /* After a member's code, from `start` to `end`. Returns where to enter it, so that an addon pays for its size. */

@@ -7,4 +7,7 @@ enum { BUDGET_WORK, BUDGET_REQUESTS /* Messages and lines; only in a program tha
 /* The work of making a text. */
 enum { TEXT_COST = 16 };
 
+/* `finally` blocks may overdraw the work by this much. */
+enum { FINALLY_RESERVE = 1 << 16 };
+
 #endif

@@ -31,3 +31,17 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
         for (uint32_t row = first; row < end; row++) column[row] = share;
     }
 }
+
+/* The capacity stands for the count of agents, which handlers on other threads may be changing. */
+static double text_price_in(const unit *of, const table *on, uint32_t overdraft) {
+    const etho_limits *limits = &of->limits;
+    double rows = (double)(of->base ? MIN(on->capacity, limits->agents) : on->capacity);
+    double shared = (double)limits->total_work * (of->base ? 1 : MAX(rows / MOST_SHARES, 1));
+    double work = MIN(shared, rows * (double)MIN(limits->agent_work, (uint32_t)INT32_MAX)) + rows * overdraft;
+    return work / (double)MAX(limits->memory_bytes, 1);
+}
+
+double etho_text_price(const unit *code, const table *on, uint32_t overdraft) {
+    double own = text_price_in(code, on, overdraft), of_kind = text_price_in(on->kind->unit, on, overdraft);
+    return on->kind->unit->base ? MAX(own, of_kind) : own;
+}

@@ -11,5 +11,8 @@ static inline bool is_budget(const owner_link *link) {
 
 /* Gives rows of a budget's segment their whole share. */
 void etho_fill_budget(segment *it, uint32_t first, uint32_t end);
+/* The work that a byte of text costs in that program's code on that table, where budgets may be overdrawn so far. It
+ * keeps what the table's agents can make in a tick within the limit on memory, and no thread need know of another. */
+double etho_text_price(const unit *code, const table *on, uint32_t overdraft);
 
 #endif

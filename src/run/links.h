@@ -66,6 +66,7 @@ struct unit {
     uint32_t slot;
     uint64_t handle;
     uint64_t memory, text_memory; /* For the base, of the whole world. */
+    bool may_make_no_text;        /* In this tick, as it began over its limit on memory. */
     uint64_t deliveries, deliveries_tick;
     uint64_t lines_at_load;
     bool leaving; /* It is being dropped, so nothing more of it is spawned or attached. */

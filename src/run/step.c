@@ -65,7 +65,7 @@ static void begin_tick(etho_world *world) {
     reap(world);
     etho_set_tick(world, world->tick + 1);
     if (counter_get(&world->posts.count)) etho_posts_apply(world);
-    if (texts_are_due(&world->texts, world->tick)) etho_texts_collect(world);
+    if (world->texts.has_made_any) etho_texts_review(world);
     etho_freeze(world);
 }
 

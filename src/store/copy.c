@@ -220,7 +220,6 @@ static void copy_counts(etho_world *to, const etho_world *from) {
         mine->limits = theirs->limits;
         mine->agents = theirs->agents;
         mine->attachments = theirs->attachments;
-        mine->text_memory = theirs->text_memory;
         mine->deliveries = theirs->deliveries;
         mine->deliveries_tick = theirs->deliveries_tick;
         mine->leaving = false;

@@ -6,14 +6,14 @@ namespace {
 // They all stand on one spot, and the budget allows each to look at only some of the others.
 World pile(const std::string &query, uint32_t threads = 1) {
     etho_world_def def = etho_world_def_default();
-    def.limits.agent_work = 400;
+    def.limits.agent_work = 120;
     def.threads = threads;
     World world("use space\nagent A { has Body; var found = false; var n = 0\n on spawn { radius = 1; n = id }\n"
                 "on tick { found = " +
                     query + " } }",
                 def);
-    world.spawn("A", 5000);
-    world.step(3);
+    world.spawn("A", 1500);
+    world.step(2);
     return world;
 }
 
@@ -29,7 +29,7 @@ TEST(QueryLimits, AnyStopsAtTheFirstInACrowd) {
           "any(o in A within 5 where o.n > n // 100)"}) {
         World world = pile(query);
         EXPECT_EQ(world.fault_messages(), "") << query;
-        EXPECT_EQ(finders(world), 5000u) << query;
+        EXPECT_EQ(finders(world), 1500u) << query;
         EXPECT_EQ(pile(query, 3).hash(), world.hash()) << query;
     }
 }
@@ -47,14 +47,14 @@ TEST(QueryLimits, AnyAgreesWithCountInACrowd) {
             var found = false
             var counted = false
             on spawn { n = id; pos = random(vec2(0, 0), vec2(6, 6)) }
-            on tick { found = any(o in A within 4 where o.n == 1999 - n) }
-            rule Count { counted = count(o in A within 4 where o.n == 1999 - n) > 0 }
+            on tick { found = any(o in A within 4 where o.n == 999 - n) }
+            rule Count { counted = count(o in A within 4 where o.n == 999 - n) > 0 }
         })");
-    world.spawn("A", 2000);
+    world.spawn("A", 1000);
     world.step(2);
     for (etho_agent each : world.agents("A")) ASSERT_EQ(world.show(each, "found"), world.show(each, "counted"));
-    EXPECT_GT(finders(world), 500u);
-    EXPECT_LT(finders(world), 1900u);
+    EXPECT_GT(finders(world), 250u);
+    EXPECT_LT(finders(world), 950u);
 }
 
 TEST(QueryLimits, AnAddonCannotCopyAPopulationBeyondItsMemory) {

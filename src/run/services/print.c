@@ -1,6 +1,7 @@
 /* Values as a log shows them, and the services that make text. */
 #include "base/numbers.h"
 #include "run/api/values.h"
+#include "run/budget.h"
 #include "run/services/services.h"
 
 #include <stdio.h>
@@ -116,7 +117,7 @@ static bool print_fixed(printer *to, worker *with, const site *at, uint32_t row)
 }
 
 /* Gives the fault, or NULL. */
-static const char *format_row(worker *with, const site *at, uint32_t row, uint32_t *number) {
+static const char *format_row(worker *with, const site *at, uint32_t row, double price, uint32_t *number) {
     char text[MAX_TEXT_BYTES];
     printer to = {text, sizeof text, 0};
     if (at->service == SERVE_FORMAT)
@@ -124,15 +125,22 @@ static const char *format_row(worker *with, const site *at, uint32_t row, uint32
     else if (!print_fixed(&to, with, at, row))
         return "'fixed' takes from 0 to 20 digits on each side of the point";
     if (to.length > sizeof text) return "the text is longer than 4096 bytes";
+    uint32_t *budget = &space_at(with, at->count).words[row];
+    double cost = (double)to.length * price;
+    if (cost >= 1.0 + (int32_t)*budget + at->number)
+        return "the agent has made too much text in this tick: its share of the limit on memory (memory_bytes)";
+    *budget -= (uint32_t)cost;
     granted(with->world, etho_text_intern(with->world, text, to.length, number));
     return NULL;
 }
 
 void etho_serve_format(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     uint32_t *result = space_at(with, at->result).words, *ok = space_at(with, at->ok).words;
-    bool full = etho_texts_full(with->world, with->unit);
+    bool full = with->world->stepping && with->unit->may_make_no_text;
+    double price = etho_text_price(with->unit, with->table, at->number);
     for (uint32_t i = 0; i < count; i++) {
-        const char *fault = full ? "the limit on memory is reached" : format_row(with, at, rows[i], &result[rows[i]]);
+        const char *fault =
+            full ? "the limit on memory is reached" : format_row(with, at, rows[i], price, &result[rows[i]]);
         if (fault) etho_fault_rows(&with->runner, at, &rows[i], 1, fault);
         ok[rows[i]] = !fault;
     }

@@ -3,7 +3,7 @@
 #include "run/debugger/hooks.h"
 #include "run/storage/walk.h"
 
-enum { LEAST_GARBAGE = 1 << 20, RETRY_TICKS = 64 };
+enum { LEAST_GARBAGE = 1 << 20 };
 
 typedef struct text {
     chained by_content;
@@ -28,6 +28,8 @@ static text *add_text(etho_world *world, const char *bytes, size_t length, uint6
         return NULL;
     }
     all->bytes += text_bytes(length);
+    all->has_made_any = true;
+    all->longest = MAX(all->longest, length);
     return all->by_number.items[all->first_free] = made;
 }
 
@@ -70,74 +72,70 @@ text_literal etho_text_at(etho_world *world, uint32_t number) {
     return found ? (text_literal){found->bytes, found->length} : (text_literal){"", 0};
 }
 
-static bool holds_too_much(const unit *of) {
-    for (; of; of = of->base) {
-        if (of->text_memory && of->memory + of->text_memory > of->limits.memory_bytes) return true;
-    }
-    return false;
-}
-
-/* What was held at the last collection decides, since that is the same on any threads. The second test is a last
- * resort, against a single tick that makes text without end. */
-bool etho_texts_full(etho_world *world, const unit *of) {
-    etho_mutex_lock(&world->texts.lock);
-    bool full = holds_too_much(of) || world->texts.bytes / 2 > world->base->limits.memory_bytes;
-    if (full && !world->texts.retry_at) world->texts.retry_at = world->tick + RETRY_TICKS;
-    etho_mutex_unlock(&world->texts.lock);
-    return full;
-}
-
 typedef struct marker {
     visitor visitor;
     text_table *texts;
-    uint64_t bytes; /* Of all that it has met, as often as it met them. */
+    uint64_t bytes;
 } marker;
 
+static text *made_text_at(const marker *with, value_type type, const uint32_t *words, size_t stride, uint32_t item) {
+    text *found = text_numbered(with->texts, *item_words(type, words, stride, item));
+    return found && found->number > with->texts->literal_count ? found : NULL;
+}
+
+/* Counts each text once. */
 static void mark_value(visitor *it, uint64_t key, value_type type, const uint32_t *words, size_t stride) {
     marker *with = (marker *)it;
     (void)key;
     for (uint32_t i = 0; type.sort == ETHO_TEXT && i < item_count(type, words); i++) {
-        text *found = text_numbered(with->texts, *item_words(type, words, stride, i));
-        if (!found || found->number <= with->texts->literal_count) continue;
+        text *found = made_text_at(with, type, words, stride, i);
+        if (!found || found->held) continue;
         found->held = true;
-        with->bytes += found->length;
+        with->bytes += text_bytes(found->length);
     }
 }
 
-static void mark_segment(marker *with, const segment *of) {
+/* Counts a text as often as it is held, since addons may share it. */
+static void weigh_value(visitor *it, uint64_t key, value_type type, const uint32_t *words, size_t stride) {
+    marker *with = (marker *)it;
+    (void)key;
+    for (uint32_t i = 0; type.sort == ETHO_TEXT && i < item_count(type, words); i++) {
+        const text *found = made_text_at(with, type, words, stride, i);
+        if (found) with->bytes += found->length;
+    }
+}
+
+static void visit_segment(visitor *with, const segment *of) {
     const table *in = of->table;
-    with->bytes = 0;
     for (uint32_t row = 0; row < in->count; row++) {
         if (!bit_at(in->ids.rows, row)) continue;
-        etho_walk_row(&with->visitor, of, row);
+        etho_walk_row(with, of, row);
         for (size_t i = 0; i < of->link->watches.count; i++) {
             const watch *each = &of->link->watches.items[i];
-            mark_value(&with->visitor, 0, each->variable->type, segment_column(of, each->frozen_word) + row,
-                       of->stride);
+            with->value(with, 0, each->variable->type, segment_column(of, each->frozen_word) + row, of->stride);
         }
     }
-    of->payer->text_memory += with->bytes;
+}
+
+static void mark_box(marker *with, const etho_world *world, const box *it) {
+    for (size_t i = 0; i < it->records.count; i++) etho_walk_record(&with->visitor, world, it, &it->records.items[i]);
 }
 
 static void mark_all(etho_world *world) {
     marker with = {.visitor.value = mark_value, .texts = &world->texts};
-    for (unit *each = world->newest; each; each = each->older) each->text_memory = 0;
     for (size_t slot = 0; slot < world->tables.count; slot++) {
         const table *each = world->tables.items[slot];
-        for (size_t i = 0; each && i < each->members.count; i++) mark_segment(&with, each->members.items[i]);
+        for (size_t i = 0; each && i < each->members.count; i++) visit_segment(&with.visitor, each->members.items[i]);
     }
     const segment *itself = world->tables.items[0]->own;
     for (uint32_t i = 0; i < itself->link->owner->variable_count; i++) {
         const variable *each = &itself->link->owner->variables[i];
         mark_value(&with.visitor, 0, each->type, world->uniforms + UNIFORM_WORLD + each->word, 1);
     }
+    world->base->text_memory = with.bytes; /* Messages do not count. */
     const box *boxes[] = {&world->workers->queued, &world->workers->lines, &world->workers->heard,
                           &world->from_host,       &world->carried,        &world->earlier_lines};
-    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
-        for (size_t k = 0; k < boxes[i]->records.count; k++) {
-            etho_walk_record(&with.visitor, world, boxes[i], &boxes[i]->records.items[k]);
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) mark_box(&with, world, boxes[i]);
 }
 
 static void remove_text(etho_world *world, text *it) {
@@ -162,7 +160,6 @@ bool etho_texts_copy(etho_world *to, const etho_world *from) {
     }
     all->first_free = from->texts.first_free;
     all->collect_at = from->texts.collect_at;
-    all->retry_at = from->texts.retry_at;
     return true;
 }
 
@@ -179,10 +176,45 @@ void etho_texts_collect(etho_world *world) {
             remove_text(world, each);
     }
     all->first_free = all->literal_count;
-    all->retry_at = 0;
-    world->base->text_memory = all->bytes;
     /* A collection walks every agent, so a large world waits for more garbage. */
     all->collect_at = all->bytes + MAX(MAX(all->bytes, LEAST_GARBAGE), world->base->memory / 4);
+}
+
+static bool is_over_with(const unit *of, uint64_t text) { return text && of->memory + text > of->limits.memory_bytes; }
+
+/* It supposes that every word holds the longest text. */
+static bool may_be_over(const etho_world *world, const unit *addon) {
+    return is_over_with(addon, addon->memory / sizeof(uint32_t) * world->texts.longest);
+}
+
+static void weigh_addons(etho_world *world) {
+    for (size_t slot = 0; slot < world->tables.count; slot++) {
+        const table *each = world->tables.items[slot];
+        for (size_t i = 0; each && i < each->members.count; i++) {
+            const segment *member = each->members.items[i];
+            if (!member->payer->base || !may_be_over(world, member->payer)) continue;
+            marker with = {.visitor.value = weigh_value, .texts = &world->texts};
+            visit_segment(&with.visitor, member);
+            member->payer->text_memory += with.bytes;
+        }
+    }
+}
+
+/* Only what agents hold decides, so a world that was loaded, and has no garbage, decides the same. That is counted
+ * only when a cheap upper bound is over the limit. */
+void etho_texts_review(etho_world *world) {
+    const text_table *all = &world->texts;
+    unit *base = world->base;
+    uint64_t made = all->bytes - all->literal_bytes;
+    bool needs_weighing = false;
+    for (unit *each = base; each; each = each->newer) {
+        each->text_memory = 0;
+        needs_weighing |= made && each->base && may_be_over(world, each);
+    }
+    if (all->bytes > all->collect_at || is_over_with(base, made)) etho_texts_collect(world);
+    if (needs_weighing) weigh_addons(world);
+    for (unit *each = base; each; each = each->newer)
+        each->may_make_no_text = is_over_with(each, each->text_memory) || is_over_with(base, base->text_memory);
 }
 
 bool etho_texts_start(etho_world *world) {
@@ -193,6 +225,8 @@ bool etho_texts_start(etho_world *world) {
             return false;
     }
     world->texts.literal_count = base->literals.count;
+    world->texts.has_made_any = false;
+    world->texts.literal_bytes = world->texts.bytes;
     world->texts.collect_at = world->texts.bytes + LEAST_GARBAGE;
     return true;
 }

@@ -11,12 +11,9 @@ typedef struct text_table {
     size_t first_free;              /* None before it is free. */
     size_t literal_count;           /* The first ones, which are never collected. */
     uint64_t bytes, collect_at;
-    uint64_t retry_at; /* The tick at which to look again at a program that may make no more text; or 0. */
+    uint64_t literal_bytes, longest; /* The second is of any that it has ever held. */
+    bool has_made_any;               /* Beside the literals. */
 } text_table;
-
-static inline bool texts_are_due(const text_table *it, uint64_t tick) {
-    return it->bytes > it->collect_at || (it->retry_at && tick >= it->retry_at);
-}
 
 /* These give false when memory is refused. The base program's literals come first, so that their numbers hold. */
 bool etho_texts_start(etho_world *world);
@@ -25,8 +22,8 @@ bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint3
 uint32_t etho_text_number_of(etho_world *world, const char *bytes, size_t length);
 /* It ends with a zero byte and lasts until the next collection. A number that is not in use gives "". */
 text_literal etho_text_at(etho_world *world, uint32_t number);
-/* Whether so much text is held that a program's code may make no more. */
-bool etho_texts_full(etho_world *world, const unit *of);
+/* At the start of a tick: collects if that is due, and finds the programs that hold too much to make more text. */
+void etho_texts_review(etho_world *world);
 /* Frees what no value holds. Only between runs of code. */
 void etho_texts_collect(etho_world *world);
 /* Gives a world of the same program the same texts, under the same numbers. */
