@@ -18,8 +18,11 @@ endif()
 if(TARGET etho::inspector)
     file(GLOB etho_studio_sources CONFIGURE_DEPENDS studio/*.c)
     target_sources(etho_cli PRIVATE ${etho_studio_sources})
-    target_compile_definitions(etho_cli PRIVATE ETHO_HAS_INSPECTOR)
+    target_compile_definitions(etho_cli PRIVATE ETHO_HAS_INSPECTOR ETHO_HAS_LSP)
     target_link_libraries(etho_cli PRIVATE etho::inspector)
+elseif(TARGET etho_lsp)
+    target_compile_definitions(etho_cli PRIVATE ETHO_HAS_LSP)
+    target_link_libraries(etho_cli PRIVATE etho_lsp)
 endif()
 
 # What is left out from here on has a stand-in in left_out.c, which tells the user what to install.

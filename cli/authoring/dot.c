@@ -16,6 +16,11 @@ enum { LABEL_WIDTH = 36, LONGEST_LABEL = 400 };
 
 static bool is_kind(const etho_part *part, const char *kind) { return !strcmp(part->kind, kind); }
 
+/* U+FFFE and U+FFFF, which Graphviz would copy into SVG, where they are not allowed. */
+static bool is_no_character(const char *at) {
+    return !strncmp(at, "\xEF\xBF\xBE", 3) || !strncmp(at, "\xEF\xBF\xBF", 3);
+}
+
 /* Graphviz reads entities and backslashes even in a plain label. */
 static void add_escaped(text *to, const char *label) {
     size_t column = 0, i = 0;
@@ -23,6 +28,9 @@ static void add_escaped(text *to, const char *label) {
         if (label[i] == ' ' && column >= LABEL_WIDTH) {
             text_add_string(to, "\\n");
             column = 0;
+        } else if (is_no_character(label + i)) {
+            text_add_string(to, "\xEF\xBF\xBD");
+            i += 2;
         } else if (label[i] == '&') {
             text_add_string(to, "&amp;");
         } else {
@@ -31,6 +39,13 @@ static void add_escaped(text *to, const char *label) {
         }
     }
     if (label[i]) text_add_string(to, "...");
+}
+
+static void add_value_line(text *to, const char *name, const char *value) {
+    text_add_string(to, "\\n");
+    add_escaped(to, name);
+    text_add_string(to, ": ");
+    add_escaped(to, value);
 }
 
 static void add_attributes(text *to, const char *label, const char *style) {
@@ -52,13 +67,16 @@ static void add_edge(text *to, const etho_part *from, const etho_part *target, c
 static void add_block(text *to, const etho_part *circuit, uint32_t index) {
     const etho_block *block = &circuit->blocks[index];
     text_print(to, "  n%" PRIu32 "_%" PRIu32 " [label=\"", circuit->id, index);
-    if (block->name) text_print(to, "%s%s = ", block->is_delayed ? "block " : "", block->name);
+    if (block->name) {
+        text_add_string(to, block->is_delayed ? "block " : "");
+        add_escaped(to, block->name);
+        text_add_string(to, " = ");
+    }
     add_escaped(to, block->label);
     for (uint32_t i = 0; i < block->port_count; i++) {
         const etho_block_port *port = &block->ports[i];
         if (port->from != ETHO_NO_BLOCK || !port->text) continue;
-        text_print(to, "\\n%s: ", port->name);
-        add_escaped(to, port->text);
+        add_value_line(to, port->name, port->text);
     }
     const char *style = block->sort == ETHO_BLOCK_OPERATION ? PARENT_STYLE
                         : block->sort == ETHO_BLOCK_INPUT   ? LEAF_STYLE
@@ -167,12 +185,7 @@ void dot_add(text *to, const etho_part *declaration) {
 void dot_add_element(text *to, const etho_btcpp_element *element) {
     text_print(to, "  n%" PRIu32 " [label=\"", element->number);
     add_escaped(to, element->tag);
-    for (const char *const *each = element->attributes; *each; each += 2) {
-        text_add_string(to, "\\n");
-        add_escaped(to, each[0]);
-        text_add_string(to, ": ");
-        add_escaped(to, each[1]);
-    }
+    for (const char *const *each = element->attributes; *each; each += 2) add_value_line(to, each[0], each[1]);
     text_print(to, "\", %s];\n", !element->parent ? ROOT_STYLE : element->child_count ? PARENT_STYLE : LEAF_STYLE);
     if (element->parent)
         text_print(to, "  n%" PRIu32 " -> n%" PRIu32 " [" BRANCH_STYLE "];\n", element->parent, element->number);

@@ -10,12 +10,10 @@ static const option_table table = {rules, COUNT_OF(rules), 1, "lsp"};
 
 void describe_lsp(text *to) { options_describe(to, &table); }
 
-#ifndef ETHO_HAS_INSPECTOR
+#ifndef ETHO_HAS_LSP
 exit_status command_lsp(console *io, const word_list *words) {
     (void)words;
-    return console_error(
-        io, EXIT_FAILED,
-        "this build has no language server; install libjansson-dev and libcivetweb-dev, and build again");
+    return console_error(io, EXIT_FAILED, "this build has no language server; install libjansson-dev, and build again");
 }
 
 #else

@@ -55,6 +55,12 @@ def test_texts_stay_text_in_the_picture(etho):
     assert statement in [each.text for each in ElementTree.fromstring(result.stdout).iterfind(".//{*}text")]
 
 
+def test_odd_characters_and_long_names_still_give_a_picture(etho):
+    source = f'agent A {{ tree {{ log "\ufffe\uffff" }}\n circuit {{ block {"a" * 20_000} = 1 }} }}'
+    result = etho("graph", etho.write("a.etho", source), "--svg")
+    assert 'log "\ufffd\ufffd"' in [each.text for each in ElementTree.fromstring(result.stdout).iterfind(".//{*}text")]
+
+
 def test_svg_without_graphviz(etho):
     result = etho("graph", ROOT / "examples/guards.etho", "--svg", environment={"PATH": str(etho.folder)})
     assert (result.returncode, result.stdout) == (1, "")

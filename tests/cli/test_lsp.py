@@ -225,6 +225,8 @@ def test_symbols(editor):
     def names(symbols):
         return [(each["name"], names(each["children"])) if each["children"] else each["name"] for each in symbols]
 
+    nesting = {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}
+    editor.messages[0]["params"]["capabilities"] = {"textDocument": nesting}
     found = editor.ask("documentSymbol", "event E\nagent A { var x = 1; on late tick { }; machine { state S { } } }")
     assert names(found) == ["E", ("A", ["x", "on late tick", ("machine", ["S"])])]
 
