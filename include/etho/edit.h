@@ -120,7 +120,8 @@ ETHO_API const etho_slot *etho_part_slot(const etho_part *part, const char *name
 
 typedef enum etho_edit_action {
     /* Puts `text`, one part or several, in the slot `name` of `part`, before the one now at `index`. A name that it
-     * declares is changed if it is taken. Tabs that start its lines become the file's own indent. */
+     * declares is changed if it is taken. Tabs that start its lines become the file's own indent.
+     * An "if" takes its second branch in "branches", and so becomes an "if chain". */
     ETHO_EDIT_INSERT,
     /* Removes `part` with its comments, and with the transitions to it if it is a state. With a `name`, removes only
      * that slot, which must be an "else". */

@@ -3,6 +3,8 @@
 #ifndef ETHO_EDIT_DRAFT_H
 #define ETHO_EDIT_DRAFT_H
 
+#include <string.h>
+
 #include "edit/structure.h"
 
 #define NO_FOCUS UINT32_MAX
@@ -66,6 +68,10 @@ void etho_edit_delete(draft *d, const etho_edit *edit);
 void etho_edit_move(draft *d, const etho_edit *edit);
 static inline uint32_t slot_number(const etho_part *part, const char *name) {
     return (uint32_t)(etho_part_slot(part, name) - part->slots);
+}
+/* An `if` has no such slot until it has two branches. */
+static inline bool starts_chain(const etho_part *part, const char *slot) {
+    return slot && !strcmp(slot, "branches") && !strcmp(part->kind, "if");
 }
 
 /* wrapping.c */

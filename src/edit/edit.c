@@ -48,6 +48,7 @@ static bool is_valid_edit(const etho_structure *in, const etho_edit *edit) {
     if (needs & NEEDS_BLOCK) return is_valid_block(part, edit, needs);
     if (edit->action == ETHO_EDIT_SET) return etho_part_property(part, edit->name) != NULL;
     if (edit->action == ETHO_EDIT_MOVE && !etho_structure_part(in, edit->source)) return false;
+    if (edit->action == ETHO_EDIT_INSERT && starts_chain(part, edit->name)) return edit->text;
     bool names_slot = needs & NEEDS_SLOT || (edit->action == ETHO_EDIT_DELETE && edit->name);
     return (!names_slot || etho_part_slot(part, edit->name)) && (edit->text || !(needs & NEEDS_TEXT));
 }

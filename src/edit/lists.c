@@ -115,7 +115,26 @@ static bool starts_part_in(const draft *d, uint32_t start, const char *slot) {
     return false;
 }
 
-void etho_edit_insert(draft *d, const etho_edit *edit) {
+static void commit_insert(draft *d, const char *contents) {
+    if (etho_draft_commit(d) && !d->now->file->has_errors && !starts_part_in(d, d->focus, contents))
+        etho_draft_refuse(d, "this does not belong here");
+}
+
+static void insert_second_branch(draft *d, const etho_edit *edit) {
+    static const char between[] = " else ";
+    const part_source *part = part_now(d, edit->part);
+    uint32_t start = part->shown->at.start, end = part->slots.items->inside.end + 1;
+    const char *branch = etho_trimmed(d, edit->text);
+    if (!branch) return;
+    branch = etho_indented(d, branch, etho_indent_at(d, start));
+    if (edit->index)
+        etho_draft_focus_on(d, range_at(end), JOINED(d->memory, between, branch), strlen(between));
+    else
+        etho_draft_focus_on(d, range_at(start), JOINED(d->memory, branch, between), 0);
+    commit_insert(d, "branches");
+}
+
+static void insert_in_slot(draft *d, const etho_edit *edit) {
     uint32_t slot = slot_number(part_now(d, edit->part)->shown, edit->name);
     etho_open_up_slot(d, edit->part, slot);
     etho_open_up_for_extras(d, edit->part, edit->extras);
@@ -127,11 +146,14 @@ void etho_edit_insert(draft *d, const etho_edit *edit) {
     etho_note_extras(d, part->shown, edit->extras);
     if (text[code_start(text)]) {
         etho_note_insert(d, part, slot, edit->index, text);
-        if (etho_draft_commit(d) && !d->now->file->has_errors && !starts_part_in(d, d->focus, contents))
-            etho_draft_refuse(d, "this does not belong here");
+        commit_insert(d, contents);
     } else {
         etho_draft_commit(d);
     }
+}
+
+void etho_edit_insert(draft *d, const etho_edit *edit) {
+    (starts_chain(part_now(d, edit->part)->shown, edit->name) ? insert_second_branch : insert_in_slot)(d, edit);
 }
 
 static void remove_transitions_to(draft *d, const etho_part *holder, const char *state) {

@@ -101,6 +101,18 @@ TEST(Edit, MovesWrapsAndUnwrapsWithComments) {
     EXPECT_EQ(source.text, moved);
 }
 
+TEST(Edit, GivesAnIfItsSecondBranch) {
+    const std::string lone = in_tree("        if n == 1 {\n            log 1\n        } else { } # Rare.\n");
+    Edited last(lone), first(lone);
+    EXPECT_EQ(last.edit(ETHO_EDIT_INSERT, "if", "branches", "if true { }", UINT32_MAX), "");
+    EXPECT_EQ(last.text,
+              in_tree("        if n == 1 {\n            log 1\n        } else if true { } else { } # Rare.\n"));
+    EXPECT_NE(first.edit(ETHO_EDIT_INSERT, "if", "branches", "log 2", 1), "");
+    EXPECT_EQ(first.edit(ETHO_EDIT_INSERT, "if", "branches", "if true { }", 0), "");
+    EXPECT_EQ(first.text,
+              in_tree("        if true { } else if n == 1 {\n            log 1\n        } else { } # Rare.\n"));
+}
+
 TEST(Edit, AddsAndRemovesBranches) {
     Edited source(in_tree("        if n == 1 { } else if n == 2 { }\n        select { else { } }\n"));
     EXPECT_EQ(source.drop("else if", "if", "branches"), "");
