@@ -92,6 +92,9 @@ typedef struct etho_fault {
 
 /* In order of first fault, so new ones come last. The array lasts until the next call on this world. */
 ETHO_API etho_status etho_world_faults(etho_world *world, const etho_fault **faults, size_t *count);
+/* Replaces that list with a copy of these, which may be none. A host that rewinds can so put back the faults that it
+ * kept beside a snapshot. */
+ETHO_API etho_status etho_world_set_faults(etho_world *world, const etho_fault *faults, size_t count);
 
 /* Writes a value as `log` would, cut to fit and ending with a zero byte. Returns its whole length, as snprintf does. */
 ETHO_API size_t etho_world_format(etho_world *world, etho_value value, char *text, size_t capacity);

@@ -2,6 +2,7 @@
 
 #include "clock.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A seek replays at most an era. Those of a large world last longer, or the budget would hold only a moment. */
@@ -12,10 +13,15 @@ enum { LEAST_SNAPSHOTS = 3, JOURNALS_IN_THE_BUDGET = 8 };
 
 static etho_era *newest(etho_history *it) { return &it->eras[it->count - 1]; }
 
-static void drop_newest(etho_history *it) { etho_recording_free(it->eras[--it->count].recording); }
+static void free_era(const etho_era *era) {
+    etho_recording_free(era->recording);
+    free(era->faults.list);
+}
+
+static void drop_newest(etho_history *it) { free_era(&it->eras[--it->count]); }
 
 static void drop_oldest(etho_history *it) {
-    etho_recording_free(it->eras->recording);
+    free_era(it->eras);
     memmove(it->eras, it->eras + 1, --it->count * sizeof *it->eras);
 }
 
@@ -54,8 +60,9 @@ static void begin_era(etho_history *it, etho_world *world) {
     def.interval = UINT32_MAX;
     etho_recording *recording = NULL;
     etho_recording_start(world, &def, &recording);
-    it->snapshot_bytes = etho_recording_bytes(recording);
-    it->eras[it->count++] = (etho_era){recording, tick, tick, it->snapshot_bytes};
+    etho_kept_faults faults = etho_keep_faults(world);
+    it->snapshot_bytes = etho_recording_bytes(recording) + faults.bytes;
+    it->eras[it->count++] = (etho_era){recording, tick, tick, it->snapshot_bytes, faults};
     it->is_recording = true;
     it->era_seconds = 0;
     it->too_many_agents = 0;
@@ -75,8 +82,9 @@ static bool is_era_over(etho_history *it) {
 /* A game that restores its own snapshot may have made the recording start afresh. */
 static void take_stock(etho_history *it, const etho_world *world) {
     etho_recording *recording = newest(it)->recording;
+    etho_kept_faults faults = newest(it)->faults;
     etho_era now = {recording, etho_recording_first_tick(recording), etho_recording_last_tick(recording),
-                    etho_recording_bytes(recording)};
+                    etho_recording_bytes(recording) + faults.bytes, faults};
     while (it->count > 1 && now.first != newest(it)->first) drop_oldest(it);
     *newest(it) = now;
     make_room(it, 0, 1);
@@ -121,6 +129,7 @@ etho_status etho_history_seek(etho_history *history, etho_world *world, uint64_t
     if (!era) era = history->eras;
     if (tick < era->first) tick = era->first;
     history->is_past = tick < newest(history)->last;
+    etho_world_set_faults(world, era->faults.list, era->faults.count); /* A broken world refuses, but can be rewound. */
     return etho_recording_seek(era->recording, tick, world);
 }
 

@@ -3,13 +3,14 @@
 #ifndef ETHO_INSPECTOR_HISTORY_H
 #define ETHO_INSPECTOR_HISTORY_H
 
-#include <etho/etho.h>
+#include "world/kept_faults.h"
 
 enum { MOST_ERAS = 256 };
 
 typedef struct etho_era {
     etho_recording *recording;
     uint64_t first, last, bytes;
+    etho_kept_faults faults; /* At its first tick. */
 } etho_era;
 
 typedef struct etho_history {

@@ -182,11 +182,13 @@ etho_status etho_playback_seek(etho_playback *it, uint64_t tick) {
     return status;
 }
 
-/* The program may be the history's, so that is cut only afterwards. */
+/* The program may be the history's, so that is cut only afterwards. Faults name lines of the old text, and may have
+ * been mended, so they go; but a game's are its own. */
 etho_status etho_playback_reload(etho_playback *it, etho_program *program, etho_migration *migration) {
     etho_history_break(&it->history);
     etho_status status = etho_world_reload(it->world, program, migration);
     if (status) return status;
+    if (!etho_is_game(it)) etho_world_set_faults(it->world, NULL, 0);
     etho_history_cut(&it->history, etho_world_tick(it->world));
     etho_log_cut(&it->log, etho_world_tick(it->world));
     etho_playback_take_output(it);

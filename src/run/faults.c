@@ -15,8 +15,7 @@ typedef struct fault {
 
 static size_t fault_bytes(const char *file) { return sizeof(fault) + strlen(file) + 1; }
 
-static fault *fault_at(etho_world *world, source_place at) {
-    fault_table *all = &world->faults;
+static fault *fault_at(etho_world *world, fault_table *all, source_place at) {
     uint64_t hash = hash_text((uint64_t)at.line << 32 | at.column, at.file, strlen(at.file));
     for (chained *each = key_get(&all->by_place, hash); each; each = each->next) {
         fault *known = (fault *)each;
@@ -41,7 +40,7 @@ static bool comes_first(const fault *known, uint64_t tick, uint64_t agent, const
 void etho_fault_report(etho_world *world, source_place at, uint64_t agent, uint64_t count, const char *message) {
     if (!at.file) at.file = "host";
     etho_mutex_lock(&world->faults.lock);
-    fault *known = fault_at(world, at);
+    fault *known = fault_at(world, &world->faults, at);
     if (granted(world, known != NULL)) {
         if (comes_first(known, world->tick, agent, message)) {
             const table *in = locate(world, as_target(agent)).table;
@@ -110,13 +109,44 @@ etho_status etho_world_faults(etho_world *world, const etho_fault **faults, size
     return ETHO_OK;
 }
 
-void etho_faults_free(etho_world *world) {
-    fault_table *it = &world->faults;
+static void empty_table(etho_world *world, fault_table *it) {
     for (size_t i = 0; i < it->all.count; i++) {
         etho_release(&world->allocator, it->all.items[i], fault_bytes(it->all.items[i]->file));
     }
     ARRAY_FREE(&world->allocator, it->all);
     ARRAY_FREE(&world->allocator, it->shown);
     etho_key_map_free(&world->allocator, &it->by_place);
-    etho_mutex_destroy(&it->lock);
+}
+
+static bool add_copy(etho_world *world, fault_table *to, const etho_fault *given) {
+    fault *made =
+        fault_at(world, to, (source_place){.file = given->file, .line = given->line, .column = given->column});
+    if (!made) return false;
+    made->tick = given->tick;
+    made->agent = given->agent.bits == THE_WORLD ? 0 : given->agent.bits;
+    made->count += given->count;
+    snprintf(made->kind, sizeof made->kind, "%s", given->kind);
+    snprintf(made->message, sizeof made->message, "%s", given->message);
+    return true;
+}
+
+/* The new list is made aside, as `faults` may be the world's own. */
+etho_status etho_world_set_faults(etho_world *world, const etho_fault *faults, size_t count) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    for (size_t i = 0; i < count; i++)
+        if (!faults || !faults[i].file || !faults[i].kind || !faults[i].message) return etho_fail_null(world);
+    fault_table made = {0}, *own = &world->faults;
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < count; i++) is_whole = add_copy(world, &made, &faults[i]);
+    empty_table(world, is_whole ? own : &made);
+    if (!is_whole) return etho_fail_memory(world);
+    own->by_place = made.by_place;
+    own->all = made.all;
+    return ETHO_OK;
+}
+
+void etho_faults_free(etho_world *world) {
+    empty_table(world, &world->faults);
+    etho_mutex_destroy(&world->faults.lock);
 }

@@ -253,6 +253,26 @@ TEST_F(Agents, ZeroedAndInventedHandlesNameNothing) {
     EXPECT_EQ(world.hash(), before);
 }
 
+TEST_F(Agents, FaultsCanBePutBackAndCleared) {
+    const etho_fault given[] = {{3, 7, etho_the_world(), "world", "a.etho", "first", 1, 2},
+                                {4, 1, etho_agent_from_id(9), "Car", "a.etho", "second", 5, 6}};
+    const etho_fault *faults;
+    size_t count;
+    world.require(etho_world_set_faults(world, given, 2));
+    world.require(etho_world_faults(world, &faults, &count));
+    ASSERT_EQ(count, 2U);
+    EXPECT_EQ(faults[0].agent.bits, etho_the_world().bits);
+    EXPECT_EQ(faults[0].count, 7U);
+    world.require(etho_world_set_faults(world, faults + 1, 1));
+    world.require(etho_world_faults(world, &faults, &count));
+    ASSERT_EQ(count, 1U);
+    EXPECT_STREQ(faults->message, "second");
+    EXPECT_EQ(etho_agent_id(faults->agent), 9U);
+    world.require(etho_world_set_faults(world, nullptr, 0));
+    world.require(etho_world_faults(world, &faults, &count));
+    EXPECT_EQ(count, 0U);
+}
+
 TEST_F(Agents, NullPointersAreRefused) {
     etho_agent car = world.spawn("Car");
     etho_kind kind = world.kind("Car");
@@ -266,6 +286,7 @@ TEST_F(Agents, NullPointersAreRefused) {
         etho_world_settle(nullptr),
         etho_world_take_output(world, nullptr, &count),
         etho_world_faults(world, nullptr, &count),
+        etho_world_set_faults(world, nullptr, 1),
         etho_world_add(world, nullptr, nullptr, nullptr),
         etho_world_drop(nullptr, {1}),
         etho_find_kind(nullptr, "Car", &kind),

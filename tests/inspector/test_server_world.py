@@ -98,8 +98,41 @@ def test_events_reach_agents_and_their_lines_the_log(studio):
     assert [each["agent"] for each in page.frame(logAfter=line["serial"])["log"]] == list(range(800, 1000))
 
 
+FAULTY = "agent A {\n var items = [1]\n var n = 5\n on tick { n = items[n] }\n}\n"
+
+
+def faults_of(page):
+    return [(each["line"], each["tick"], each["count"]) for each in page.frame()["faults"]]
+
+
+def test_faults_are_those_of_the_tick_that_is_shown(studio):
+    page = studio(FAULTY)
+    seen = [faults_of(page)]
+    for tick in range(1, 7):
+        page.step()
+        if tick == 3:
+            page.edit("\n" + FAULTY)
+        seen.append(faults_of(page))
+    assert [[(line, count) for line, _, count in each] for each in seen[2:5]] == [[(4, 2)], [], [(5, 1)]]
+    for tick in (2, 6, 0, 5, 3, 1):
+        page("world/seek", tick=tick)
+        assert faults_of(page) == seen[tick]
+    for expected in seen[2:]:
+        page.step()
+        assert faults_of(page) == expected
+
+
+def test_a_fault_that_a_change_in_the_past_avoids_is_gone(studio):
+    page = studio(FAULTY)
+    page.step(3)
+    page("world/seek", tick=0)
+    page("world/set", agent=0, variable="n", value="0")
+    page.step()
+    assert faults_of(page) == []
+
+
 def test_a_fault_names_its_line(studio):
-    page = studio("agent A {\n var items = [1]\n var n = 5\n on tick { n = items[n] }\n}\n")
+    page = studio(FAULTY)
     page.step(2)
     (fault,) = page.frame()["faults"]
     assert (fault["file"], fault["line"], fault["count"]) == ("main.etho", 4, 2)
