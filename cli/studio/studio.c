@@ -9,6 +9,7 @@
 #include "studio/first_agents.h"
 
 #include <etho/inspector.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,11 +109,26 @@ static void open_browser(console *io, const char *address) {
     if (error) text_print(&io->err, "etho: note: cannot start a browser with " OPENER ": %s\n", strerror(error));
 }
 
+static void interrupt(int number) {
+    (void)number;
+    raise(SIGINT);
+}
+
+/* As for Ctrl-C, so that a file that is being saved is finished. A signal that is ignored, as under nohup, stays so. */
+static void end_gently_on(int number) {
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    if (action.sa_handler != SIG_IGN) action.sa_handler = interrupt;
+    sigaction(number, &action, NULL);
+}
+
 static exit_status serve(console *io, const studio_options *options, const etho_inspector_def *def) {
     etho_inspector *inspector;
     etho_reason reason;
     if (etho_inspector_open(def, &inspector, &reason)) return console_error(io, EXIT_FAILED, "%s", reason.text);
     system_catch_interrupt();
+    end_gently_on(SIGTERM);
+    end_gently_on(SIGHUP);
     text_print(&io->out, "%s\n", etho_inspector_address(inspector));
     console_flush(io);
     if (!options->stays_closed) open_browser(io, etho_inspector_invitation(inspector));

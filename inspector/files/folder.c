@@ -174,7 +174,10 @@ static int replace(const place *at, etho_content content, uint64_t expected) {
     if (close(file) != 0 && !error) error = errno;
     if (!error) error = check_version(at, expected);
     if (!error && renameat(at->parent, spare, at->parent, at->leaf) != 0) error = errno;
-    if (error) unlinkat(at->parent, spare, 0);
+    if (error)
+        unlinkat(at->parent, spare, 0);
+    else
+        fsync(at->parent); /* It holds the renaming. Not every file system can flush one. */
     return error;
 }
 

@@ -143,6 +143,41 @@ def test_use_reaches_only_the_sources_of_the_folder(studio, folder, used, reason
     assert [path.read_text() for path in secrets] == [SECRET] * 3
 
 
+OUT_OF_REACH = ["../secret", "{outside}/secret", "link", "door/secret", "door/../../secret", "..\\\\secret"]
+
+
+def plant(folder, ending, content):
+    """The same file inside the folder, as `own`, and outside it, with links that lead there."""
+    for path in (folder / f"own{ending}", folder.parent / f"secret{ending}"):
+        path.write_bytes(content)
+    (folder / f"link{ending}").symlink_to(folder.parent / f"secret{ending}")
+    (folder / "door").symlink_to(folder.parent)
+    return [name.format(outside=folder.parent) + ending for name in OUT_OF_REACH]
+
+
+def test_an_edit_reaches_only_the_images_of_the_folder(studio, folder):
+    names = plant(folder, ".pgm", b"P5 1 1 255 \xff")
+    page = studio(SOURCE)
+    source = 'world {{ size 4, 4; field f = image("{}") }}'
+    for name in names:
+        edited = page.edit(source.format(name))
+        assert not edited["applied"]
+        assert "the studio does not read" in edited["messages"][-1]["message"]
+    assert "the studio does not read" not in str(page.edit(source.format("own.pgm")))
+
+
+def test_xml_includes_only_the_files_of_the_folder(studio, etho, folder):
+    root = '<root BTCPP_format="4" main_tree_to_execute="{0}">{1}<BehaviorTree ID="{0}">{2}</BehaviorTree></root>'
+    names = plant(folder, ".xml", root.format("Inner", "", '<Script code="hunter2 := 1"/>').encode())
+    (folder / "main.xml").write_text(root.format("Main", "", "<AlwaysSuccess/>"))
+    if "reads no XML" in etho("check", "main.xml").stderr:
+        pytest.skip("this build reads no XML")
+    page = studio(None, name="main.xml")
+    for name in [*names, "own.xml"]:
+        (folder / "main.xml").write_text(root.format("Main", f'<include path="{name}"/>', '<SubTree ID="Inner"/>'))
+        assert ("hunter2" in str(page("files/open"))) == (name == "own.xml"), name
+
+
 def test_the_folder_can_be_widened(studio, folder):
     (folder.parent / "common.etho").write_text(SOURCE)
     assert studio('use "../common.etho"\n', "--folder", "..").first_reload["applied"]
@@ -178,7 +213,10 @@ def test_what_cannot_be_served_is_told_at_once(studio, etho, folder):
         assert complaint in result.stderr
 
 
-def test_ctrl_c_ends_it(studio):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_it_cleanly(studio, number):
+    if number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN:
+        pytest.skip("hang-ups are ignored here")
     page = studio(SOURCE)
-    page.process.send_signal(signal.SIGINT)
+    page.process.send_signal(number)
     assert page.process.wait(30) == 0
