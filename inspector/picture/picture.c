@@ -172,7 +172,7 @@ static size_t add_all(picture *it, census counted, etho_raster *crowd) {
     return place;
 }
 
-static void add_crowd(picture *it, const etho_raster *crowd, size_t place) {
+static void add_crowd(picture *it, etho_raster *crowd, size_t place) {
     const etho_view *view = &crowd->view;
     const double area[] = {view->left, view->top, (float)view->columns / view->scale, (float)view->rows / view->scale};
     etho_raster_finish(crowd);

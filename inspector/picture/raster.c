@@ -20,16 +20,32 @@ etho_raster etho_raster_make(etho_view view, size_t count) {
                          .most_reach = larger(SPECK_REACH, sqrtf(MOST_COVER * room) / 2)};
 }
 
+static uint8_t *pixel_at(const etho_raster *raster, int x, int y) {
+    return raster->pixels + 4 * ((size_t)y * (size_t)raster->view.columns + (size_t)x);
+}
+
 /* Blends two channels at a time. Every channel is treated alike, so their order in the word does not matter. */
-static void tint(const etho_raster *raster, int x, int y, uint32_t ink, float opacity) {
+static void tint(uint8_t *pixel, uint32_t ink, float opacity) {
     const uint32_t even = 0x00FF00FF, half = 0x00800080;
-    uint8_t *pixel = raster->pixels + 4 * ((size_t)y * (size_t)raster->view.columns + (size_t)x);
     uint32_t old, share = (uint32_t)(opacity * 256 + 0.5f), rest = 256 - share;
     memcpy(&old, pixel, sizeof old);
     uint32_t low = ((ink & even) * share + (old & even) * rest + half) >> 8 & even;
     uint32_t high = ((ink >> 8 & even) * share + (old >> 8 & even) * rest + half) & ~even;
     old = low | high;
     memcpy(pixel, &old, sizeof old);
+}
+
+static void paint_specks(etho_raster *raster) {
+    for (const etho_speck *each = raster->waiting; each < raster->waiting + raster->waiting_count; each++)
+        tint(each->pixel, each->ink, each->opacity);
+    raster->waiting_count = 0;
+}
+
+/* A crowd's pixels are scattered and seldom in the cache, so a speck waits while its own is fetched. */
+static void add_speck(etho_raster *raster, etho_speck speck) {
+    if (raster->waiting_count == WAITING_SPECKS) paint_specks(raster);
+    __builtin_prefetch(speck.pixel);
+    raster->waiting[raster->waiting_count++] = speck;
 }
 
 /* Neighbours in a crowd mostly share their colour. */
@@ -74,6 +90,7 @@ static float coverage(const blob *shape, float x, float y) {
 
 /* One that reaches too far is shrunk, so that it keeps its shape. Inlined, it would slow the loop over specks. */
 __attribute__((noinline)) static void paint_blob(etho_raster *raster, const etho_drawing *drawing, etho_spot spot) {
+    paint_specks(raster);
     const blob shape = blob_of(raster, drawing);
     uint32_t ink = ink_of(raster, drawing);
     float reach = smaller(spot.reach, raster->most_reach), stretch = spot.reach / reach;
@@ -82,7 +99,7 @@ __attribute__((noinline)) static void paint_blob(etho_raster *raster, const etho
     for (int y = top; y < bottom; y++) {
         for (int x = left; x < right; x++) {
             float cover = coverage(&shape, ((float)x + 0.5f - spot.x) * stretch, ((float)y + 0.5f - spot.y) * stretch);
-            if (cover > 0) tint(raster, x, y, ink, cover * drawing->colour[3]);
+            if (cover > 0) tint(pixel_at(raster, x, y), ink, cover * drawing->colour[3]);
         }
     }
 }
@@ -98,12 +115,13 @@ bool etho_raster_paint(etho_raster *raster, const etho_drawing *drawing, etho_sp
     if (reach > SPECK_REACH)
         paint_blob(raster, drawing, spot);
     else
-        tint(raster, (int)spot.x, (int)spot.y, ink_of(raster, drawing),
-             drawing->colour[3] * smaller(PI * reach * reach, 1));
+        add_speck(raster, (etho_speck){pixel_at(raster, (int)spot.x, (int)spot.y), ink_of(raster, drawing),
+                                       drawing->colour[3] * smaller(PI * reach * reach, 1)});
     return true;
 }
 
-void etho_raster_finish(const etho_raster *raster) {
+void etho_raster_finish(etho_raster *raster) {
+    paint_specks(raster);
     uint8_t *end = raster->pixels + 4 * (size_t)raster->view.columns * (size_t)raster->view.rows;
     for (uint8_t *pixel = raster->pixels; pixel < end; pixel += 4) {
         if (pixel[3] == 0 || pixel[3] == UINT8_MAX) continue;

@@ -15,11 +15,12 @@ typedef struct stroke {
 
 typedef struct canvas {
     ARRAY(etho_drawing) drawn, sorted;
-    ARRAY(stroke) strokes;
+    ARRAY(stroke) strokes;            /* Only for a list that has to be sorted. */
     ARRAY(uint32_t) uniforms, budget; /* As the run had them. */
     arena texts;
     uint64_t bytes;
-    bool failed;
+    stroke last;
+    bool failed, is_out_of_order;
 } canvas;
 
 void etho_canvas_free(etho_world *world) {
@@ -34,12 +35,24 @@ void etho_canvas_free(etho_world *world) {
     etho_release(&world->allocator, it, sizeof *it);
 }
 
-static void add_drawing(const worker *with, uint32_t row, etho_drawing drawing) {
+static bool comes_before(stroke one, stroke other) {
+    if (one.layer != other.layer) return one.layer < other.layer;
+    return one.agent != other.agent ? one.agent < other.agent : one.index < other.index;
+}
+
+/* Makes the next item of the list, which has been filled in, part of it. */
+static inline void keep_drawing(canvas *to, uint64_t agent) {
+    etho_drawing *made = &to->drawn.items[to->drawn.count];
+    stroke order = {agent, made->layer, (uint32_t)to->drawn.count++};
+    made->agent.bits = as_target(agent);
+    to->is_out_of_order |= order.index && comes_before(order, to->last);
+    to->last = order;
+}
+
+static bool make_room(const worker *with, uint32_t count) {
     canvas *to = with->world->canvas;
-    const etho_allocator *allocator = &with->world->allocator;
-    stroke order = {worker_agent(with, row), drawing.layer, (uint32_t)to->drawn.count};
-    drawing.agent.bits = as_target(order.agent);
-    to->failed = to->failed || !PUSH(allocator, to->strokes, order) || !PUSH(allocator, to->drawn, drawing);
+    to->failed = to->failed || !RESERVE(&with->world->allocator, to->drawn, to->drawn.count + count);
+    return !to->failed;
 }
 
 static float held_in_unit(float value) { return value > 0 ? MIN(value, 1) : 0; }
@@ -85,7 +98,9 @@ void etho_serve_draw(worker *with, const site *at, const uint16_t *rows, uint32_
         if (made.figure == ETHO_DRAW_FIELD && made.field >= with->unit->program->space.field_count) continue;
         if (at->argument_count) made.text = drawn_text(with, at, rows[i]);
         to->bytes += sizeof made;
-        add_drawing(with, rows[i], made);
+        if (!make_room(with, 1)) return;
+        to->drawn.items[to->drawn.count] = made;
+        keep_drawing(to, worker_agent(with, rows[i]));
     }
 }
 
@@ -123,48 +138,56 @@ static bool draws_itself(const table *in, uint32_t row) {
     return false;
 }
 
-static void draw_dots(worker *with) {
+static void draw_dots(worker *with, bool has_painter) {
     static const float colours[][3] = {{0.35f, 0.7f, 1},  {1, 0.6f, 0.2f},      {0.4f, 0.85f, 0.45f}, {1, 0.4f, 0.45f},
                                        {0.75f, 0.55f, 1}, {0.95f, 0.9f, 0.35f}, {0.3f, 0.9f, 0.85f},  {1, 0.6f, 0.85f}};
     body_columns body = etho_body_columns(with->world, with->table, false);
     const float *colour = colours[(with->table->slot - 1u) % COUNT_OF(colours)];
     uint32_t count = body.segment ? living_rows(with, body.segment, with->notes.batch) : 0;
+    canvas *to = with->world->canvas;
+    const etho_drawing plain = {.figure = ETHO_DRAW_DOT, .colour = {colour[0], colour[1], colour[2], 1}};
+    if (!make_room(with, count)) return;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = with->first + with->notes.batch[i];
-        if (draws_itself(with->table, row)) continue;
+        if (has_painter && draws_itself(with->table, row)) continue;
         const uint32_t *pos = body.parts[BODY_POS] + row, *radius = body.parts[BODY_RADIUS];
-        etho_drawing dot = {.figure = ETHO_DRAW_DOT,
-                            .colour = {colour[0], colour[1], colour[2], 1},
-                            .at = {float_from_bits(pos[0]), float_from_bits(pos[body.segment->stride])},
-                            .radius = radius ? float_from_bits(radius[row]) : 0};
-        add_drawing(with, with->notes.batch[i], dot);
+        etho_drawing *dot = &to->drawn.items[to->drawn.count];
+        *dot = plain;
+        dot->at[0] = float_from_bits(pos[0]);
+        dot->at[1] = float_from_bits(pos[body.segment->stride]);
+        dot->radius = radius ? float_from_bits(radius[row]) : 0;
+        keep_drawing(to, agent_at(with->table, row));
     }
 }
 
 static void draw_table(etho_world *world, table *it) {
     for (uint32_t first = 0; first < it->count; first += world->window_limit) {
         worker_move(world->workers, it, first, MIN(world->window_limit, it->count - first));
-        for (size_t i = 0; i < it->members.count; i++)
-            if (it->members.items[i]->link->owner->routines[AT_DRAW]) draw_member(world->workers, it->members.items[i]);
-        draw_dots(world->workers);
+        bool has_painter = false;
+        for (size_t i = 0; i < it->members.count; i++) {
+            if (!it->members.items[i]->link->owner->routines[AT_DRAW]) continue;
+            has_painter = true;
+            draw_member(world->workers, it->members.items[i]);
+        }
+        draw_dots(world->workers, has_painter);
     }
 }
 
 static int by_painting_order(const void *left, const void *right) {
     const stroke *one = left, *other = right;
-    if (one->layer != other->layer) return one->layer < other->layer ? -1 : 1;
-    if (one->agent != other->agent) return one->agent < other->agent ? -1 : 1;
-    return (one->index > other->index) - (one->index < other->index);
+    return comes_before(*other, *one) - comes_before(*one, *other);
 }
 
 /* NULL when memory is refused, or nothing was drawn. */
 static const etho_drawing *in_painting_order(const etho_allocator *allocator, canvas *it) {
-    size_t ordered = 1, count = it->drawn.count;
-    while (ordered < count && by_painting_order(&it->strokes.items[ordered - 1], &it->strokes.items[ordered]) < 0)
-        ordered++;
-    if (ordered >= count) return it->drawn.items;
-    it->failed |= !RESERVE(allocator, it->sorted, count);
+    size_t count = it->drawn.count;
+    if (!it->is_out_of_order) return count ? it->drawn.items : NULL;
+    it->failed |= !RESERVE(allocator, it->sorted, count) || !RESERVE(allocator, it->strokes, count);
     if (it->failed) return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const etho_drawing *each = &it->drawn.items[i];
+        it->strokes.items[i] = (stroke){each->agent.bits == THE_WORLD ? 0 : each->agent.bits, each->layer, i};
+    }
     qsort(it->strokes.items, count, sizeof(stroke), by_painting_order);
     for (size_t i = 0; i < count; i++) it->sorted.items[i] = it->drawn.items[it->strokes.items[i].index];
     return it->sorted.items;
@@ -175,9 +198,9 @@ static bool draw_all(etho_world *world, canvas *to) {
     size_t uniforms = UNIFORM_WORLD + world->base->program->world->variable_words;
     etho_arena_free(&to->texts);
     to->texts = (arena){.allocator = world->allocator};
-    to->drawn.count = to->strokes.count = 0;
+    to->drawn.count = 0;
     to->bytes = 0;
-    to->failed = false;
+    to->failed = to->is_out_of_order = false;
     if (!etho_workers_fit(world) || !RESERVE(&world->allocator, to->uniforms, uniforms)) return false;
     etho_loans_read(world);
     memcpy(to->uniforms.items, world->uniforms, uniforms * sizeof(uint32_t));
