@@ -10,6 +10,16 @@ endmacro()
 file(LOCK "${STUDIO}/dist/.lock")
 file(REMOVE "${PAGE}")
 
+# With an older one, npm only warns, and Vite then stops with an error that does not name the cause.
+execute_process(COMMAND "${NPM}" version --json WORKING_DIRECTORY "${STUDIO}" OUTPUT_VARIABLE versions)
+string(REGEX MATCH "\"node\": *\"([0-9.]+)" match "${versions}")
+set(node "${CMAKE_MATCH_1}")
+if(node VERSION_LESS 20.19 OR (node VERSION_GREATER_EQUAL 21 AND node VERSION_LESS 22.12))
+    message(WARNING "Leaving out the studio's page. It needs Node.js 20.19, or 22.12 or later, and this is '${node}'. "
+        "Get one from https://nodejs.org, put it first on your PATH, and run 'make studio'.")
+    return()
+endif()
+
 set(installed "${STUDIO}/node_modules/.package-lock.json")
 if(NOT IS_SYMLINK "${STUDIO}/node_modules" AND "${STUDIO}/package-lock.json" IS_NEWER_THAN "${installed}")
     run_npm(ci --no-audit --no-fund --fetch-retries 0 --loglevel error)
