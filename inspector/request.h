@@ -2,8 +2,9 @@
 #ifndef ETHO_INSPECTOR_REQUEST_H
 #define ETHO_INSPECTOR_REQUEST_H
 
+#include "json_text.h"
+
 #include <etho/etho.h>
-#include <jansson.h>
 
 typedef struct etho_request {
     json_t *body; /* An object. */
@@ -65,9 +66,6 @@ json_t *etho_refuse_status(etho_request *request, etho_status status);
 /* json_unpack on the body. False, with a refusal, if it does not fit the format. */
 bool etho_unpack(etho_request *request, const char *format, ...);
 
-/* A JSON string, in which U+FFFD stands for each byte that is not UTF-8. NULL text gives null. */
-json_t *etho_json_text(const char *text);
-json_t *etho_json_bytes(const char *text, size_t length);
 /* As `log` would print it, cut short if it is very long. */
 json_t *etho_json_value(etho_world *world, etho_value value);
 /* In JSON an agent is its id, the world is -1, and `none` is null. */

@@ -1,7 +1,7 @@
 /* The engine's answers about a document, in the protocol's shapes. */
+#include "json_text.h"
 #include "language/formatting.h"
 #include "language/lsp_server.h"
-#include "request.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Tells the editor of errors and warnings, in open files and in those that they use. */
+#include "json_text.h"
 #include "language/lsp_server.h"
-#include "request.h"
 
 #include <stdlib.h>
 
