@@ -25,15 +25,15 @@ static const struct {
     {"textDocument/formatting", etho_lsp_format, false},
 };
 
+static void ask_to_watch_files(etho_lsp *server, json_t *params);
+
 static const struct {
     const char *method;
     void (*take)(etho_lsp *in, json_t *params);
 } notifications[] = {
-    {"textDocument/didOpen", etho_lsp_open},
-    {"textDocument/didChange", etho_lsp_change},
-    {"textDocument/didClose", etho_lsp_close},
-    {"textDocument/didSave", etho_lsp_refresh},
-    {"workspace/didChangeWatchedFiles", etho_lsp_refresh},
+    {"initialized", ask_to_watch_files},         {"textDocument/didOpen", etho_lsp_open},
+    {"textDocument/didChange", etho_lsp_change}, {"textDocument/didClose", etho_lsp_close},
+    {"textDocument/didSave", etho_lsp_refresh},  {"workspace/didChangeWatchedFiles", etho_lsp_refresh},
 };
 
 static void send_message(etho_lsp *from, json_t *message) {
@@ -58,10 +58,28 @@ static void reply(etho_lsp *from, json_t *id, json_t *result) {
         reject(from, id, INTERNAL_ERROR, "out of memory");
 }
 
+/* Only a server that asks is told when a file that is not open changes, as in a checkout. */
+static void ask_to_watch_files(etho_lsp *server, json_t *params) {
+    (void)params;
+    if (!server->can_watch_files) return;
+    send_message(server,
+                 json_pack("{ss ss s{s[{ss ss s{s[{ss}]}}]}}", "id", "watch", "method", "client/registerCapability",
+                           "params", "registrations", "id", "sources", "method", "workspace/didChangeWatchedFiles",
+                           "registerOptions", "watchers", "globPattern", "**/*.etho"));
+}
+
+static bool is_capable(json_t *params, const char *area, const char *feature, const char *capability) {
+    int is_there = false;
+    json_unpack(params, "{s{s{s{sb}}}}", "capabilities", area, feature, capability, &is_there);
+    return is_there;
+}
+
 static json_t *initialize(etho_lsp *server, json_t *params) {
     const char *format = "";
     json_unpack(params, "{s{s{s{s[s]}}}}", "capabilities", "textDocument", "hover", "contentFormat", &format);
     server->shows_markdown = !strcmp(format, "markdown");
+    server->nests_symbols = is_capable(params, "textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport");
+    server->can_watch_files = is_capable(params, "workspace", "didChangeWatchedFiles", "dynamicRegistration");
     server->is_initialized = true;
     return json_pack("{s{s{sbsisb}s{s[s]}sbsbsbsb}s{ssss}}", "capabilities", "textDocumentSync", "openClose", true,
                      "change", SYNC_WHOLE_TEXT, "save", true, "completionProvider", "triggerCharacters", ".",
@@ -91,6 +109,8 @@ static void take_request(etho_lsp *server, const char *method, json_t *id, json_
     while (which < count && strcmp(method, questions[which].method) != 0) which++;
     if (server->is_shut_down) {
         reject(server, id, INVALID_REQUEST, "the server has been shut down");
+    } else if (!strcmp(method, "initialize") && server->is_initialized) {
+        reject(server, id, INVALID_REQUEST, "'initialize' may come only once");
     } else if (!strcmp(method, "initialize")) {
         reply(server, id, initialize(server, params));
     } else if (!server->is_initialized) {
@@ -125,7 +145,7 @@ etho_lsp_state etho_lsp_handle(etho_lsp *lsp, const char *message, size_t length
         take_request(lsp, method, id, params);
     else if (method)
         take_notification(lsp, method, params);
-    else
+    else if (!json_object_get(whole, "result") && !json_object_get(whole, "error")) /* An answer gets none. */
         reject(lsp, id, INVALID_REQUEST, "the message has no method");
     json_decref(whole);
     return lsp->state;

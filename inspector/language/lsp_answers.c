@@ -90,12 +90,24 @@ static json_t *nested_symbols(etho_lines *in, const etho_heading **next, const e
     return list;
 }
 
+static json_t *flat_symbols(etho_question *asked, const etho_heading *headings, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const etho_term *term = &headings[i].term;
+        json_array_append_new(list, json_pack("{sssis{sOso}}", "name", term->name, "kind", kinds[term->sort].symbol,
+                                              "location", "uri", asked->document->uri, "range",
+                                              etho_lines_range(&asked->lines, headings[i].whole)));
+    }
+    return list;
+}
+
 json_t *etho_lsp_symbols(etho_question *asked) {
     const etho_heading *headings;
     size_t count;
     etho_status status = etho_analysis_headings(asked->program, asked->document->path, &headings, &count);
     if (status != ETHO_OK) return no_answer(status);
-    return count ? nested_symbols(&asked->lines, &headings, headings + count, 0) : json_array();
+    return count && asked->server->nests_symbols ? nested_symbols(&asked->lines, &headings, headings + count, 0)
+                                                 : flat_symbols(asked, headings, count);
 }
 
 json_t *etho_lsp_format(etho_question *asked) {

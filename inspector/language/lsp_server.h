@@ -18,7 +18,7 @@ struct etho_lsp {
     etho_files unopened;
     etho_lsp_send *send;
     void *context;
-    bool is_initialized, is_shut_down, shows_markdown;
+    bool is_initialized, is_shut_down, shows_markdown, nests_symbols, can_watch_files;
     etho_lsp_state state;
     json_t *published; /* By URI, the diagnostics that the editor has. */
     size_t document_count;
