@@ -3,11 +3,11 @@ import { append, textPane } from "./typing";
 
 const COUNTER = "world {\n    var shown = 0\n    on tick { shown = STEP }\n}\nconst STEP = 1";
 
-test("an edit reaches the world before it is saved, and saving keeps the file's line ends", async ({
+test("an edit reaches the world before it is saved, and saving keeps the file's mixed line ends", async ({
     studio,
     page,
 }) => {
-    const onDisk = "\uFEFF" + COUNTER.replaceAll("\n", "\r\n");
+    const onDisk = "\uFEFF" + COUNTER.replaceAll("\n", "\r\n").replace("0\r\n", "0\n");
     await studio.open(onDisk);
     await append(page, "7");
     await expect(studio.variable("shown")).toHaveValue("17");
@@ -60,8 +60,7 @@ test("unsaved edits outlast the page and the server", async ({ studio, page, con
     studio.write(COUNTER + "9");
     await studio.serve(["--port", new URL(studio.address).port]);
     await expect(page.getByRole("alert")).toContainText("started again");
-    await page.close();
-
+    await page.goto("about:blank");
     const newPage = await context.newPage();
     await newPage.goto(studio.address);
     await expect(newPage.getByLabel("shown", { exact: true })).toHaveValue("123");
@@ -71,12 +70,18 @@ test("unsaved edits outlast the page and the server", async ({ studio, page, con
     await newPage.reload();
     await expect(newPage.getByLabel("shown", { exact: true })).toBeVisible();
     await expect(newPage.getByRole("alert")).toBeHidden();
+    await newPage.close();
 });
 
 test("XML opens read-only, and converts to a program that can be edited", async ({ studio, page }) => {
-    const xml = `<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence><AlwaysSuccess/><Sleep msec="500"/></Sequence></BehaviorTree></root>`;
+    const xml = `<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence><AlwaysSuccess/><Sleep msec="500000"/></Sequence></BehaviorTree></root>`;
     await studio.open(xml, { name: "robot.xml" });
     await expect(page.getByRole("img", { name: "read-only" })).toBeVisible();
+    await studio.select("Main");
+    const sleep = page.getByRole("group", { name: /500/ });
+    await expect(sleep).toHaveAttribute("data-outcome", "running");
+    await sleep.click();
+    await expect(studio.button("Delete")).toBeDisabled();
     await studio.button("Convert to Etho").click();
     await expect(page.getByRole("img", { name: "read-only" })).toBeHidden();
     await append(page, "\n# mine");

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 export { expect, type JSHandle, type Locator, type Page };
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-const ETHO = resolve(ROOT, process.env.ETHO ?? "build/etho");
+export const ETHO = resolve(ROOT, process.env.ETHO ?? "build/etho");
 
 export function example(name: string): string {
     return readFileSync(join(ROOT, "examples", name), "utf8");
@@ -36,23 +36,25 @@ export class Studio {
     async open(source: string, { name = "main.etho", options = [], hints = false }: Opening = {}): Promise<void> {
         this.name = name;
         this.write(source);
-        if (!hints)
-            await this.page.addInitScript(() => {
-                localStorage["etho.layout"] ??= JSON.stringify({ state: { hintsSeen: true }, version: 0 });
-            });
         await this.serve(["--port", "0", ...options]);
         await this.visit();
+        if (!hints) await this.button("Got it").click();
     }
 
-    async serve(options: string[]): Promise<void> {
-        const server = spawn(ETHO, ["studio", this.name, "--no-open", ...options], {
+    serve(options: string[]): Promise<void> {
+        return this.launch(ETHO, ["studio", this.name, "--no-open", ...options]);
+    }
+
+    /** Starts a program that prints the page's address. */
+    async launch(program: string, words: string[]): Promise<void> {
+        const server = spawn(program, words, {
             cwd: this.folder,
             env: { ...process.env, XDG_STATE_HOME: join(this.folder, "state") },
             stdio: ["ignore", "pipe", "inherit"],
         });
         this.server = server;
         const first = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-        if (first.done) throw new Error("etho studio printed no address");
+        if (first.done) throw new Error(`${program} printed no address`);
         this.address = first.value;
     }
 
@@ -130,7 +132,17 @@ export class Studio {
 }
 
 /** A test also fails if the page throws, or asks anything of another address. */
-export const test = base.extend<{ studio: Studio }>({
+export const test = base.extend<{ studio: Studio }, { tab: Page }>({
+    // A new browser window costs more than most tests, so they share one.
+    tab: [
+        async ({ browser }, run, { project }) => {
+            const context = await browser.newContext({ viewport: project.use.viewport });
+            await run(await context.newPage());
+        },
+        { scope: "worker" },
+    ],
+    context: ({ tab }, run) => run(tab.context()),
+    page: ({ tab }, run) => run(tab),
     studio: async ({ page }, run) => {
         const studio = new Studio(page);
         const troubles: string[] = [];
@@ -139,6 +151,11 @@ export const test = base.extend<{ studio: Studio }>({
             if (!/^(data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url())) troubles.push(request.url());
         });
         await run(studio);
+        await page.evaluate(
+            () => location.protocol === "http:" && [localStorage, sessionStorage].forEach((each) => each.clear()),
+        );
+        await page.goto("about:blank");
+        page.removeAllListeners("pageerror").removeAllListeners("request");
         await studio.stop();
         rmSync(studio.folder, { recursive: true });
         expect(troubles).toEqual([]);

@@ -2,7 +2,8 @@
 import { useState, type ReactNode } from "react";
 import { useConnection } from "../api/call";
 import type { SourceFile } from "../api/files";
-import { plain, shortName, useDisk, useUnsavedFiles } from "../files/disk";
+import { shortName, useDisk, useUnsavedFiles } from "../files/disk";
+import { plain } from "../files/lineEnds";
 import { applyToWorld, useLive } from "../files/live";
 import { convertXml, downloadUnsaved, keepMine, takeTheirs } from "../files/project";
 import { difference, textOf, undo } from "../state/documents";

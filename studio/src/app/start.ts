@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import { askWithBytes } from "../api/ask";
 import { callOnLeaving } from "../api/call";
+import { rememberBreakpoints } from "../debugger/remembering";
 import { keepDraft } from "../files/drafts";
 import { applyToWorld, useLive } from "../files/live";
 import { followDisk, openFiles } from "../files/project";
@@ -26,6 +27,7 @@ async function open(): Promise<void> {
         usesMayHaveChanged = true;
     });
     usesMayHaveChanged = true;
+    rememberBreakpoints();
     void watchWorld();
     useOpening.setState({ opened: true });
 }

@@ -1,11 +1,12 @@
 /** The breakpoints, each with its condition. */
 import { Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { lineOf } from "../state/columns";
 import { textOf } from "../state/documents";
 import { useProgram } from "../state/program";
 import { reveal, useSelection } from "../state/selection";
 import { IconButton } from "../widgets/IconButton";
-import { lineOf, removeBreakpoint, toggleBreakpoint, updateBreakpoint, useBreakpoints } from "./breakpoints";
+import { removeBreakpoint, toggleBreakpoint, updateBreakpoint, useBreakpoints } from "./breakpoints";
 import type { Breakpoint } from "./breakpoints";
 import type { Session } from "./session";
 

@@ -1,8 +1,8 @@
 /** Why the selected agent did what it did in the last tick. */
 import { ArrowRight, Check, Dot, Minus, Square, X, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { reveal } from "../state/selection";
-import { nameOf, useWorld } from "../world/store";
+import { reveal, selectAgent } from "../state/selection";
+import { nameOf, THE_WORLD, useWorld } from "../world/store";
 import type { Session } from "./session";
 import type { Step } from "./steps";
 import { inWords, membersToTell, stepsToTell, tell, valueInWords, type Tone } from "./wording";
@@ -83,7 +83,12 @@ export function Why({ session }: { session: Session | null }): ReactNode {
     const kind = useWorld(({ agent }) => (agent?.id === session?.agent ? agent?.kind : undefined));
     const playing = useWorld((world) => world.playing);
     if (!session || session.agent === null)
-        return <p className="empty">Click something in the world to see what it is doing, and why.</p>;
+        return (
+            <div className="empty">
+                <p>Click something in the world to see what it is doing, and why.</p>
+                <button onClick={() => selectAgent(THE_WORLD)}>Watch the world’s own steps</button>
+            </div>
+        );
     const members = membersToTell(session.steps.filter(({ parent }) => parent < 0));
     const name = nameOf(kind ?? "Agent", session.agent);
     return (

@@ -1,6 +1,7 @@
 /** The breakpoints. They stay with their statements while the text is edited. */
 import { MapMode, Text } from "@codemirror/state";
 import { create } from "zustand";
+import { lineOf } from "../state/columns";
 import { onChange, textOf, useDocuments, type Change } from "../state/documents";
 import type { Place } from "../state/selection";
 
@@ -15,18 +16,12 @@ export interface Breakpoint extends Place {
 
 export const useBreakpoints = create<{ breakpoints: Breakpoint[] }>(() => ({ breakpoints: [] }));
 
-let lastId = 0;
-
 function change(edit: (breakpoints: Breakpoint[]) => Breakpoint[]): void {
     useBreakpoints.setState(({ breakpoints }) => ({ breakpoints: edit(breakpoints) }));
 }
 
 function lines(text: string): Text {
     return Text.of(text.split("\n"));
-}
-
-export function lineOf({ file, line }: Place): string {
-    return textOf(file).split("\n", line)[line - 1] ?? "";
 }
 
 /** A place in the indentation stands for the first word of its line. */
@@ -50,7 +45,16 @@ export function toggleBreakpoint(place: Place): void {
     change((all) =>
         all.some((each) => isAt(each, place))
             ? all.filter((each) => !isAt(each, place))
-            : [...all, { ...atWord(place), id: ++lastId, condition: "", selectedOnly: false, enabled: true }],
+            : [
+                  ...all,
+                  {
+                      ...atWord(place),
+                      id: Math.max(0, ...all.map(({ id }) => id)) + 1,
+                      condition: "",
+                      selectedOnly: false,
+                      enabled: true,
+                  },
+              ],
     );
 }
 

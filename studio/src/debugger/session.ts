@@ -4,11 +4,12 @@ import { create } from "zustand";
 import { useAnswer } from "../api/useAnswer";
 import type { AgentId } from "../api/world";
 import { useClock } from "../state/clock";
+import { engineColumn, lineOf } from "../state/columns";
 import { useLayout } from "../state/layout";
 import { useProgram } from "../state/program";
 import { reveal, selectAgent, useSelection } from "../state/selection";
 import { useWorld } from "../world/store";
-import { lineOf, useBreakpoints, type Breakpoint } from "./breakpoints";
+import { useBreakpoints, type Breakpoint } from "./breakpoints";
 import { sumLoads, type Load } from "./crowd";
 import { showMarks } from "./marking";
 import { look, type Hit, type SentBreakpoint } from "./requests";
@@ -31,7 +32,7 @@ export interface Session {
 function toSend(breakpoint: Breakpoint): SentBreakpoint {
     const { id, file, line, column, condition, selectedOnly } = breakpoint;
     const lineText = lineOf(breakpoint);
-    return { id, file, line, column: [...lineText.slice(0, column - 1)].length + 1, lineText, condition, selectedOnly };
+    return { id, file, line, column: engineColumn(lineText, column), lineText, condition, selectedOnly };
 }
 
 let lastLoads: Session["loads"] = new Map();

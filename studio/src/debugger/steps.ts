@@ -1,5 +1,8 @@
 /** The engine's points, put back into the trees that they form. */
+import { isLibrary } from "../files/disk";
+import { pageColumn } from "../state/columns";
 import { useProgram } from "../state/program";
+import { withRoundNumbers } from "../widgets/words";
 import type { Point } from "./requests";
 
 export interface Step extends Point {
@@ -8,27 +11,20 @@ export interface Step extends Point {
     values: Step[];
 }
 
-const SHOWN_DIGITS = 4;
-
-/** Short enough for a label: 0.30000001 is shown as 0.3. */
+/** Short enough for a label. */
 export function shownValue({ value }: Point): string | undefined {
-    if (value?.form !== "real") return value?.text;
-    return value.text.replace(/\d+\.\d+/g, (digits) => {
-        const number = Number(digits);
-        return String(number < 1000 ? Number(number.toPrecision(SHOWN_DIGITS)) : Math.round(number));
-    });
+    return value?.form === "real" ? withRoundNumbers(value.text) : value?.text;
 }
 
 /** From a standard library, and not the user's own. */
 export function isBuiltIn({ file }: Point): boolean {
-    return file.startsWith("<");
+    return isLibrary(file);
 }
 
 export function inSourceOrder(one: Point, other: Point): number {
     return one.line - other.line || one.column - other.column;
 }
 
-/** The page counts columns in UTF-16 units. */
 function withPageColumns(points: Point[]): Point[] {
     const texts = Object.entries(useProgram.getState().running).filter(([, text]) =>
         /[\u{10000}-\u{10ffff}]/u.test(text),
@@ -37,8 +33,7 @@ function withPageColumns(points: Point[]): Point[] {
     return points.map((point) => {
         const ofFile = lines.get(point.file);
         if (!ofFile) return point;
-        const units = (line: number, column: number): number =>
-            [...(ofFile[line - 1] ?? "")].slice(0, column - 1).join("").length + 1;
+        const units = (line: number, column: number): number => pageColumn(ofFile[line - 1] ?? "", column);
         return { ...point, column: units(point.line, point.column), endColumn: units(point.endLine, point.endColumn) };
     });
 }

@@ -25,8 +25,8 @@ const OPERATOR_WORDS: Record<string, string> = {
 const ENDINGS: Record<NonNullable<Step["outcome"]>, { tone: Tone; verdict: string }> = {
     running: { tone: "running", verdict: "" },
     succeeded: { tone: "done", verdict: "" },
-    failed: { tone: "failed", verdict: "This failed." },
-    aborted: { tone: "stopped", verdict: "This was cut short." },
+    failed: { tone: "failed", verdict: "(failed)" },
+    aborted: { tone: "stopped", verdict: "(cut short)" },
     refused: { tone: "no", verdict: "" },
 };
 
@@ -44,6 +44,10 @@ const LEADS: [start: string, lead: string][] = [
     ["select", "Takes the first choice that holds"],
     ["utility", "Takes the choice with the best score"],
     ["fallback", "Tries these until one works"],
+    ["reactive sequence", "Does these in order, starting again on every tick"],
+    ["reactive fallback", "Tries these until one works, starting again on every tick"],
+    ["timeout", "For at most"],
+    ["cooldown", "No more often than every"],
     ["parallel", "Does these side by side:"],
     ["race", "Does these side by side until one ends"],
     ["choose", "Picks one of these at random"],
@@ -96,11 +100,14 @@ function isQuery({ text, name }: Step): boolean {
     return !name && /^\w+\(.*\w in [A-Z]/.test(text);
 }
 
+const PLAIN_VECTOR = /^vec[23]\([-\d., ]*\)$/;
+
 /** The names, calls and comparisons among these values and their parts, each once. Sums and products add little. */
 function factsAmong(values: Step[]): Step[] {
     const facts = new Map<string, Step>();
     function add(value: Step): void {
-        if (value.value && (!value.name || value.name in OPERATOR_WORDS)) facts.set(value.text, value);
+        const isWorthSaying = !value.name || value.name in OPERATOR_WORDS;
+        if (value.value && isWorthSaying && !PLAIN_VECTOR.test(value.text)) facts.set(value.text, value);
         if (!isQuery(value)) partsOf(value).forEach(add);
     }
     values.forEach(add);

@@ -4,15 +4,16 @@ import "@xyflow/react/dist/style.css";
 import { useCallback, useEffect, useEffectEvent, type ReactNode } from "react";
 import { useConnection } from "../api/call";
 import { useAnswer } from "../api/useAnswer";
-import { useDocuments } from "../state/documents";
+import { useDocuments, useReadOnly } from "../state/documents";
 import { report } from "../state/notices";
 import { useSelection } from "../state/selection";
+import { THE_WORLD, useWorld } from "../world/store";
 import { focusPicture } from "./canvas/keys";
 import { CircuitEditor } from "./circuit/CircuitEditor";
 import { paste } from "./commands";
 import { askAbout, inTurn, readActiveFile, useStructure } from "./engine/structure";
 import type { Offer, Part, Structure } from "./engine/types";
-import { goTo, open, ORIGIN, rootIn, useFocus } from "./focus";
+import { goTo, open, ORIGIN, rootIn, turnToKind, useFocus } from "./focus";
 import { MachineEditor } from "./machine/MachineEditor";
 import { Navigator } from "./Navigator";
 import { Palette } from "./palette/Palette";
@@ -73,17 +74,24 @@ function useArrival(root: Part): void {
     useEffect(() => arrive(), [root.key]);
 }
 
+function useSelectedAgent(): void {
+    const id = useWorld(({ agent }) => agent?.id);
+    const kind = useWorld(({ agent }) => agent?.kind);
+    useEffect(() => void (kind && id !== THE_WORLD && turnToKind(kind)), [id, kind]);
+}
+
 function Workbench({ structure }: { structure: Structure }): ReactNode {
     const root = rootIn(
         structure,
         useFocus((focus) => focus.root),
     );
     const selected = structure.items.get(useFocus((focus) => focus.selected));
-    const isReadOnly = useDocuments(({ files }) => files[structure.file]?.readOnly);
+    const isReadOnly = useReadOnly(structure.file);
     const offers = useOffers(structure, root);
     const Editor = EDITORS[viewOf(root)];
     usePasting();
     useArrival(root);
+    useSelectedAgent();
     return (
         <>
             <Navigator root={root} offers={isReadOnly ? [] : offers} />

@@ -8,7 +8,7 @@ import { selectPlace, type Place } from "../state/selection";
 import { innermost, lineage, offsetOf, placeAt } from "./engine/parts";
 import { inTurn, readActiveFile, useStructure } from "./engine/structure";
 import type { Item, Part, Structure } from "./engine/types";
-import { firstRoot, opens, rootAround } from "./views";
+import { firstRoot, opens, rootAround, rootOfKind } from "./views";
 
 export const ORIGIN = "blocks";
 
@@ -50,6 +50,16 @@ export function open(root: Part): void {
 export function show(part: Part): void {
     open(rootAround(part));
     select(part);
+}
+
+/** Leaves the picture of another kind, or of the world. One of a shared tree or behaviour may be this kind's too. */
+export function turnToKind(name: string): void {
+    const { structure, root } = current();
+    const owner = lineage(root).find(({ kind }) => kind === "agent" || kind === "world");
+    const wanted = owner && owner.name !== name && rootOfKind(structure, name);
+    if (!wanted) return;
+    useFocus.setState({ trail: [] });
+    open(wanted);
 }
 
 async function readFile(file: string): Promise<Structure | null> {

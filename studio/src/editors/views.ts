@@ -1,11 +1,14 @@
 /** Which parts open as a picture of their own, and how parts are named and coloured. */
 import { shortName } from "../files/disk";
-import { lineage, parentOf, slotOf } from "./engine/parts";
+import { lineage, parentOf, partsIn, slotOf } from "./engine/parts";
 import type { Part, Structure } from "./engine/types";
 
 export type View = "tree" | "circuit" | "machine" | "timeline";
 
 const OWN_VIEWS: Record<string, View> = { circuit: "circuit", machine: "machine", timeline: "timeline" };
+
+/** The name that the main tree of an XML file gets. The tree that calls it only notes how it ended. */
+const IMPORTED_TREE = "Root";
 
 export const viewOf = (root: Part): View => OWN_VIEWS[root.kind] ?? "tree";
 
@@ -22,11 +25,20 @@ export function rootAround(part: Part): Part {
     return lineage(owner).find(opens) ?? part;
 }
 
+const isMainPicture = (part: Part): boolean => opens(part) && (part.kind === "tree" || part.kind in OWN_VIEWS);
+
+/** Where an agent of that kind does its thinking, or else the kind itself. */
+export function rootOfKind({ parts }: Structure, name: string): Part | undefined {
+    const kind = parts.find((part) => part.kind === "agent" && part.name === name);
+    return (kind && partsIn(kind, "members").find((part) => isMainPicture(part) && !part.name)) ?? kind;
+}
+
 /** What a newcomer most likely came for: the first circuit, machine, tree or timeline of a kind. */
 export function firstRoot({ parts }: Structure): Part {
-    const roots = parts.filter((part) => opens(part) && (part.kind === "tree" || part.kind in OWN_VIEWS));
+    const roots = parts.filter(isMainPicture);
     const unnamed = roots.filter(({ name }) => !name);
     return (
+        roots.find(({ name }) => name === IMPORTED_TREE) ??
         unnamed.find((part) => parentOf(part)?.kind === "agent") ??
         unnamed[0] ??
         roots[0] ??

@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import type { CompileMessage, SourceFile, Sources } from "../api/files";
 import { textOf, useDocuments } from "../state/documents";
+import { plain } from "./lineEnds";
 
 interface Disk {
     identity: string;
@@ -15,8 +16,6 @@ interface Disk {
     conflicts: Record<string, SourceFile>;
 }
 
-const BYTE_ORDER_MARK = "\uFEFF";
-
 export const useDisk = create<Disk>(() => ({
     identity: "",
     importedFrom: null,
@@ -25,16 +24,6 @@ export const useDisk = create<Disk>(() => ({
     bases: {},
     conflicts: {},
 }));
-
-export function plain(text: string): string {
-    return (text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text).replaceAll("\r\n", "\n");
-}
-
-/** Plain text with the line ends and byte order mark of `model`. */
-export function styledLike(model: string, text: string): string {
-    const mark = model.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-    return mark + (model.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
-}
 
 export function isUnsaved(name: string): boolean {
     const base = useDisk.getState().bases[name];

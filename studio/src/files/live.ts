@@ -3,9 +3,10 @@ import { create } from "zustand";
 import { ask } from "../api/ask";
 import type { CompileMessage } from "../api/files";
 import { worldChanged } from "../state/clock";
-import { textOf } from "../state/documents";
+import { lineOf, pageColumn } from "../state/columns";
 import { notify, report } from "../state/notices";
-import { useProgram, type Diagnostic } from "../state/program";
+import { holdViews, releaseViews } from "../state/precedence";
+import { setRunning, useProgram, type Diagnostic } from "../state/program";
 import { Unreachable } from "../api/call";
 import { editableSources } from "./disk";
 
@@ -20,23 +21,23 @@ export const useLive = create<Live>(() => ({ phase: "idle", losses: "" }));
 
 let editedAgain = false;
 
-/** The engine counts characters, and the page UTF-16 units. */
 function toDiagnostic(message: CompileMessage): Diagnostic {
     if (message.column === 0) return message;
-    const characters = [...(textOf(message.file).split("\n", message.line).at(-1) ?? "")];
-    const extraUnits = (from: number, count: number): number =>
-        characters.slice(from, from + count).filter((character) => character.length > 1).length;
-    const { column, length } = message;
-    return { ...message, column: column + extraUnits(0, column - 1), length: length + extraUnits(column - 1, length) };
+    const line = lineOf(message);
+    const column = pageColumn(line, message.column);
+    return { ...message, column, length: pageColumn(line, message.column + message.length) - column };
 }
 
 async function reload(allowLoss: boolean): Promise<void> {
     const sources = editableSources();
+    holdViews();
     const { applied, messages, losses } = await ask("world/reload", { sources, allowLoss });
-    if (!editedAgain) useProgram.setState({ diagnostics: messages.map(toDiagnostic) });
+    const diagnostics = messages.map(toDiagnostic);
+    const isNews = diagnostics.length > 0 || useProgram.getState().diagnostics.length > 0;
+    if (isNews && !editedAgain) useProgram.setState({ diagnostics });
     useLive.setState({ losses: applied ? "" : losses });
-    if (!applied) return;
-    useProgram.setState(({ running }) => ({ running: { ...running, ...sources } }));
+    if (!applied) return releaseViews();
+    setRunning({ ...useProgram.getState().running, ...sources });
     if (losses) notify(`This edit dropped stored values: ${losses}. Rewind to get them back.`);
     worldChanged();
 }

@@ -1,29 +1,15 @@
 /** Opening, saving and following the program's files. */
 import { ask } from "../api/ask";
 import type { SourceFile } from "../api/files";
+import { takingTurns } from "../api/turns";
 import { replaceText, textOf, useDocuments } from "../state/documents";
 import { notify } from "../state/notices";
-import {
-    editableSources,
-    isUnsaved,
-    plain,
-    setBase,
-    setConflict,
-    shortName,
-    styledLike,
-    unsavedFiles,
-    useDisk,
-} from "./disk";
+import { editableSources, isUnsaved, setBase, setConflict, shortName, unsavedFiles, useDisk } from "./disk";
 import { keepDraft, readDraft } from "./drafts";
-
-let lastJob: Promise<unknown> = Promise.resolve();
+import { plain, styledLike } from "./lineEnds";
 
 /** One job at a time, or a look at the disk could mistake the page's own save for another's. */
-function inTurn(job: () => Promise<void>): Promise<void> {
-    const done = lastJob.then(job, job);
-    lastJob = done;
-    return done;
-}
+const inTurn = takingTurns();
 
 /** Edits in the page go on from what is now on disk, which the next save replaces. */
 export function keepMine(file: SourceFile): void {

@@ -6,11 +6,13 @@ interface Clock {
     playing: boolean;
     /** Rises when the world may have changed, about ten times a second at most. Ask for fresh facts when it does. */
     beat: number;
+    /** Rises when the page itself has changed the world. */
+    changes: number;
 }
 
-export const useClock = create<Clock>(() => ({ tick: 0, playing: false, beat: 0 }));
+export const useClock = create<Clock>(() => ({ tick: 0, playing: false, beat: 0, changes: 0 }));
 
 /** Call this after a request that changed the world. */
 export function worldChanged(): void {
-    useClock.setState(({ beat }) => ({ beat: beat + 1 }));
+    useClock.setState(({ beat, changes }) => ({ beat: beat + 1, changes: changes + 1 }));
 }

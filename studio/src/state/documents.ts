@@ -55,6 +55,10 @@ export function textOf(file: string): string {
     return useDocuments.getState().files[file]?.text ?? "";
 }
 
+export function useReadOnly(file: string): boolean {
+    return useDocuments(({ files }) => files[file]?.readOnly ?? true);
+}
+
 /** The text of every open file, by name. */
 export function allTexts(files = useDocuments.getState().files): Record<string, string> {
     return Object.fromEntries(Object.entries(files).map(([file, { text }]) => [file, text]));

@@ -1,5 +1,6 @@
 /** What the engine made of the text. */
 import { create } from "zustand";
+import { shallow } from "zustand/shallow";
 import type { Place } from "./selection";
 
 export interface Diagnostic extends Place {
@@ -18,3 +19,8 @@ interface Program {
 }
 
 export const useProgram = create<Program>(() => ({ diagnostics: [], running: {} }));
+
+/** The views are disturbed only if a text differs. */
+export function setRunning(running: Program["running"]): void {
+    if (!shallow(running, useProgram.getState().running)) useProgram.setState({ running });
+}

@@ -1,6 +1,7 @@
 /** Highlighting. The engine does it, since most words are keywords only in their place. */
 import type { Range } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { worldFirst } from "../state/precedence";
 import { Layer } from "./layer";
 import { highlight, STYLES } from "./requests";
 
@@ -31,8 +32,9 @@ class Painter {
     }
 
     private async paint(): Promise<void> {
-        const { doc } = this.view.state;
         this.isAsking = true;
+        await worldFirst();
+        const { doc } = this.view.state;
         const pieces = await highlight(doc.toString()).catch(() => null);
         this.isAsking = false;
         if (this.isGone) return;

@@ -1,10 +1,11 @@
 /** Pulls frames from the server, one at a time, so that a slow page or a large world never builds a queue. */
 import { ask, askWithBytes } from "../api/ask";
 import type { AgentId, Frame, LogLine } from "../api/world";
-import { plain } from "../files/disk";
+import { plain } from "../files/lineEnds";
 import { useClock } from "../state/clock";
 import { notify } from "../state/notices";
-import { useProgram } from "../state/program";
+import { releaseViews } from "../state/precedence";
+import { setRunning } from "../state/program";
 import { useSelection } from "../state/selection";
 import { THE_WORLD, useWorld } from "./store";
 import { currentView, useCamera } from "./view/camera";
@@ -12,12 +13,14 @@ import { showFrame } from "./view/scene";
 
 const PUBLISH_MILLISECONDS = 100;
 const IDLE_MILLISECONDS = 250;
+/** Of the time between ticks. The wait for the next paint takes the rest. */
+const EARLY_SHARE = 0.7;
 const KEPT_LOG_LINES = 500;
 
 let log: LogLine[] = [];
 let lastSerial = 0;
 let publishedAt = 0;
-let shownTick = 0;
+let shown = { tick: 0, revision: 0 };
 /** Something has happened that the last frame does not show. */
 let isStale = true;
 let stopIdling = (): void => undefined;
@@ -27,10 +30,10 @@ function wake(): void {
     stopIdling();
 }
 
-function idle(): Promise<void> {
+function idle(milliseconds: number): Promise<void> {
     return new Promise((resolve) => {
         stopIdling = resolve;
-        setTimeout(resolve, IDLE_MILLISECONDS);
+        setTimeout(resolve, milliseconds);
     });
 }
 
@@ -49,7 +52,7 @@ async function describe(): Promise<void> {
     const description = await ask("world/describe", {});
     const sources = Object.entries(description.sources).map(([name, text]) => [name, plain(text)]);
     useWorld.setState({ description });
-    useProgram.setState({ running: Object.fromEntries(sources) });
+    setRunning(Object.fromEntries(sources));
 }
 
 function publish(frame: Frame, askedAbout: AgentId): void {
@@ -67,29 +70,42 @@ async function pullFrame(): Promise<void> {
     const wasStale = isStale;
     const agent = useSelection.getState().agent ?? THE_WORLD;
     // A still world needs no new picture.
-    const view = wasStale || before.playing ? currentView() : undefined;
+    const wantsPicture = wasStale || before.playing;
+    const view = wantsPicture ? currentView() : undefined;
     isStale = false;
     const { reply: frame, bytes: pixels } = await askWithBytes("world/frame", { view, agent, logAfter: lastSerial });
-    if (view && (wasStale || frame.tick !== shownTick)) {
-        shownTick = frame.tick;
-        showFrame(frame, pixels);
-    }
+    const hasMoved = frame.tick !== shown.tick || frame.revision !== shown.revision;
+    if (view && (wasStale || hasMoved)) showFrame(frame, pixels);
+    if (wantsPicture) shown = frame;
+    else isStale ||= hasMoved;
     gatherLog(frame);
-    if (frame.hasWorld && frame.revision !== before.revision) await describe();
+    if (frame.hasWorld && frame.revision !== before.revision) await describe().finally(releaseViews);
     const isDue = performance.now() - publishedAt >= PUBLISH_MILLISECONDS;
     if (isDue || !frame.playing || agent !== before.askedAbout || frame.revision !== before.revision)
         publish(frame, agent);
 }
 
+/** How long a frame stays new. With nothing drawn, frames are needed only as often as their facts are published. */
+function lifeOfFrame(): number {
+    const { playing, bounds, rate, speed } = useWorld.getState();
+    if (!playing) return IDLE_MILLISECONDS;
+    return bounds ? Math.min((EARLY_SHARE * 1000) / (rate * speed), PUBLISH_MILLISECONDS) : PUBLISH_MILLISECONDS;
+}
+
 export async function watchWorld(): Promise<void> {
-    [useClock, useSelection, useCamera].forEach((store) => store.subscribe(wake));
+    useClock.subscribe(({ changes }, before) => changes !== before.changes && wake());
+    useSelection.subscribe(({ agent }, before) => agent !== before.agent && wake());
+    useCamera.subscribe(wake);
     for (;;) {
+        const askedAt = performance.now();
         const nextPaint = new Promise(requestAnimationFrame);
         // The banners tell of a lost server, and a busy one is asked again.
         const answered = await pullFrame().then(
             () => true,
             () => false,
         );
-        await (answered && (isStale || useWorld.getState().playing) ? nextPaint : idle());
+        const rest = answered ? askedAt + lifeOfFrame() - performance.now() : IDLE_MILLISECONDS;
+        if (answered && (isStale || rest <= 0)) await nextPaint;
+        else await idle(rest).then(() => isStale || new Promise(requestAnimationFrame));
     }
 }

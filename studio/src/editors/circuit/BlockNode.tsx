@@ -2,6 +2,7 @@ import { Handle, Position, type NodeHandle } from "@xyflow/react";
 import { Timer } from "lucide-react";
 import { type ReactNode } from "react";
 import { useValue } from "../../debugger/marks";
+import { withRoundNumbers } from "../../widgets/words";
 import { Frame, useRunningPlaces } from "../canvas/Frame";
 import { widthFor, type Box, type Drawn, type Size } from "../canvas/geometry";
 import { perform } from "../engine/edits";
@@ -89,12 +90,7 @@ function PortRow({ port }: { port: Port }): ReactNode {
 
 /** Fractions to three digits. A text is left alone, as its digits may be anything. */
 function shortened(value: string): string {
-    const isNumeric = /^[-\d.e(), ]+$/.test(value);
-    return isNumeric
-        ? value.replace(/\d+\.\d+/g, (digits) =>
-              String(Number(Number(digits).toPrecision(Math.max(3, digits.indexOf("."))))),
-          )
-        : value;
+    return /^[-\d.e(), ]+$/.test(value) ? withRoundNumbers(value, 3) : value;
 }
 
 /** A `block` gives what it holds, which the debugger reports wherever it is read, and not what its inputs make. */

@@ -1,8 +1,10 @@
 /** Keeps the structure of the open file in step with its text. */
 import { create } from "zustand";
 import { call } from "../../api/call";
+import { takingTurns } from "../../api/turns";
 import { editableSources } from "../../files/disk";
 import { textOf, useDocuments } from "../../state/documents";
+import { worldFirst } from "../../state/precedence";
 import { giveKeys } from "./identity";
 import type { Block, Part, SentBlock, SentPart, SentSlot, Slot, Structure } from "./types";
 
@@ -15,14 +17,9 @@ interface Reading {
 export const useStructure = create<Reading>(() => ({ structure: null, isBroken: false }));
 
 const lastRead = new Map<string, Structure>();
-let lastJob: Promise<unknown> = Promise.resolve();
 
 /** Readings and edits take turns, so that each edit is worked out on the text that the one before has left. */
-export function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const done = lastJob.then(job, job);
-    lastJob = done;
-    return done;
-}
+export const inTurn = takingTurns();
 
 export function askAbout<Reply>(
     { file, text }: { file: string; text: string },
@@ -77,6 +74,7 @@ function link(file: string, text: string, sent: SentPart[]): Structure {
 
 /** Call this in turn. It gives null if the text has a syntax error. */
 export async function readActiveFile(): Promise<Structure | null> {
+    await worldFirst();
     const file = useDocuments.getState().active;
     const text = textOf(file);
     let isBroken = false;

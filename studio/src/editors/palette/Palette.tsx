@@ -1,5 +1,6 @@
 /** What can be added to the open picture, to search, click or drag. */
 import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
+import { Prose } from "../../widgets/Prose";
 import { focusPicture } from "../canvas/keys";
 import { noteDrop } from "../canvas/placement";
 import { add, addMember, contentsFor } from "../commands";
@@ -109,7 +110,7 @@ export function Palette({ root, offers }: { root: Part; offers: Offer[] }): Reac
                 {typed && listed.length === 0 && <p className="empty">Nothing has that name.</p>}
             </div>
             <p className="editors-tip muted">
-                {listed[marked]?.description || "Drag a block into the picture, or click it."}
+                <Prose text={listed[marked]?.description || "Drag a block into the picture, or click it."} />
             </p>
         </aside>
     );

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { addTo, gapBefore, move, unwrap, wrap } from "../commands";
+import { perform } from "../engine/edits";
 import { contentsOf, indexOf, lineage, partsIn, slotOf } from "../engine/parts";
 import type { Choice, Offer, Part, Property } from "../engine/types";
 import { select } from "../focus";
@@ -11,7 +12,7 @@ type Picks = ComponentProps<typeof Field>["picks"];
 
 const WORDS: Record<string, string[]> = {
     operator: ["=", "+=", "-=", "*=", "/="],
-    latch: ["latch"],
+
     passing: ["live", "ref"],
     needed: ["all", "any"],
     type: ["bool", "int", "float", "vec2", "vec3", "text", "agent"],
@@ -42,9 +43,24 @@ function picksFor(part: Part, { name, sort, type }: Property, choices: Choice[])
     return [...asPicks([...endings, ...events]), ...bindings(choices, part.kind === "log" ? undefined : type)];
 }
 
+function LatchField({ part, property: { name, text } }: { part: Part; property: Property }): ReactNode {
+    const toggle = () =>
+        perform({ action: "set", target: part, name, text: text ? undefined : name }, "That cannot be changed");
+    return (
+        <label
+            className="row"
+            title="Once taken, it goes on even if its test no longer holds. An earlier branch can still interrupt it."
+        >
+            <input type="checkbox" checked={text !== null} onChange={() => void toggle()} />
+            Finish once begun (latch)
+        </label>
+    );
+}
+
 /** Another variable or event often needs other values too, which can only be given afterwards. */
 function PropertyField({ part, property, choices }: { part: Part; property: Property; choices: Choice[] }): ReactNode {
     const { name, sort, type, text, initial, isOptional } = property;
+    if (name === "latch" && sort === "word") return <LatchField part={part} property={property} />;
     const allowsErrors = sort === "place" || (sort === "reference" && name !== "target");
     const picks = picksFor(part, property, choices);
     const placeholder = initial ?? (isOptional ? "none" : undefined);

@@ -2,9 +2,11 @@
 import { Copy, CopyPlus, LogIn, Trash2, X } from "lucide-react";
 import { useCallback, type ReactNode } from "react";
 import { useAnswer } from "../../api/useAnswer";
+import { useReadOnly } from "../../state/documents";
 import { report } from "../../state/notices";
 import { useProgram } from "../../state/program";
 import { IconButton } from "../../widgets/IconButton";
+import { Prose } from "../../widgets/Prose";
 import { usePanelSide } from "../canvas/Camera";
 import { focusPicture } from "../canvas/keys";
 import { blockTitle } from "../circuit/names";
@@ -46,7 +48,7 @@ function ProblemsAt({ structure, item }: { structure: Structure; item: Item }): 
     ));
 }
 
-function Actions({ item }: { item: Item }): ReactNode {
+function Actions({ item, isReadOnly }: { item: Item; isReadOnly: boolean }): ReactNode {
     const run = (command: (item: Item) => Promise<void>) => (): void => {
         focusPicture();
         command(item).catch(report);
@@ -61,8 +63,16 @@ function Actions({ item }: { item: Item }): ReactNode {
             )}
             <span className="grow" />
             {canCopy && <IconButton icon={Copy} label="Copy" keys="Mod+C" onClick={run(copy)} />}
-            {canCopy && <IconButton icon={CopyPlus} label="Duplicate" keys="Mod+D" onClick={run(duplicate)} />}
-            <IconButton icon={Trash2} label="Delete" keys="Delete" onClick={run(remove)} />
+            {canCopy && (
+                <IconButton
+                    icon={CopyPlus}
+                    label="Duplicate"
+                    keys="Mod+D"
+                    disabled={isReadOnly}
+                    onClick={run(duplicate)}
+                />
+            )}
+            <IconButton icon={Trash2} label="Delete" keys="Delete" disabled={isReadOnly} onClick={run(remove)} />
         </div>
     );
 }
@@ -77,6 +87,7 @@ export function Properties({
     offers: Offer[];
 }): ReactNode {
     const part = partOf(item).id;
+    const isReadOnly = useReadOnly(structure.file);
     const choices =
         useAnswer(useCallback(() => askAbout<{ choices: Choice[] }>(structure, "choices", { part }), [structure, part]))
             ?.choices ?? [];
@@ -93,13 +104,15 @@ export function Properties({
                 </h3>
                 <IconButton icon={X} label="Close the properties" keys="Escape" onClick={() => select(undefined)} />
             </div>
-            <div key={item.key} className="editors-fields">
+            <fieldset key={item.key} className="editors-fields" disabled={isReadOnly}>
                 <ProblemsAt structure={structure} item={item} />
-                <p className="muted">{descriptionOf(item, offers)}</p>
+                <p className="muted">
+                    <Prose text={descriptionOf(item, offers) ?? ""} />
+                </p>
                 {item.is === "part" && <PartFields part={item} choices={choices} offers={offers} />}
                 {item.is === "block" && <BlockFields block={item} choices={choices} />}
-            </div>
-            <Actions item={item} />
+            </fieldset>
+            <Actions item={item} isReadOnly={isReadOnly} />
         </aside>
     );
 }

@@ -33,6 +33,7 @@ export function TextField({ text, onCommit, ...rest }: Props): ReactNode {
     return (
         <input
             value={typed?.text ?? text}
+            title={text}
             spellCheck={false}
             autoComplete="off"
             aria-invalid={typed?.state === "refused"}

@@ -3,6 +3,7 @@ import { ViewportPortal, type XYPosition } from "@xyflow/react";
 import { ChevronRight, Plus } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import { placeKey, useMarks } from "../../debugger/marks";
+import { useReadOnly } from "../../state/documents";
 import { FROM_THE_CORNER } from "../canvas/Camera";
 import { Canvas, type Carried } from "../canvas/Canvas";
 import { Frame, useRunningPlaces } from "../canvas/Frame";
@@ -115,7 +116,8 @@ function neighbourIn(boxes: TreeBox[], from: Box, key: string): Box | undefined 
 }
 
 export function TreeEditor({ structure, root }: { structure: Structure; root: Part }): ReactNode {
-    const boxes = useMemo(() => layOutTree(root), [root]);
+    const isReadOnly = useReadOnly(structure.file);
+    const boxes = useMemo(() => layOutTree(root, isReadOnly), [root, isReadOnly]);
     const [landing, setLanding] = useState<Landing>();
 
     async function drop(carried: Carried, point: XYPosition): Promise<void> {

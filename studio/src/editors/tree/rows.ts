@@ -32,20 +32,20 @@ function widthOf({ item }: Row): number {
         : widthFor(titleOf(item).length, opens(item) ? 46 : 26, 48, 340);
 }
 
-export function layOutTree(root: Part): TreeBox[] {
+export function layOutTree(root: Part, isReadOnly: boolean): TreeBox[] {
     const boxes: TreeBox[] = [];
     let y = 0;
     function add(id: string, row: Row): TreeBox {
         const x = row.parent ? row.parent.position.x + row.parent.width + INDENT : 0;
         const box = boxOf(row.item ? "row" : "gap", id, { x, y, width: widthOf(row), height: HEIGHT }, row);
-        boxes.push({ ...box, handles: [], draggable: row.item?.is === "part" && !row.isRoot });
+        boxes.push({ ...box, handles: [], draggable: row.item?.is === "part" && !row.isRoot && !isReadOnly });
         return boxes[boxes.length - 1];
     }
     function addSlot(slot: Slot, owner: TreeBox): void {
         const parent = isNamed(slot) ? add(slot.key, { parent: owner, item: slot }) : owner;
         for (const part of slot.parts) addPart({ parent, slot, item: part });
         if (slot.parts.length > 0 && !parent.data.isRoot) return;
-        add(`${slot.key}/end`, { parent, slot });
+        if (!isReadOnly) add(`${slot.key}/end`, { parent, slot });
         y += ROW;
     }
     function addPart(row: Row & { item: Part }): void {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useClock } from "../../state/clock";
-import { roundly } from "./values";
+import { rounded } from "../../widgets/words";
 
 interface Props {
     title: string;
@@ -30,14 +30,14 @@ export function Chart({ title, first, values, children }: Props): ReactNode {
         <figure className="world-chart" aria-label={title}>
             <figcaption className="row">
                 <span className="grow clipped">{title}</span>
-                <strong className="mono">{value === null ? "–" : roundly(value)}</strong>
+                <strong className="mono">{value === null ? "–" : rounded(value)}</strong>
                 {children}
             </figcaption>
             <div className="world-axis world-heights">
                 {numbers.length > 0 && (
                     <>
-                        <span>{roundly(high)}</span>
-                        <span>{roundly(low)}</span>
+                        <span>{rounded(high)}</span>
+                        <span>{rounded(low)}</span>
                     </>
                 )}
             </div>
