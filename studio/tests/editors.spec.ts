@@ -191,6 +191,11 @@ agent Cat {
     await expect(blocks.node("pause: int")).toBeVisible();
     await page.keyboard.press("u");
     await expect(blocks.node("Rest(2)")).toHaveAttribute("aria-current", "true");
+
+    await blocks.properties.getByRole("combobox", { name: "Wrap in" }).selectOption("if");
+    await blocks.properties.getByRole("button", { name: "Add “else if”" }).click();
+    await expect(blocks.picture.getByRole("group", { name: /if true/ })).toHaveCount(2);
+    expect(await blocks.saved()).toContain("if true { Rest(2) } else if true { }");
 });
 
 test("a machine and a timeline are edited", async ({ studio, page }) => {

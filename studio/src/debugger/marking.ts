@@ -49,5 +49,5 @@ export function showMarks(steps: Step[], loads: ReadonlyMap<string, Load>): void
         const old = before.nodes.get(key);
         if (old && shallow(old, mark)) nodes.set(key, old);
     }
-    useMarks.setState({ nodes, values: valueMarks(steps) });
+    useMarks.setState({ nodes: shallow(nodes, before.nodes) ? before.nodes : nodes, values: valueMarks(steps) });
 }

@@ -52,6 +52,12 @@ function showAdded(part: Part | undefined): void {
     else if (part) show(part);
 }
 
+/** An `if` with one branch shows no slot for more, but the engine takes a second. */
+export async function addBranch(part: Part, { text }: Addition): Promise<void> {
+    const edit = { target: part, name: "branches", index: LAST, text };
+    showAdded((await perform({ action: "insert", ...edit }, "That cannot be added")).focus);
+}
+
 export async function add(addition: Addition, gap = gapFor(addition.slot), allowsErrors = false): Promise<void> {
     if (!gap) return notify("First select what this should go into, or drag it there.");
     const { text, extras } = addition;

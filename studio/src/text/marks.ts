@@ -97,7 +97,11 @@ export function showMarks(view: EditorView): () => void {
         view.dispatch({ effects: [outcomes.set(marked), crowds.set(countsByLine(doc, nodes))] });
     }
     show();
-    return useMarks.subscribe(show);
+    const stops = [
+        useMarks.subscribe(({ nodes }, before) => nodes !== before.nodes && show()),
+        useProgram.subscribe(show),
+    ];
+    return () => stops.forEach((stop) => stop());
 }
 
 export const marks = [

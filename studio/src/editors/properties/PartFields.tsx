@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
-import { addTo, gapBefore, move, unwrap, wrap } from "../commands";
+import { addBranch, addTo, gapBefore, move, unwrap, wrap } from "../commands";
 import { perform } from "../engine/edits";
 import { contentsOf, indexOf, lineage, partsIn, slotOf } from "../engine/parts";
 import type { Choice, Offer, Part, Property } from "../engine/types";
@@ -20,7 +20,13 @@ const WORDS: Record<string, string[]> = {
 };
 
 /** The name of the offer that adds a branch, by the kind that holds it. */
-const BRANCHES: Record<string, string> = { select: "when", utility: "score", "if chain": "else if", choose: "weight" };
+const BRANCHES: Record<string, string> = {
+    select: "when",
+    utility: "score",
+    if: "else if",
+    "if chain": "else if",
+    choose: "weight",
+};
 
 const asPicks = (words: string[]): NonNullable<Picks> => words.map((word) => ({ label: word, gives: word }));
 
@@ -106,7 +112,7 @@ function Additions({ part, offers }: { part: Part; offers: Offer[] }): ReactNode
     return (
         <>
             {offer && (
-                <button type="button" onClick={() => void addTo(part, offer)}>
+                <button type="button" onClick={() => void (part.kind === "if" ? addBranch : addTo)(part, offer)}>
                     Add “{offer.name}”
                 </button>
             )}
