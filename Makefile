@@ -11,8 +11,9 @@ PIP := -m pip --quiet --disable-pip-version-check
 # The first call gets what the package needs, and the second replaces an earlier build of the same version.
 INSTALL_WHEEL = $(1) $(PIP) install --no-compile build/dist/*.whl && \
 	$(1) $(PIP) install --force-reinstall --no-deps build/dist/*.whl
+export PATH := $(CURDIR)/build/node/node_modules/.bin:$(PATH)
 
-.PHONY: all configure studio run install package wheel amalgamation test bench fuzz lint clean
+.PHONY: all configure node studio run install package wheel amalgamation test bench fuzz lint clean
 .NOTPARALLEL:
 
 all: configure
@@ -24,9 +25,15 @@ configure:
 	@tools/install.sh --optional media xml inspector
 	@cmake -S . -B build
 
+# The page's tools load modules with `require`. Debian 12's Node.js cannot, so there a newer one is put in build/.
+node:
+	@tools/install.sh node
+	@node -e 'process.exit(process.features.require_module ? 0 : 1)' || \
+		npm install --prefix build/node --no-audit --no-fund --loglevel=error node@22
+
 # As `all`, but it gets what the studio needs, and fails without it.
-studio:
-	@tools/install.sh build inspector node
+studio: node
+	@tools/install.sh build inspector
 	@$(MAKE) --no-print-directory all
 	@test -f build/inspector/page/index.html || { echo "The studio's page was not built; see above." >&2; exit 1; }
 
@@ -90,6 +97,5 @@ $(VENV)/ready: tools/requirements.txt
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	@touch $@
 
-$(PAGE_TOOLS): studio/package-lock.json
-	@tools/install.sh node
+$(PAGE_TOOLS): studio/package-lock.json | node
 	npm ci --prefix studio --no-audit --no-fund --loglevel=error

@@ -42,7 +42,7 @@ def checks(deep: bool) -> dict[str, list[Command]]:
         "clang-format": [["clang-format", "--dry-run", "--Werror", *c_files()]],
         "layers": [[sys.executable, "tools/layers.py"]],
         "ruff": [[*python, "ruff", "check"], [*python, "ruff", "format", "--check"]],
-        "mypy": [[*python, "mypy", "--cache-dir", DATABASE / folder, folder] for folder in TYPED_FOLDERS],
+        "mypy": [[*python, "mypy", "--cache-dir", DATABASE / "mypy", *TYPED_FOLDERS]],
         "tsc, eslint and prettier": [["npm", "run", "--prefix", "studio", "lint"]],
         "clang-tidy": [[*tidy, *batch] for batch in batches],
     }

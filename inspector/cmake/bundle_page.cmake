@@ -16,7 +16,7 @@ string(REGEX MATCH "\"node\": *\"([0-9.]+)" match "${versions}")
 set(node "${CMAKE_MATCH_1}")
 if(node VERSION_LESS 20.19 OR (node VERSION_GREATER_EQUAL 21 AND node VERSION_LESS 22.12))
     message(WARNING "Leaving out the studio's page. It needs Node.js 20.19, or 22.12 or later, and this is '${node}'. "
-        "Get one from https://nodejs.org, put it first on your PATH, and run 'make studio'.")
+        "Run 'make studio', which gets one.")
     return()
 endif()
 

@@ -81,7 +81,7 @@ void etho_runner_free(runner *it, const etho_allocator *allocator) {
     it->binding++;
 }
 
-static batch *bind(runner *it, const routine *code) {
+static batch *bind_cells(runner *it, const routine *code) {
     batch *in = it->memory;
     uint32_t **cell = in->cells;
     for (const place *at = code->cells, *end = at + code->cell_count; at < end;) {
@@ -140,12 +140,12 @@ void etho_run_mask_again(runner *it, const routine *code, uint32_t window_rows, 
 }
 
 void etho_run_mask(runner *it, const routine *code, uint32_t window_rows, const uint64_t *mask) {
-    bind(it, code);
+    bind_cells(it, code);
     etho_run_mask_again(it, code, window_rows, mask);
 }
 
 void etho_run_rows(runner *it, const routine *code, uint32_t window_rows, const uint16_t *rows, uint32_t count) {
-    batch *in = bind(it, code);
+    batch *in = bind_cells(it, code);
     if (count <= LONE_ROWS || window_rows <= FEW_ROWS) {
         interpret_all(in, code, rows, count);
         return;
