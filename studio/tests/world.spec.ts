@@ -90,7 +90,7 @@ test("the world is drawn, and can be clicked, moved and added to", async ({ stud
     await expect.poll(() => colourAt(page, 55, 32)).toBe("255,0,0");
     await studio.button("Next agent").click();
     await expect(page.getByRole("tabpanel", { name: "Agent" })).toContainText("#0");
-    await page.getByRole("tabpanel").locator("summary", { hasText: "Body" }).click();
+
     await expect(studio.variable("Body.pos")).toHaveValue("(25, 25)");
     await studio.variable("Body.pos").fill("(10, 10)");
     await page.keyboard.press("Enter");
@@ -120,8 +120,11 @@ test("an agent with no body is changed, sent an event, plotted and rewound", asy
 
     await studio.tab("Agent");
     await studio.button("Send an event").click();
-    await page.getByRole("dialog").getByLabel("amount").fill("3");
     await page.getByRole("dialog").getByLabel("note").fill(`${MARKUP} "{x}"`);
+    await page.getByRole("dialog").getByLabel("amount").fill("many");
+    await studio.button("Send").click();
+    await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
+    await page.getByRole("dialog").getByLabel("amount").fill("3");
     await studio.button("Send").click();
     await studio.step();
     await expect(await studio.tab("Log")).toContainText(`${MARKUP} "{x}"`);

@@ -19,11 +19,9 @@ export async function command<Name extends RequestName>(name: Name, body: Body<N
     }
 }
 
-export function spawn(body: Body<"world/spawn">): Promise<void> {
-    return ask("world/spawn", body).then(({ first }) => {
-        selectAgent(first);
-        worldChanged();
-    }, report);
+export async function spawn(body: Body<"world/spawn">): Promise<void> {
+    selectAgent((await ask("world/spawn", body)).first);
+    worldChanged();
 }
 
 export async function selectOneOf(kind: string, skip = 0): Promise<void> {

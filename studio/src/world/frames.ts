@@ -105,7 +105,11 @@ export async function watchWorld(): Promise<void> {
             () => false,
         );
         const rest = answered ? askedAt + lifeOfFrame() - performance.now() : IDLE_MILLISECONDS;
-        if (answered && (isStale || rest <= 0)) await nextPaint;
-        else await idle(rest).then(() => isStale || new Promise(requestAnimationFrame));
+        if (answered && (isStale || rest <= 0)) {
+            await nextPaint;
+        } else {
+            await idle(rest);
+            if (!isStale) await new Promise(requestAnimationFrame);
+        }
     }
 }

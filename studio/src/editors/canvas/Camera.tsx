@@ -76,7 +76,9 @@ export function Camera({ boxes, framing }: { boxes: Box[]; framing: Framing }): 
     });
     useEffect(() => void (isReady && start()), [isReady, tidyings]);
     useEffect(() => void (isReady && follow()), [isReady, selected]);
-    useEffect(() => noteVisible({ x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom }));
+    useEffect(() =>
+        noteVisible({ x: -x / zoom, y: -y / zoom, width: (width - PANEL_ROOM) / zoom, height: height / zoom }),
+    );
 
     return (
         <Controls position="bottom-left" orientation="horizontal" showFitView={false} showInteractive={false}>

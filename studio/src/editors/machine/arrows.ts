@@ -1,5 +1,5 @@
 /** The ways from one state of a machine to another. */
-import { partsIn, propertyOf } from "../engine/parts";
+import { parentOf, partsIn, propertyOf } from "../engine/parts";
 import type { Part } from "../engine/types";
 
 /** The nodes that are not states, by their ids. */
@@ -20,6 +20,14 @@ function gotosIn(part: Part): Part[] {
     return part.kind === "machine" ? [] : part.slots.flatMap(({ parts }) => parts.flatMap(gotosIn));
 }
 
+/** A `goto` has no test of its own, and goes by that of the branch which holds it. */
+function labelOf(part: Part): string {
+    if (part.slot?.name === "else") return "else";
+    const parent = parentOf(part);
+    const tested = parent && ["if", "branch", "when"].includes(parent.kind) ? parent : part;
+    return propertyOf(tested, "test")?.text ?? "goto";
+}
+
 export function arrowsOf(machine: Part): Arrow[] {
     const states = partsIn(machine, "states");
     const keys = new Map(states.map(({ name, key }) => [name, key]));
@@ -29,7 +37,7 @@ export function arrowsOf(machine: Part): Arrow[] {
         if (!target) return [];
         const lane = lanes.get(`${source} ${target}`) ?? 0;
         lanes.set(`${source} ${target}`, lane + 1);
-        return [{ part, source, target, label: propertyOf(part, "test")?.text ?? "goto", lane }];
+        return [{ part, source, target, label: labelOf(part), lane }];
     }
     return [
         ...partsIn(machine, "transitions").flatMap((part) => arrow("any", part)),

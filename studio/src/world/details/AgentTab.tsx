@@ -95,11 +95,12 @@ function Behaviours({ agent }: { agent: Agent }): ReactNode {
     const others = useWorld(({ description }) => description.behaviours).filter(
         (name) => !agent.behaviours.includes(name),
     );
+    const hasOwnVariables = agent.variables.some(({ name }) => !name.includes("."));
     return (
         <>
-            {agent.behaviours.map((behaviour) => (
+            {agent.behaviours.map((behaviour, index) => (
                 <div key={behaviour} className="world-behaviour">
-                    <details>
+                    <details open={index === 0 && !hasOwnVariables}>
                         <summary>{behaviour}</summary>
                         <Variables agent={agent} behaviour={behaviour} />
                     </details>

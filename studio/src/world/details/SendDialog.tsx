@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from "react";
+import { ask } from "../../api/ask";
 import type { Agent } from "../../api/world";
-import { Dialog } from "../../widgets/Dialog";
-import { command } from "../commands";
+import { worldChanged } from "../../state/clock";
+import { DialogForm } from "../DialogForm";
 import { nameOf, useWorld } from "../store";
 import { argumentsOf, Fields } from "./Fields";
 
@@ -12,36 +13,35 @@ export function SendDialog({ agent, onClose }: { agent: Agent; onClose: () => vo
 
     async function send(form: FormData): Promise<void> {
         const to = String(form.get("to whom")) || agent.id;
-        if (await command("world/send", { event, to, values: argumentsOf(form, fields) })) onClose();
+        await ask("world/send", { event, to, values: argumentsOf(form, fields) });
+        worldChanged();
     }
 
     return (
-        <Dialog title="Send an event" onClose={onClose}>
-            <form className="world-form" action={send}>
-                <label>
-                    Event
-                    <select value={event} onChange={({ target }) => setEvent(target.value)}>
-                        {events.map(({ name }) => (
-                            <option key={name}>{name}</option>
-                        ))}
-                    </select>
-                </label>
-                <label>
-                    To
-                    <select name="to whom">
-                        <option value="">{nameOf(agent.kind, agent.id)}</option>
-                        {kinds.map(({ name }) => (
-                            <option key={name} value={name}>
-                                Every {name}
-                            </option>
-                        ))}
-                    </select>
-                </label>
-                <Fields key={event} variables={fields} />
-                <footer className="row">
-                    <button className="primary">Send</button>
-                </footer>
-            </form>
-        </Dialog>
+        <DialogForm title="Send an event" onSubmit={send} onClose={onClose}>
+            <label>
+                Event
+                <select value={event} onChange={({ target }) => setEvent(target.value)}>
+                    {events.map(({ name }) => (
+                        <option key={name}>{name}</option>
+                    ))}
+                </select>
+            </label>
+            <label>
+                To
+                <select name="to whom">
+                    <option value="">{nameOf(agent.kind, agent.id)}</option>
+                    {kinds.map(({ name }) => (
+                        <option key={name} value={name}>
+                            Every {name}
+                        </option>
+                    ))}
+                </select>
+            </label>
+            <Fields key={event} variables={fields} />
+            <footer className="row">
+                <button className="primary">Send</button>
+            </footer>
+        </DialogForm>
     );
 }

@@ -5,6 +5,7 @@ import { ask, askWithBytes } from "../../api/ask";
 import { useAnswer } from "../../api/useAnswer";
 import type { Agent } from "../../api/world";
 import { useClock } from "../../state/clock";
+import { report } from "../../state/notices";
 import { selectAgent, useSelection } from "../../state/selection";
 import { spawn } from "../commands";
 import { briefly } from "../details/values";
@@ -78,7 +79,7 @@ export function Roster(): ReactNode {
             {kinds
                 .filter(({ count }) => count === 0)
                 .map(({ name }) => (
-                    <button key={name} onClick={() => spawn({ kind: name })}>
+                    <button key={name} onClick={() => spawn({ kind: name }).catch(report)}>
                         <Plus />
                         <span className="clipped">Add one {name}</span>
                     </button>

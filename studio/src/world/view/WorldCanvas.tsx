@@ -15,7 +15,7 @@ const WHEEL_FOR_DOUBLE = 300;
 
 function touch([x, y]: [number, number], reach: number): void {
     const placing = usePlacing.getState();
-    if (placing) void spawn({ ...placing, at: [x, y] });
+    if (placing) spawn({ ...placing, at: [x, y] }).catch(report);
     else
         ask("world/pick", { x, y, reach: reach / useCamera.getState().scale }).then(
             ({ agent }) => selectAgent(agent),
