@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..model.cases import Case, read_case
-from ..model.seeds import case_for
+from tests.model.cases import Case, read_case
+from tests.model.seeds import case_for
+
 from .studio_visits import visit_to_studio
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -142,6 +142,9 @@ static etho_status make_segment(etho_world *world, table *in, owner_link *link, 
     segment *fresh = etho_allocate(&world->allocator, sizeof *fresh);
     if (!fresh) return ETHO_ERR_MEMORY;
     *fresh = (segment){.link = link, .table = in, .payer = payer, .next = link->segments};
+    /* A table whose first births are refused has no rows. Its arrays are then empty, but C needs them to be somewhere.
+     */
+    fresh->words = (uint32_t *)(fresh->rows = fresh->frozen_rows = (uint64_t *)fresh);
     if (!etho_segment_resize(world, fresh, link->columns, in->capacity)) {
         etho_release(&world->allocator, fresh, sizeof *fresh);
         return ETHO_ERR_MEMORY;
