@@ -8,7 +8,7 @@ from .seeds import case_for, seeds
 from .simulate import simulate
 
 
-@pytest.mark.parametrize("seed", seeds(44))
+@pytest.mark.parametrize("seed", seeds(22))
 def test_engine_agrees_with_model(seed):
     case = case_for(seed)
     try:

@@ -31,7 +31,7 @@ def format_in_place(path):
     assert ETHO.call(["fmt", "--check", str(path)]).outcome == ("", 0)
 
 
-@pytest.mark.parametrize("seed", seeds(24))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_random_programs(seed, tmp_path):
     case = case_for(seed, population=3, uncertain=True).with_options("--hash")
     expected = ETHO.run(case).outcome

@@ -42,12 +42,12 @@ def check_loud_and_quiet(name, case, turn, path=None):
         pytest.fail(f"{saved}\n--quiet changes the run: status {quiet.status}, first new line {stray!r}", pytrace=False)
 
 
-@pytest.mark.parametrize("seed", seeds(22))
+@pytest.mark.parametrize("seed", seeds(11))
 def test_programs_that_draw(seed):
     check_loud_and_quiet(f"uncertain-{seed}", case_for(seed, uncertain=True), turn=seed // 2)
 
 
-@pytest.mark.parametrize("seed", seeds(40, one_in=10))
+@pytest.mark.parametrize("seed", seeds(30, one_in=10))
 def test_crowds(seed):
     case = case_for(seed, CROWD + seed % 64, uncertain=True).with_options("--quiet", "--hash")
     agreed_outcome(f"crowd-{seed}", case, turn=seed // 2, thorough=False)

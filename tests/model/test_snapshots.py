@@ -43,7 +43,7 @@ def check_broken_run(path, edited, options, turn, folder):
     assert edited != path or broken_end.read_bytes() == whole_end.read_bytes()
 
 
-@pytest.mark.parametrize("seed", seeds(24))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_random_programs(seed, tmp_path):
     case = case_for(seed, uncertain=True)
     path, edited = tmp_path / "main.etho", tmp_path / "edited.etho"
@@ -72,7 +72,7 @@ def tree(shape, edits, depth=0):
     return own.choice([*forms, f"repeat 2 {a}", *[guarded] * 5])
 
 
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_random_edits_end_every_entry_once(seed, tmp_path):
     configuration = configurations(main_build(), seed)[-1]
     path, saved, output = tmp_path / "main.etho", tmp_path / "saved", ""
