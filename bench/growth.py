@@ -1,13 +1,12 @@
 """Programs that are large in one way each, at a size and at ten times that. Linear growth gives 1 and quadratic 10."""
 
-import os
-import subprocess
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from figures import Figure, Figures, Table
-from harness import BenchError, Harness
+from harness import Harness, output_of
 
 Writer = Callable[[int], str]
 
@@ -80,19 +79,22 @@ SHAPES: dict[str, Writer] = {
 SMALL, LARGE = 1500, 15_000
 
 
+# A child's peak memory starts at its parent's, so a small process of its own starts each run.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
+
+
 def cost_of(harness: Harness, program: Path) -> tuple[float, float]:
     """The processor's seconds and the peak megabytes of compiling it, running it, saving it and loading it again."""
     run: list[str | Path] = [harness.build / "etho", "run", program, "--ticks", "10", "--threads", "1", "--quiet"]
-    saved = program.with_suffix(".snapshot")
-    seconds = megabytes = 0.0
-    for options in (["--spawn", "Unit=10", "--save", str(saved)], ["--load", str(saved)]):
-        process = subprocess.Popen([*run, *options])
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
-            raise BenchError(f"{program} did not run")
-        seconds, megabytes = seconds + usage.ru_utime + usage.ru_stime, max(megabytes, usage.ru_maxrss / 1024)
-    return seconds, megabytes
+    saved = str(program.with_suffix(".snapshot"))
+    starts = (["--spawn", "Unit=10", "--save", saved], ["--load", saved])
+    costs = [output_of(sys.executable, "-S", "-c", METER, *run, *options).split() for options in starts]
+    return sum(float(seconds) for seconds, _ in costs), max(float(megabytes) for _, megabytes in costs)
 
 
 def growth(name: str, harness: Harness) -> Figures:
@@ -101,12 +103,12 @@ def growth(name: str, harness: Harness) -> Figures:
         program = harness.folder("growth") / f"{name}-{count}.etho"
         program.write_text(SHAPES[name](count), encoding="utf-8")
         costs.append(cost_of(harness, program))
-    (small, _), (large, megabytes) = costs
-    yield Figure((small * 1e3, large * 1e3, megabytes), large / small * SMALL / LARGE, at_most=2)
+    (small, small_megabytes), (large, megabytes) = costs
+    yield Figure((small * 1e3, large * 1e3, small_megabytes, megabytes), large / small * SMALL / LARGE, at_most=2)
 
 
 GROWTH = Table(
     f"Compiling, running, saving and loading programs with {SMALL:,} and {LARGE:,} of one thing",
-    ("Small, ms", "Large, ms", "Large, MB", "Time for each, large over small"),
+    ("Small, ms", "Large, ms", "Small, MB", "Large, MB", "Time for each, large over small"),
     {f"large/{name}": partial(growth, name) for name in SHAPES},
 )

@@ -44,6 +44,13 @@ void mend_checksum(std::string &bytes) {
     for (size_t i = 0; i < 8; i++) bytes[size + i] = char(sum >> 8 * i);
 }
 
+TEST(Snapshots, HoldAKindWhoseFirstBirthsWereRefused) {
+    etho_world_def def = etho_world_def_default();
+    def.limits.memory_bytes = 30000;
+    World world("agent Big { var a: list<vec3, 4096> }\nworld { on start { spawn Big } }", def);
+    EXPECT_EQ(load(bytes_of(save(world))).hash(), world.hash());
+}
+
 TEST(Snapshots, ALoadAfterAnyTickGoesOnAsTheUnbrokenRun) {
     World unbroken = busy_village(200, 0), broken = busy_village(200, 0);
     for (int tick = 0; tick < 25; tick++) {

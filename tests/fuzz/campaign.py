@@ -11,9 +11,9 @@ from .seeds import LARGEST, ROOT, SEEDS, write_seeds
 PROGRAMS = Path(os.environ.get("ETHO_FUZZERS", ROOT / "build" / "fuzz" / "tests" / "fuzz"))
 
 
-def prepare(fuzzer: str, folder: Path) -> list[str]:
+def prepare(fuzzer: str, folder: Path, one_seed_in: int = 1) -> list[str]:
     """Writes its seeds, and gives the command that starts it."""
-    write_seeds(fuzzer, folder / "inputs")
+    write_seeds(fuzzer, folder / "inputs", one_seed_in)
     limits = [f"-max_len={LARGEST}", "-timeout=60", "-rss_limit_mb=2048"]
     return [str(PROGRAMS / f"{fuzzer}_fuzzer"), *limits, f"-artifact_prefix={folder}/", str(folder / "inputs")]
 

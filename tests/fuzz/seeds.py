@@ -83,8 +83,8 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 }
 
 
-def write_seeds(fuzzer: str, folder: Path) -> None:
+def write_seeds(fuzzer: str, folder: Path, one_in: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(SEEDS[fuzzer]()):
-        if len(seed) <= LARGEST:
+        if len(seed) <= LARGEST and number % one_in == 0:
             (folder / f"seed-{number}").write_bytes(seed)
