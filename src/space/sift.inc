@@ -117,25 +117,41 @@ static inline uint32_t sum_of_floats(uint32_t a, uint32_t b) {
 }
 static inline uint32_t sum_of_ints(uint32_t a, uint32_t b) { return a + b; }
 
-#define SUM_KERNELS(sort)                                                                                           \
-    static void add_##sort(uint32_t *restrict sums, const uint32_t *restrict values, const uint32_t *restrict mask, \
-                           const uint32_t *restrict test, const uint8_t *restrict askers, uint32_t blocks) {        \
-        for (size_t block = 0; block < blocks; block++) {                                                           \
-            uint32_t *sum = sums + (size_t)askers[block] * SIFT_LANES;                                              \
-            LANE_LOOP for (size_t lane = 0; lane < SIFT_LANES; lane++) {                                            \
-                size_t i = block * SIFT_LANES + lane;                                                               \
-                sum[lane] = sum_of_##sort(sum[lane], values[i] & mask[i] & (0 - test[i]));                          \
-            }                                                                                                       \
-        }                                                                                                           \
-    }                                                                                                               \
-    static inline void halve_##sort(uint32_t *restrict to, const uint32_t *restrict from, size_t count) {           \
-        for (size_t i = 0; i < count; i++) to[i] = sum_of_##sort(from[2 * i], from[2 * i + 1]);                     \
-    }                                                                                                               \
-    static void total_##sort(uint32_t *totals, uint32_t *sums, uint32_t count) {                                    \
-        uint32_t halves[MAX_ASKERS * SIFT_LANES / 2];                                                               \
-        halve_##sort(halves, sums, (size_t)count * 4);                                                              \
-        halve_##sort(sums, halves, (size_t)count * 2);                                                              \
-        halve_##sort(totals, sums, count);                                                                          \
+/* Where askers have many blocks each, adding in memory would make each addition wait for the store before it. */
+static inline bool has_long_runs(const uint8_t *askers, uint32_t blocks) {
+    return blocks && blocks >= 4u * (askers[blocks - 1] - askers[0] + 1u);
+}
+
+#define SUM_KERNELS(sort)                                                                                             \
+    static inline void add_block_##sort(uint32_t *restrict sum, const uint32_t *restrict values,                      \
+                                        const uint32_t *restrict mask, const uint32_t *restrict test, size_t block) { \
+        LANE_LOOP for (size_t lane = 0; lane < SIFT_LANES; lane++) {                                                  \
+            size_t i = block * SIFT_LANES + lane;                                                                     \
+            sum[lane] = sum_of_##sort(sum[lane], values[i] & mask[i] & (0 - test[i]));                                \
+        }                                                                                                             \
+    }                                                                                                                 \
+    static void add_##sort(uint32_t *restrict sums, const uint32_t *restrict values, const uint32_t *restrict mask,   \
+                           const uint32_t *restrict test, const uint8_t *restrict askers, uint32_t blocks) {          \
+        size_t block = 0;                                                                                             \
+        for (bool in_runs = has_long_runs(askers, blocks); in_runs && block < blocks;) {                              \
+            size_t asker = askers[block];                                                                             \
+            uint32_t held[SIFT_LANES];                                                                                \
+            LANE_LOOP for (size_t i = 0; i < SIFT_LANES; i++) held[i] = sums[asker * SIFT_LANES + i];                 \
+            for (; block < blocks && askers[block] == asker; block++)                                                 \
+                add_block_##sort(held, values, mask, test, block);                                                    \
+            LANE_LOOP for (size_t i = 0; i < SIFT_LANES; i++) sums[asker * SIFT_LANES + i] = held[i];                 \
+        }                                                                                                             \
+        for (; block < blocks; block++)                                                                               \
+            add_block_##sort(sums + (size_t)askers[block] * SIFT_LANES, values, mask, test, block);                   \
+    }                                                                                                                 \
+    static inline void halve_##sort(uint32_t *restrict to, const uint32_t *restrict from, size_t count) {             \
+        for (size_t i = 0; i < count; i++) to[i] = sum_of_##sort(from[2 * i], from[2 * i + 1]);                       \
+    }                                                                                                                 \
+    static void total_##sort(uint32_t *totals, uint32_t *sums, uint32_t count) {                                      \
+        uint32_t halves[MAX_ASKERS * SIFT_LANES / 2];                                                                 \
+        halve_##sort(halves, sums, (size_t)count * 4);                                                                \
+        halve_##sort(sums, halves, (size_t)count * 2);                                                                \
+        halve_##sort(totals, sums, count);                                                                            \
     }
 SUM_KERNELS(floats)
 SUM_KERNELS(ints)
