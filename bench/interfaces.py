@@ -1,6 +1,7 @@
 """The stops of the tour through the command, Python and the studio, against the C API. All are timed by the clock."""
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -15,9 +16,9 @@ from urllib.parse import parse_qs, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 from figures import Figure, Figures, Table, short
-from harness import Harness, Skipped, output_of
+from harness import BenchError, Harness, Skipped, output_of
 from tour import SIZES, STOPS, etho_of
-from workload import Workload
+from workload import BENCH, Workload
 
 SECONDS = 0.05
 FEWEST_TICKS = 6
@@ -62,11 +63,14 @@ def ask_studio(address: str, name: str) -> Any:
 def through_studio(harness: Harness, program: Path, agents: int, ticks: int) -> float:
     """It keeps the history for rewinding meanwhile. Frames have rows of their own."""
     options = [*run_options(agents), "--paused", "--no-open", "--port", "0", "--speed", "1000"]
-    command: list[str | Path] = [harness.build / "etho", "studio", program, *options]
+    folder = os.path.commonpath([program, BENCH])
+    command: list[str | Path] = [harness.build / "etho", "studio", program, "--folder", folder, *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as studio:
         try:
             assert studio.stdout
             ask = partial(ask_studio, studio.stdout.readline().strip())
+            if not ask("world/pause")["hasWorld"]:
+                raise BenchError(f"the studio has no world for {program}")
             first, start = ask("world/play")["tick"], time.perf_counter()
             while (done := ask("world/play")["tick"] - first) < ticks:
                 time.sleep(SECONDS / 2)
