@@ -53,9 +53,10 @@ def through_python(harness: Harness, program: Path, agents: int, ticks: int) -> 
     return (time.perf_counter() - start) / ticks
 
 
-def ask_studio(address: str, name: str) -> Any:
+def ask_studio(address: str, name: str, **body: object) -> Any:
     parts = urlsplit(address)
-    request = Request(f"http://{parts.netloc}/api/{name}", b"{}", {"X-Etho-Token": parse_qs(parts.query)["token"][0]})
+    headers = {"X-Etho-Token": parse_qs(parts.query)["token"][0]}
+    request = Request(f"http://{parts.netloc}/api/{name}", json.dumps(body).encode(), headers)
     with build_opener(ProxyHandler({})).open(request) as answer:
         return json.load(answer)
 
@@ -69,7 +70,7 @@ def through_studio(harness: Harness, program: Path, agents: int, ticks: int) -> 
         try:
             assert studio.stdout
             ask = partial(ask_studio, studio.stdout.readline().strip())
-            if not ask("world/pause")["hasWorld"]:
+            if not ask("world/reload", sources={})["applied"]:
                 raise BenchError(f"the studio has no world for {program}")
             first, start = ask("world/play")["tick"], time.perf_counter()
             while (done := ask("world/play")["tick"] - first) < ticks:
