@@ -36,10 +36,10 @@ typedef struct worker {
     ARRAY(letter) waves;
     ARRAY(uint32_t) wave_starts;
     ARRAY(uint64_t) unit_bytes;
-    ARRAY(uint64_t) found;        /* The agents that this window's searches have found. */
-    struct searcher *searcher;    /* NULL until it is needed. */
+    ARRAY(uint64_t) found;         /* The agents that this window's searches have found. */
+    struct searcher *searcher;     /* NULL until it is needed. */
     struct kept_calls *kept_calls; /* The same. */
-    char apart[64];               /* Keeps workers out of each other's cache lines. */
+    char apart[64];                /* Keeps workers out of each other's cache lines. */
 } worker;
 
 /* A window of a table, and its part of a list. */
