@@ -34,6 +34,21 @@ Lines probe(World &world) {
     return seen;
 }
 
+TEST(SavedSpace, QueriesReadFieldsAfterAReloadThatHasFilledOne) {
+    const std::string source = R"(use space
+world { size 10, 10; field walls = if here.x > 5 then 1 else 0 }
+agent A {
+    has Body(pos: vec2(1, 1))
+    on tick { log "{count(o in A within 9 where clear(walls, pos, o.pos))} {sum(o.id for o in A)}" }
+})";
+    World world(source);
+    world.spawn("A", 2);
+    Lines before = world.run();
+    reload(world, replaced(source, "size 10, 10;", "size 10, 10; field fresh = here.y;"));
+    EXPECT_EQ(before, (Lines{"1 1", "1 0"}));
+    EXPECT_EQ(world.run(), before);
+}
+
 TEST(SavedSpace, QueriesBetweenTicksSeeTheLastFreeze) {
     World world(pond), rolled_back(pond);
     world.spawn("Fish", 100);

@@ -15,7 +15,7 @@ enum {
 };
 
 static void serve_bulk(runner *in, const site *at, const uint16_t *rows, uint32_t count) {
-    etho_read_fields(((searcher *)in)->world, in, at, rows, count);
+    etho_read_fields(((searcher *)in)->owner->world, in, at, rows, count);
 }
 
 searcher *etho_searcher(worker *of, const unit *in) {
@@ -25,7 +25,7 @@ searcher *etho_searcher(worker *of, const unit *in) {
         it = of->searcher = etho_allocate_zeroed(&world->allocator, sizeof *it);
         if (!granted(world, it != NULL)) return NULL;
         it->runner = (runner){.uniforms = world->uniforms, .serve = serve_bulk, .kernels = of->runner.kernels};
-        it->world = world;
+        it->owner = of;
         it->summary_storage.allocator = world->allocator;
         it->sift = etho_sift_kernels(etho_kernels_name(of->runner.kernels));
         spread_word(it->ones, 1, BULK_ROOM);
@@ -193,7 +193,8 @@ static void find_touching(inquiry *it, searcher *with, uint32_t row, const probe
     shape own = {.outline = asker->figure};
     with->boxes.count = 0;
     if (solid && !solid[table_row]) return;
-    if (!granted(with->world, etho_read_shape(&with->world->allocator, &it->body, table_row, &with->boxes, &own)))
+    if (!granted(it->worker->world,
+                 etho_read_shape(&it->worker->world->allocator, &it->body, table_row, &with->boxes, &own)))
         return;
     for (uint32_t level = 0; level < among->level_count; level++) {
         find_near_shape(with, among, level, &own.outline);

@@ -87,8 +87,8 @@ static inline bool read_place(const uint32_t *x, size_t stride, etho_extent in, 
 enum { BULK_ROWS = 1024, BULK_ROOM = BULK_ROWS + 2 * SIFT_LANES };
 
 typedef struct searcher {
-    runner runner; /* For bulk code; first, so that a service can get from it to the rest. */
-    etho_world *world;
+    runner runner;       /* For bulk code; first, so that a service can get from it to the rest. */
+    const worker *owner; /* Not its world, which moves when a reload is swapped in. */
     const sift_kernels *sift;
     candidates candidates;
     figure_list boxes;

@@ -132,7 +132,8 @@ static const summary *summaries_for(const inquiry *it, searcher *with, uint16_t 
     summary *known = key_get(&with->summaries, name);
     if (known) return known;
     known = ARENA_NEW(&with->summary_storage, summary, search->tally_count);
-    if (!granted(with->world, known && etho_key_put(&with->world->allocator, &with->summaries, name, known)))
+    if (!granted(it->worker->world,
+                 known && etho_key_put(&it->worker->world->allocator, &with->summaries, name, known)))
         return NULL;
     sum_up(it, with, row, known);
     return known;
