@@ -145,6 +145,7 @@ def main() -> int:
             steps.note("start wine", servers.enter_context(wine_running()))
         # The browser and Python suites are the longest, so the rest fills in beside them.
         suites = [browser_suite(), *python_suites(builds), *(suite for build in builds for suite in suites_of(build))]
+        suites.sort(key=lambda suite: suite.name != f"{ASAN.name} api_tests")  # Longer still, so it goes first.
         scores = [*steps.scores, *pool.map(run_suite, suites)]
     passed, failed = sum(score.passed for score in scores), sum(score.failed for score in scores)
     print(f"{passed} passed, {failed} failed, {sum(score.skipped for score in scores)} skipped")
