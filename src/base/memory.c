@@ -1,7 +1,14 @@
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*): asks for madvise */
+#endif
+
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 enum { FIRST_BLOCK = 1024, LARGEST_BLOCK = 1 << 20 };
 
@@ -10,13 +17,25 @@ struct arena_block {
     size_t size;
 };
 
+/* Linux hands over fresh memory five times as fast in huge pages, but often gives those only on request. */
+static void *with_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2 << 20, before = (0 - (uintptr_t)block) % page;
+    if (block && size >= 2 * page) madvise((char *)block + before, (size - before) / page * page, MADV_HUGEPAGE);
+#else
+    (void)size;
+#endif
+    return block;
+}
+
 void *etho_allocate(const etho_allocator *allocator, size_t size) {
     size = MAX(size, 1);
-    return allocator->allocate ? allocator->allocate(allocator->context, size) : malloc(size);
+    return allocator->allocate ? allocator->allocate(allocator->context, size) : with_huge_pages(malloc(size), size);
 }
 
 void *etho_allocate_zeroed(const etho_allocator *allocator, size_t size) {
-    if (!allocator->allocate) return calloc(MAX(size, 1), 1); /* Leaves unused pages untouched. */
+    if (!allocator->allocate)
+        return with_huge_pages(calloc(MAX(size, 1), 1), size); /* Leaves unused pages untouched. */
     void *block = etho_allocate(allocator, size);
     return block ? memset(block, 0, size) : NULL;
 }
