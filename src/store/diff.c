@@ -34,6 +34,10 @@ static void print_value(const side *in, value_type type, const uint32_t *words, 
     text[MIN(to.length, to.capacity)] = 0;
 }
 
+static uint64_t agent_hash(const side *of) {
+    return etho_hash_agents(of->world, of->at.table, of->at.row, of->at.row + 1);
+}
+
 static uint64_t value_hash(const side *in, value_type type, const uint32_t *words) {
     return etho_hash_value(in->world, type, words, in->segment->stride);
 }
@@ -166,9 +170,7 @@ static bool agents_differ(side sides[2], uint64_t agent, etho_difference *into) 
         for (int i = 0; i < 2; i++) SAY(into->values[i], "%s", kinds[i]);
         return true;
     }
-    if (etho_hash_agent(sides[0].world, sides[0].at.table, sides[0].at.row) ==
-        etho_hash_agent(sides[1].world, sides[1].at.table, sides[1].at.row))
-        return false;
+    if (agent_hash(&sides[0]) == agent_hash(&sides[1])) return false;
     for (int i = 0; i < 2; i++) {
         for (size_t k = 0; k < sides[i].at.table->segments.count; k++) {
             const segment *each = sides[i].at.table->segments.items[k];

@@ -2,7 +2,6 @@
 #include "run/storage/hash.h"
 
 #include "base/hash.h"
-#include "run/api/values.h"
 #include "run/space/fields.h"
 #include "run/storage/walk.h"
 
@@ -14,63 +13,9 @@ typedef struct hasher {
 
 static void mix(hasher *into, uint64_t more) { into->hash = hash_add(into->hash, more); }
 
-static uint64_t living_or_none(const etho_world *world, uint64_t agent) {
-    return locate_living(world, agent).table ? agent : 0;
-}
-
-static void hash_item(hasher *into, etho_sort sort, const uint32_t *words, size_t stride) {
-    if (sort == ETHO_TEXT) {
-        text_literal text = etho_text_at(into->world, words[0]);
-        into->hash = hash_text(into->hash, text.text, text.length);
-    } else if (sort == ETHO_AGENT) {
-        mix(into, living_or_none(into->world, read_wide(words, stride)));
-    } else if (sort == ETHO_DOUBLE) {
-        mix(into, plain_double_bits(read_wide(words, stride)));
-    } else {
-        for (uint32_t i = 0; i < sort_words(sort); i++) {
-            mix(into, is_of_floats(sort) ? plain_float_bits(words[i * stride]) : words[i * stride]);
-        }
-    }
-}
-
 static void hash_value(visitor *it, uint64_t key, value_type type, const uint32_t *words, size_t stride) {
     hasher *into = (hasher *)it;
-    uint32_t count = item_count(type, words);
-    mix(into, key + ((uint64_t)count << 32));
-    for (uint32_t i = 0; i < count; i++) hash_item(into, type.sort, item_words(type, words, stride, i), stride);
-}
-
-static void hash_position(visitor *it, uint64_t key, const position *at) {
-    mix((hasher *)it, hash_add(key, at ? at->key : 0));
-}
-
-uint64_t etho_hash_value(etho_world *world, value_type type, const uint32_t *words, size_t stride) {
-    hasher with = {.world = world};
-    hash_value(&with.visitor, 0, type, words, stride);
-    return with.hash;
-}
-
-bool etho_holds_state(const segment *in, uint32_t row) {
-    const owner_link *link = in->link;
-    if (!link->unit || link->owner == link->unit->program->budget) return false;
-    if (link->owner->sort != OWNER_SHARED) return has_variables(in, row);
-    for (uint32_t word = 0; word < link->owner->words; word++) {
-        if (segment_column(in, word)[row]) return true;
-    }
-    return false;
-}
-
-uint64_t etho_hash_agent(etho_world *world, const table *in, uint32_t row) {
-    hasher with = {{hash_value, hash_position}, world, 0};
-    uint64_t sum = 0;
-    for (size_t i = 0; i < in->segments.count; i++) {
-        const segment *each = in->segments.items[i];
-        if (!etho_holds_state(each, row)) continue;
-        with.hash = each->link->name_hash + bit_at(each->rows, row);
-        etho_walk_row(&with.visitor, each, row);
-        sum += hash_mix(with.hash);
-    }
-    return hash_add(sum, agent_at(in, row));
+    mix(into, key + etho_hash_value(into->world, type, words, stride));
 }
 
 static void hash_name(hasher *into, const char *name) { into->hash = hash_text(into->hash, name, strlen(name)); }
@@ -114,7 +59,7 @@ etho_status etho_put_in_order(etho_world *world) {
 }
 
 uint64_t etho_hash_messages(etho_world *world, uint64_t hash) {
-    hasher with = {{hash_value, hash_position}, world, hash};
+    hasher with = {{.value = hash_value}, world, hash};
     hash_box(&with, &world->workers->heard);
     hash_box(&with, &world->workers->queued);
     hash_box(&with, &world->carried);
@@ -127,9 +72,7 @@ uint64_t etho_world_hash(etho_world *world) {
     uint64_t agents = 0;
     for (size_t slot = 0; slot < world->tables.count; slot++) {
         const table *each = world->tables.items[slot];
-        for (uint32_t row = 0; each && row < each->count; row++) {
-            if (is_alive(each, row)) agents += etho_hash_agent(world, each, row);
-        }
+        if (each) agents += etho_hash_agents(world, each, 0, each->count);
     }
     uint64_t hash = hash_add(hash_add(hash_add(world->seed, world->tick), world->next_id), agents);
     return etho_fields_hash(world, etho_hash_messages(world, hash));

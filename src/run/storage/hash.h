@@ -18,7 +18,8 @@ etho_status etho_put_in_order(etho_world *world);
 /* A shared segment that holds only zeros is the same as none. */
 bool etho_holds_state(const segment *in, uint32_t row);
 uint64_t etho_hash_value(etho_world *world, value_type type, const uint32_t *words, size_t stride);
-uint64_t etho_hash_agent(etho_world *world, const table *in, uint32_t row);
+/* The sum of the hashes of the living in those rows. */
+uint64_t etho_hash_agents(etho_world *world, const table *in, uint32_t first, uint32_t end);
 uint64_t etho_hash_messages(etho_world *world, uint64_t hash);
 
 #endif

@@ -72,6 +72,11 @@ text_literal etho_text_at(etho_world *world, uint32_t number) {
     return found ? (text_literal){found->bytes, found->length} : (text_literal){"", 0};
 }
 
+uint64_t etho_text_hash(const etho_world *world, uint32_t number) {
+    const text *found = text_numbered(&world->texts, number);
+    return found ? found->by_content.hash : 0;
+}
+
 typedef struct marker {
     visitor visitor;
     text_table *texts;

@@ -22,6 +22,8 @@ bool etho_text_intern(etho_world *world, const char *bytes, size_t length, uint3
 uint32_t etho_text_number_of(etho_world *world, const char *bytes, size_t length);
 /* It ends with a zero byte and lasts until the next collection. A number that is not in use gives "". */
 text_literal etho_text_at(etho_world *world, uint32_t number);
+/* Of its content; 0 for "". Only between runs of code. */
+uint64_t etho_text_hash(const etho_world *world, uint32_t number);
 /* At the start of a tick: collects if that is due, and finds the programs that hold too much to make more text. */
 void etho_texts_review(etho_world *world);
 /* Frees what no value holds. Only between runs of code. */
