@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { NUMBER_BYTES = 10, MAX_NAME_BYTES = 1 << 24 };
+enum { MAX_NAME_BYTES = 1 << 24 };
 
 etho_status etho_explain(etho_reason *reason, etho_status status, const char *format, ...) {
     va_list arguments;
@@ -17,11 +17,6 @@ etho_status etho_explain(etho_reason *reason, etho_status status, const char *fo
 void etho_put_bytes(writer *to, const void *bytes, size_t size) {
     unsigned char *room = etho_put_room(to, size);
     if (room && size) memcpy(room, bytes, size);
-}
-
-void etho_put_number(writer *to, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) etho_put_fixed(to, number | 0x80, 1);
-    etho_put_fixed(to, number, 1);
 }
 
 void etho_put_text(writer *to, const char *text, size_t length) {
@@ -89,7 +84,7 @@ bool etho_reader_accepts(reader *in, etho_status status) {
     return !in->status;
 }
 
-uint64_t etho_get_number(reader *in, uint64_t most, const char *what) {
+uint64_t etho_get_long_number(reader *in, uint64_t most, const char *what) {
     uint64_t number = 0;
     for (unsigned i = 0; i < NUMBER_BYTES; i++) {
         uint64_t byte = etho_get_fixed(in, 1);

@@ -45,13 +45,34 @@ static inline unsigned char *etho_put_room(writer *to, size_t size) {
 
 void etho_put_bytes(writer *to, const void *bytes, size_t size);
 
-/* In `size` bytes, the lowest first. */
-static inline void etho_put_fixed(writer *to, uint64_t number, unsigned size) {
-    unsigned char *room = etho_put_room(to, size);
-    for (unsigned i = 0; room && i < size; i++) room[i] = (unsigned char)(number >> 8 * i);
+/* Gives back the room after `end`. */
+static inline void put_no_more(writer *to, const unsigned char *end) {
+    to->bytes.count = (size_t)(end - to->bytes.items);
 }
 
-void etho_put_number(writer *to, uint64_t number);
+enum { NUMBER_BYTES = 10 };
+
+/* These two fill room that has been made, and return where they end. This one takes `size` bytes, the lowest first. */
+static inline unsigned char *lay_fixed(unsigned char *room, uint64_t number, unsigned size) {
+    for (unsigned i = 0; i < size; i++) room[i] = (unsigned char)(number >> 8 * i);
+    return room + size;
+}
+
+static inline unsigned char *lay_number(unsigned char *room, uint64_t number) {
+    for (; number >= 0x80; number >>= 7) *room++ = (unsigned char)(number | 0x80);
+    return lay_fixed(room, number, 1);
+}
+
+static inline void etho_put_fixed(writer *to, uint64_t number, unsigned size) {
+    unsigned char *room = etho_put_room(to, size);
+    if (room) lay_fixed(room, number, size);
+}
+
+static inline void etho_put_number(writer *to, uint64_t number) {
+    unsigned char *room = etho_put_room(to, NUMBER_BYTES);
+    if (room) put_no_more(to, lay_number(room, number));
+}
+
 void etho_put_text(writer *to, const char *text, size_t length);
 static inline void put_name(writer *to, const char *name) { etho_put_text(to, name, strlen(name)); }
 /* Accepts NULL. */
@@ -83,6 +104,11 @@ static inline uint64_t little_endian(const unsigned char *bytes, size_t size) {
     return number;
 }
 
+/* Written out, so that compilers make it one load. */
+static inline uint32_t little_word(const unsigned char *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 /* NULL after a failure. */
 static inline const unsigned char *etho_get_bytes(reader *in, uint64_t size) {
     if (size > (uint64_t)(in->end - in->at)) etho_refuse_data(in, "a part of it ends too soon");
@@ -96,8 +122,14 @@ static inline uint64_t etho_get_fixed(reader *in, unsigned size) {
     return bytes ? little_endian(bytes, size) : 0;
 }
 
+uint64_t etho_get_long_number(reader *in, uint64_t most, const char *what);
+
 /* `what` names it, should it be above `most`. */
-uint64_t etho_get_number(reader *in, uint64_t most, const char *what);
+static inline uint64_t etho_get_number(reader *in, uint64_t most, const char *what) {
+    bool is_one_byte = !in->status && in->at < in->end && *in->at < 0x80 && *in->at <= most;
+    return is_one_byte ? *in->at++ : etho_get_long_number(in, most, what);
+}
+
 /* Of items that each take a byte or more. */
 uint32_t etho_get_count(reader *in, const char *what);
 /* It lies in the reader's bytes, with no zero byte after it. */

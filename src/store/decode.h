@@ -17,6 +17,9 @@ typedef struct decoder {
 value_type etho_decode_type(decoder *with);
 /* `words` is NULL to skip the value. */
 void etho_decode_value(decoder *with, const char *name, value_type type, uint32_t *words, size_t stride);
+/* The same for rows that follow each other. */
+void etho_decode_rows(decoder *with, const char *name, value_type type, uint32_t *column, size_t stride,
+                      uint32_t count);
 /* NULL unless it has one of the roles from `first` to `last`; if it has another, the reader fails. */
 const title *etho_decode_title(decoder *with, role first, role last);
 void etho_decode_fields(decoder *with);

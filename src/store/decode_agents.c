@@ -29,16 +29,16 @@ static bool refuse_running(member_decoder *it, const char *what) {
 
 static void decode_bits(reader *in, uint64_t *bits, uint32_t count) {
     const unsigned char *bytes = etho_get_bytes(in, ((uint64_t)count + 7) / 8);
-    for (uint32_t row = 0; bytes && row < count; row++)
-        bits[row / 64] |= (uint64_t)(bytes[row / 8] >> row % 8 & 1) << row % 64;
+    for (uint32_t row = 0; bytes && row < count; row += 8)
+        bits[row / 64] |= (bytes[row / 8] & low_bits(count - row)) << row % 64;
 }
 
 /* `column` is NULL to skip it. */
 static void decode_column(decoder *with, const segment *in, const char *name, value_type type, uint32_t *column,
                           const uint64_t *bits) {
-    FOR_ROWS(row, in->table, bits) {
-        if (with->in->status) return;
-        etho_decode_value(with, name, type, column ? column + row : NULL, in->stride);
+    for (uint32_t end = 0, first; !with->in->status && (first = next_row(in->table, bits, end)) < in->table->count;) {
+        end = stretch_end(in->table, bits, bits, first);
+        etho_decode_rows(with, name, type, column ? column + first : NULL, in->stride, end - first);
     }
 }
 
@@ -213,17 +213,25 @@ static void decode_segment(decoder *with, table *in, const title *named, uint32_
     }
 }
 
+static bool next_byte_is(const reader *in, unsigned char byte) { return in->at < in->end && *in->at == byte; }
+
+/* The living whose ids follow each other get their rows together. */
 static void decode_ids(decoder *with, table *in, uint32_t living, uint32_t count) {
     etho_world *world = with->world;
     uint64_t agent = 0;
+    uint32_t waiting = 0;
     for (uint32_t i = 0; i < count && !with->in->status; i++) {
         if (i >= living) agent = 0;
         uint64_t step = in->slot ? etho_get_number(with->in, world->next_id - agent, "an id") : 0;
         agent += step;
-        if (in->slot && (!step || directory_find(&world->directory, agent)))
+        if (in->slot && (!step || directory_find(&world->directory, agent))) {
             etho_refuse_data(with->in, "two agents have one id");
-        else
-            reader_granted(with->in, etho_shell_add_rows(world, in, agent, 1, i < living));
+            return;
+        }
+        waiting++;
+        if (i + 1 < living && next_byte_is(with->in, 1)) continue;
+        reader_granted(with->in, etho_shell_add_rows(world, in, agent + 1 - waiting, waiting, i < living));
+        waiting = 0;
     }
 }
 

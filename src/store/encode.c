@@ -1,43 +1,9 @@
-/* Writing a snapshot: its programs, the world's numbers, and its messages. Nothing that depends on threads, code paths
- * or the machine is written: no stale word, no number of a text, no NaN but one. */
+/* Writing a snapshot: its programs, the world's numbers, and its messages. */
 #include "store/encode.h"
 
 #include "run/api/posts.h"
 #include "run/api/values.h"
 #include "run/storage/hash.h"
-
-void etho_encode_type(encoder *with, value_type type) {
-    etho_put_number(with->to, type.sort);
-    etho_put_number(with->to, type.capacity);
-}
-
-static void encode_text(encoder *with, uint32_t number) {
-    text_literal text = etho_text_at(with->world, number);
-    uint32_t *known = &with->text_numbers[text.length ? number : 0];
-    bool is_new = text.length && !*known;
-    if (is_new) *known = ++with->text_count;
-    etho_put_number(with->to, *known);
-    if (is_new) etho_put_text(with->to, text.text, text.length);
-}
-
-static void encode_item(encoder *with, etho_sort sort, const uint32_t *words, size_t stride) {
-    switch (sort) {
-    case ETHO_BOOL:
-    case ETHO_ENUM: etho_put_number(with->to, *words); break;
-    case ETHO_TEXT: encode_text(with, *words); break;
-    case ETHO_AGENT: etho_put_number(with->to, read_wide(words, stride)); break;
-    case ETHO_DOUBLE: etho_put_fixed(with->to, plain_double_bits(read_wide(words, stride)), 8); break;
-    default:
-        for (uint32_t i = 0; i < sort_words(sort); i++)
-            etho_put_fixed(with->to, is_of_floats(sort) ? plain_float_bits(words[i * stride]) : words[i * stride], 4);
-    }
-}
-
-void etho_encode_value(encoder *with, value_type type, const uint32_t *words, size_t stride) {
-    uint32_t count = item_count(type, words);
-    if (type.capacity) etho_put_number(with->to, count);
-    for (uint32_t i = 0; i < count; i++) encode_item(with, type.sort, item_words(type, words, stride, i), stride);
-}
 
 static void encode_numbers(writer *to, const uint64_t *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) etho_put_number(to, numbers[i]);

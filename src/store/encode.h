@@ -15,6 +15,8 @@ typedef struct encoder {
 
 void etho_encode_type(encoder *with, value_type type);
 void etho_encode_value(encoder *with, value_type type, const uint32_t *words, size_t stride);
+/* The values of rows that follow each other. */
+void etho_encode_rows(encoder *with, value_type type, const uint32_t *column, size_t stride, uint32_t count);
 void etho_encode_fields(encoder *with);
 void etho_encode_table(encoder *with, const table *of);
 

@@ -5,10 +5,12 @@
 /* The living by id, then the destroyed that can still be read. */
 typedef struct listing {
     encoder *with;
+    const table *table;
     uint32_t *rows, living, count;
 } listing;
 
-static void encode_ids(const listing *all, const table *of) {
+static void encode_ids(const listing *all) {
+    const table *of = all->table;
     uint64_t last = 0;
     for (uint32_t i = 0; of->slot && i < all->count; i++) {
         uint64_t agent = agent_at(of, all->rows[i]);
@@ -25,10 +27,19 @@ static void encode_bits(const listing *all, const uint64_t *bits, uint32_t count
     }
 }
 
+/* How many rows from that place in the listing follow each other in the table too, and have their bit set. */
+static uint32_t stretch_at(const listing *all, uint32_t place, const uint64_t *bits) {
+    uint32_t first = all->rows[place];
+    if (place >= all->living) return bit_at(bits, first);
+    return stretch_end(all->table, bits, all->table->own->rows, first) - first;
+}
+
 static void encode_column(const listing *all, const segment *in, uint32_t word, value_type type, const uint64_t *bits) {
     const uint32_t *column = segment_column(in, word);
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (bit_at(bits, all->rows[i])) etho_encode_value(all->with, type, column + all->rows[i], in->stride);
+    for (uint32_t i = 0; i < all->count;) {
+        uint32_t first = all->rows[i], count = stretch_at(all, i, bits);
+        etho_encode_rows(all->with, type, column + first, in->stride, count);
+        i += MAX(count, 1);
     }
 }
 
@@ -118,7 +129,8 @@ static void encode_segment(const listing *all, const segment *in) {
         encode_column(all, in, word, plain_type(ETHO_INT), in->table->own->rows);
 }
 
-static void encode_room(const listing *all, const table *of) {
+static void encode_room(const listing *all) {
+    const table *of = all->table;
     writer *to = all->with->to;
     bool any_frozen = bits_count(of->ids.frozen_rows, of->count) != 0;
     size_t section = etho_open_section(to, "ROOM");
@@ -132,7 +144,7 @@ static void encode_room(const listing *all, const table *of) {
 void etho_encode_table(encoder *with, const table *of) {
     writer *to = with->to;
     size_t bytes = (of->count + 1) * sizeof(uint32_t);
-    listing all = {with, etho_allocate(&to->allocator, bytes), 0, 0};
+    listing all = {with, of, etho_allocate(&to->allocator, bytes), 0, 0};
     to->failed |= !all.rows;
     if (!all.rows) return;
     FOR_ROWS(row, of, of->own->rows) all.rows[all.count++] = row;
@@ -144,10 +156,10 @@ void etho_encode_table(encoder *with, const table *of) {
     etho_put_title(to, title_of(&with->titles, of->kind));
     etho_put_number(to, all.living);
     etho_put_number(to, all.count - all.living);
-    encode_ids(&all, of);
+    encode_ids(&all);
     for (size_t i = 0; i < of->segments.count; i++) encode_segment(&all, of->segments.items[i]);
     etho_put_title(to, NULL);
     etho_close_section(to, section);
-    encode_room(&all, of);
+    encode_room(&all);
     etho_release(&to->allocator, all.rows, bytes);
 }

@@ -5,12 +5,13 @@
 /* Each step is one-to-one in both the sum and the word, so no change within one word goes unnoticed. */
 uint64_t etho_checksum(const unsigned char *bytes, size_t size) {
     uint64_t sum = size;
-    for (; size >= 8; bytes += 8, size -= 8) sum = hash_add(sum, little_endian(bytes, 8));
+    for (; size >= 8; bytes += 8, size -= 8)
+        sum = hash_add(sum, (uint64_t)little_word(bytes + 4) << 32 | little_word(bytes));
     return hash_add(sum, little_endian(bytes, size));
 }
 
 static void write_size(writer *to, size_t at, uint64_t size) {
-    for (unsigned i = 0; !to->failed && i < SIZE_BYTES; i++) to->bytes.items[at + i] = (unsigned char)(size >> 8 * i);
+    if (!to->failed) lay_fixed(to->bytes.items + at, size, SIZE_BYTES);
 }
 
 size_t etho_open_file(writer *to, const file_sort *sort) {
