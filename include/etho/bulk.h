@@ -1,4 +1,5 @@
-/* For bindings to array languages: columns that outlive a step, births from arrays, and the types of what is passed. */
+/* For crowds, and bindings to array languages: columns that outlive a step, calls for many agents at once, and the
+ * types of what is passed. */
 #ifndef ETHO_BULK_H
 #define ETHO_BULK_H
 
@@ -33,6 +34,25 @@ typedef struct etho_series {
 ETHO_API etho_status etho_spawn_each(etho_world *world, etho_kind kind, uint32_t count, const etho_argument *arguments,
                                      uint32_t argument_count, const etho_series *series, uint32_t series_count,
                                      etho_agent *first);
+
+/* Each of these four does what its namesake does, to each agent in turn, and passes over those that are gone. After an
+ * error, the earlier agents stay changed. */
+ETHO_API etho_status etho_destroy_each(etho_world *world, const etho_agent *agents, size_t count);
+ETHO_API etho_status etho_attach_each(etho_world *world, const etho_agent *agents, size_t count,
+                                      etho_behaviour behaviour, const etho_argument *arguments,
+                                      uint32_t argument_count);
+ETHO_API etho_status etho_detach_each(etho_world *world, const etho_agent *agents, size_t count,
+                                      etho_behaviour behaviour);
+ETHO_API etho_status etho_send_each(etho_world *world, const etho_agent *agents, size_t count, etho_event event,
+                                    const etho_argument *arguments, uint32_t argument_count);
+
+/* Fills `values` with one for each agent. For a list it gets the items, one list after another, and needs room for full
+ * lists. `lengths` gets how many values each agent gave, and may be NULL. */
+ETHO_API etho_status etho_get_each(etho_world *world, const etho_agent *agents, size_t count, etho_variable variable,
+                                   etho_value *values, uint32_t *lengths);
+/* Agent i gets values[i * step]. Nothing is written unless every agent is alive and has the variable. */
+ETHO_API etho_status etho_set_each(etho_world *world, const etho_agent *agents, size_t count, etho_variable variable,
+                                   const etho_value *values, size_t step);
 
 /* The variable that a starting value of that name would set, when the behaviour is attached. */
 ETHO_API etho_status etho_behaviour_variable(etho_world *world, etho_behaviour behaviour, const char *name,

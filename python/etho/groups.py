@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 from typing import Any, overload
 
 import numpy as np
@@ -21,6 +21,7 @@ from .series import (
     PARTS,
     Array,
     as_stored,
+    as_tuples,
     decode_series,
     empty_values,
     encode_series,
@@ -63,6 +64,10 @@ class Group(ABC):
     @abstractmethod
     def _column(self, slot: Slot) -> Array | None:
         """None if these agents do not lie side by side in a column."""
+
+    @abstractmethod
+    def _bits(self) -> Ids:
+        """Of the etho_agent of each."""
 
     @abstractmethod
     def _id_at(self, index: int) -> int: ...
@@ -110,7 +115,7 @@ class Group(ABC):
                 column[...] = as_stored(variable, values, (count,) if each else ())
                 return
             encoded = encode_series(encoder, variable, values, count) if each else [encoder.value(variable, values)]
-            session.call(lib.py_scatter, pointer("int64_t", self.ids), count, handle, encoded, each)
+            session.call(lib.etho_set_each, *self._listed(), handle, encoded, each)
 
     def attach(self, behaviour: str, /, **values: Any) -> None:
         """Attaches it to each agent in turn, with the same values."""
@@ -118,17 +123,17 @@ class Group(ABC):
         with session.idle():
             handle = session.names.owner(session, "behaviour", behaviour)
             arguments = starting_values(encoder, session, handle, values)
-            session.act(lib.py_attach, pointer("int64_t", self.ids), len(self), (handle,), arguments, len(arguments))
+            session.act(lib.etho_attach_each, *self._listed(), (handle,), arguments, len(arguments))
 
     def detach(self, behaviour: str, /) -> None:
         session = self._session
         with session.idle():
             handle = session.names.owner(session, "behaviour", behaviour)
-            session.act(lib.py_detach, pointer("int64_t", self.ids), len(self), (handle,))
+            session.act(lib.etho_detach_each, *self._listed(), (handle,))
 
     def destroy(self) -> None:
         with self._session.idle():
-            self._session.act(lib.py_destroy, pointer("int64_t", self.ids), len(self))
+            self._session.act(lib.etho_destroy_each, *self._listed())
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each agent, by id."""
@@ -143,26 +148,28 @@ class Group(ABC):
     def _known_kind(self) -> Population | None:
         return None
 
-    def _gather(self, slot: Slot) -> Array:
-        session, ids, (handle, variable) = self._session, self.ids, slot
-        values, lengths = (
-            empty_values(variable.sort, len(ids) * (variable.capacity or 1)),
-            np.empty(len(ids), np.uint32),
-        )
-        places = pointer("etho_value", values.view(np.uint8)), pointer("uint32_t", lengths)
-        session.call(lib.py_gather, pointer("int64_t", ids), len(ids), handle, *places)
-        if not variable.capacity:
-            return decode_series(variable.sort, values)
-        items = iter(self._as_items(variable, decode_series(variable.sort, values[: lengths.sum()]).tolist()))
-        return objects([tuple(islice(items, length)) for length in lengths.tolist()])
+    def _listed(self) -> tuple[Any, int]:
+        bits = self._bits()
+        return pointer("etho_agent", bits), len(bits)
 
-    def _as_items(self, variable: Variable, stored: list[Any]) -> list[Any]:
+    def _gather(self, slot: Slot) -> Array:
+        (agents, count), (handle, variable) = self._listed(), slot
+        values = empty_values(variable.sort, count * (variable.capacity or 1))
+        gather = partial(self._session.call, lib.etho_get_each, agents, count, handle)
+        if not variable.capacity:
+            gather(pointer("etho_value", values.view(np.uint8)), ffi.NULL)
+            return decode_series(variable.sort, values)
+        lengths = np.empty(count, np.uint32)
+        gather(pointer("etho_value", values.view(np.uint8)), pointer("uint32_t", lengths))
+        return as_tuples(self._as_items(variable, decode_series(variable.sort, values[: lengths.sum()])), lengths)
+
+    def _as_items(self, variable: Variable, stored: Array) -> Array:
         """The items of lists are as a single agent gives them."""
         if variable.sort is Sort.ENUM:
-            return [variable.members[index] for index in stored]
+            return objects(variable.members)[stored]
         if variable.sort is Sort.AGENT:
-            return [None if id == NO_ID else Agent(self._session, id) for id in stored]
-        return list(map(tuple, stored)) if variable.sort in PARTS else stored
+            return objects([None if id == NO_ID else Agent(self._session, id) for id in stored.tolist()])
+        return objects(list(map(tuple, stored.tolist()))) if variable.sort in PARTS else stored
 
 
 def _kind_column(session: Session, kind: int, slot: Slot) -> Array | None:
@@ -187,7 +194,7 @@ class Population(Group):
     @property
     def ids(self) -> Ids:
         with self._session.idle():
-            bits = self._bits(len(self))
+            bits = self._bits()
         bits -= 1
         return read_only(bits)
 
@@ -213,8 +220,8 @@ class Population(Group):
     def __repr__(self) -> str:
         return f"<etho.Population of {self.kind}>"
 
-    def _bits(self, count: int) -> Ids:
-        bits = np.empty(count, np.int64)
+    def _bits(self) -> Ids:
+        bits = np.empty(count := len(self), np.int64)
         lib.etho_kind_agents(self._session.world, (self._kind(),), pointer("etho_agent", bits), count)
         return bits
 
@@ -268,13 +275,17 @@ class Agents(Group):
         session, encoder = self._session, Encoder(self._session)
         with session.idle():
             message = encode_event(encoder, session, event, fields, named)
-            session.call(lib.py_send, pointer("int64_t", self.ids), len(self), *message)
+            session.call(lib.etho_send_each, *self._listed(), *message)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Agents, (self._session, self._ids, self._population)
 
     def __repr__(self) -> str:
         return f"<{len(self)} etho.Agents>"
+
+    def _bits(self) -> Ids:
+        ids = self._ids
+        return np.arange(ids.start + 1, ids.stop + 1, ids.step, dtype=np.int64) if isinstance(ids, range) else ids + 1
 
     def _select(self, key: Any) -> Agents:
         if isinstance(key, slice):

@@ -41,6 +41,17 @@ def objects(items: Sequence[Any]) -> Array:
     return np.fromiter(items, object, len(items))
 
 
+def as_tuples(items: Array, lengths: Array) -> Array:
+    """Cuts items into tuples of those lengths. Those of one length are made together, with no loop in Python."""
+    tuples, ends = np.empty(len(lengths), object), np.cumsum(lengths, dtype=np.intp)
+    tuples.fill(())
+    for length in np.unique(lengths[lengths > 0]).tolist():
+        chosen = np.flatnonzero(lengths == length)
+        places = np.arange(-length, 0)[:, None] + ends[chosen]
+        tuples[chosen] = np.fromiter(zip(*items[places].tolist(), strict=True), object, len(chosen))
+    return tuples
+
+
 def has_column(variable: Variable) -> bool:
     return not variable.capacity and variable.sort in STORED
 
@@ -143,8 +154,9 @@ def encode_series(encoder: Encoder, variable: Variable, values: Any, count: int)
 
 def decode_texts(addresses: Array) -> tuple[list[str], Array]:
     """The different texts among C strings, and the index of each string's."""
-    distinct, indexes = np.unique(addresses, return_inverse=True)
-    return [text_of(ffi.cast("char *", address)) for address in distinct.tolist()], indexes
+    distinct = np.unique(addresses) if len(addresses) > 1 else addresses
+    texts = [text_of(ffi.cast("char *", address)) for address in distinct.tolist()]
+    return texts, np.searchsorted(distinct, addresses)
 
 
 def decode_series(sort: Sort, values: Array) -> Array:

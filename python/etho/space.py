@@ -122,10 +122,11 @@ def draw(session: Session) -> Drawings:
     drawings, count = ffi.new("const etho_drawing **"), ffi.new("size_t *")
     with session.idle():
         session.act(lib.etho_world_draw, drawings, count)
-        items = _copy(drawings[0], count[0] * _DRAWING.itemsize, np.dtype(np.uint8)).view(_DRAWING)
-        has_text = items["text"] != 0
-        texts, indexes = decode_texts(items["text"][has_text])
-    items["agent"] -= 1
-    items["text"] = -1
-    items["text"][has_text] = indexes
+        items = np.empty(count[0] * _DRAWING.itemsize, np.uint8)
+        addresses, with_text = np.empty(count[0], np.uintp), np.empty(count[0], np.intp)
+        into = pointer("etho_drawing", items), pointer("uintptr_t", addresses), pointer("intptr_t", with_text)
+        found = lib.py_copy_drawings(drawings[0], count[0], *into)
+        texts, indexes = decode_texts(addresses[:found])
+    items = items.view(_DRAWING)
+    items["text"][with_text[:found]] = indexes
     return Drawings(items, texts)

@@ -2,6 +2,7 @@
 
 #include "support.h"
 
+#include <string.h>
 #include <time.h>
 
 enum { SLICE_MICROSECONDS = 50000, QUICK_MICROSECONDS = 100, QUICK_TICKS = 16 };
@@ -49,60 +50,8 @@ bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count) {
     return renewed == count;
 }
 
-static etho_agent agent_of(int64_t id) { return etho_agent_from_id((uint64_t)id); }
-
-etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,
-                      uint32_t *lengths) {
-    for (size_t i = 0; i < count; i++) {
-        etho_status status = etho_get(world, agent_of(ids[i]), variable, values);
-        if (status) return status;
-        etho_value got = *values;
-        lengths[i] = got.sort == ETHO_LIST ? got.as.list.count : 1;
-        for (uint32_t k = 0; got.sort == ETHO_LIST && k < lengths[i]; k++) values[k] = got.as.list.items[k];
-        values += lengths[i];
-    }
-    return ETHO_OK;
-}
-
-etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho_variable variable,
-                       const etho_value *values, size_t step) {
-    etho_status status = ETHO_OK;
-    etho_value old; /* Nothing is written unless every agent is alive and has the variable. */
-    for (size_t i = 0; !status && i < count; i++) status = etho_get(world, agent_of(ids[i]), variable, &old);
-    for (size_t i = 0; !status && i < count; i++)
-        status = etho_set(world, agent_of(ids[i]), variable, values[i * step]);
-    return status;
-}
-
-/* The body of a function that makes a call for each living `agent` among its ids. */
-#define FOR_THE_LIVING(call)                           \
-    etho_status status = ETHO_OK;                      \
-    for (size_t i = 0; !status && i < count; i++) {    \
-        etho_agent agent = agent_of(ids[i]);           \
-        if (etho_alive(world, agent)) status = (call); \
-    }                                                  \
-    return status
-
-etho_status py_destroy(etho_world *world, const int64_t *ids, size_t count) {
-    FOR_THE_LIVING(etho_destroy(world, agent));
-}
-
-etho_status py_send(etho_world *world, const int64_t *ids, size_t count, etho_event event,
-                    const etho_argument *arguments, uint32_t argument_count) {
-    FOR_THE_LIVING(etho_send(world, agent, event, arguments, argument_count));
-}
-
-etho_status py_attach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour,
-                      const etho_argument *arguments, uint32_t argument_count) {
-    FOR_THE_LIVING(etho_attach(world, agent, behaviour, arguments, argument_count, NULL));
-}
-
-etho_status py_detach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour) {
-    FOR_THE_LIVING(etho_detach(world, agent, behaviour));
-}
-
 void py_alive(const etho_world *world, const int64_t *ids, size_t count, bool *alive) {
-    for (size_t i = 0; i < count; i++) alive[i] = etho_alive(world, agent_of(ids[i]));
+    for (size_t i = 0; i < count; i++) alive[i] = etho_alive(world, etho_agent_from_id((uint64_t)ids[i]));
 }
 
 uint64_t py_kind_of(etho_world *world, uint64_t agent) {
@@ -143,4 +92,19 @@ etho_value py_get_argument(const etho_batch *batch, uint32_t row, uint32_t param
 
 etho_status py_set_argument(const etho_batch *batch, uint32_t row, uint32_t parameter, etho_value value) {
     return batch->engine->set(batch, row, parameter, value);
+}
+
+size_t py_copy_drawings(const etho_drawing *from, size_t count, etho_drawing *to, uintptr_t *texts,
+                        intptr_t *with_text) {
+    const intptr_t no_text = -1;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        to[i] = from[i];
+        to[i].agent.bits = etho_agent_id(from[i].agent);
+        memcpy((void *)&to[i].text, &no_text, sizeof no_text);
+        if (!from[i].text) continue;
+        texts[found] = (uintptr_t)from[i].text;
+        with_text[found++] = (intptr_t)i;
+    }
+    return found;
 }

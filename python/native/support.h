@@ -3,6 +3,7 @@
 #define ETHO_PYTHON_SUPPORT_H
 
 #include "etho/bulk.h"
+#include "etho/draw.h"
 #include "etho/host_node.h"
 
 typedef struct py_stepper {
@@ -25,20 +26,14 @@ int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks);
 /* Renews the holds, and tells whether they all go on. */
 bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count);
 
-/* Agents are given by id. The items of lists are gathered one after another, and `lengths` gets how many each has. */
-etho_status py_gather(etho_world *world, const int64_t *ids, size_t count, etho_variable variable, etho_value *values,
-                      uint32_t *lengths);
-etho_status py_scatter(etho_world *world, const int64_t *ids, size_t count, etho_variable variable,
-                       const etho_value *values, size_t step);
-etho_status py_destroy(etho_world *world, const int64_t *ids, size_t count);
-etho_status py_send(etho_world *world, const int64_t *ids, size_t count, etho_event event,
-                    const etho_argument *arguments, uint32_t argument_count);
-etho_status py_attach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour,
-                      const etho_argument *arguments, uint32_t argument_count);
-etho_status py_detach(etho_world *world, const int64_t *ids, size_t count, etho_behaviour behaviour);
 void py_alive(const etho_world *world, const int64_t *ids, size_t count, bool *alive);
 /* The bits of the agent's kind, or 0. */
 uint64_t py_kind_of(etho_world *world, uint64_t agent);
+
+/* The copies have ids for agents, and -1 for texts. Lists the texts and the places of their drawings, and returns how
+ * many there are. */
+size_t py_copy_drawings(const etho_drawing *from, size_t count, etho_drawing *to, uintptr_t *texts,
+                        intptr_t *with_text);
 
 /* Between a port and an array that has the words of each row of the batch in turn. */
 void py_read_port(const etho_batch *batch, const etho_port *port, uint32_t words, uint32_t *items);

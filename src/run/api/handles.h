@@ -18,12 +18,30 @@ static inline const variable *variable_by_handle(const etho_world *world, etho_v
     return *home && handle.index < (*home)->owner->variable_count ? &(*home)->owner->variables[handle.index] : NULL;
 }
 
+static inline etho_status find_agent(etho_world *world, etho_agent agent, location *at) {
+    etho_status status = check_usable(world);
+    if (status) return status;
+    *at = locate_living(world, agent.bits);
+    return at->table ? ETHO_OK : etho_fail_gone(world, agent.bits);
+}
+
+/* Every call for many agents starts with this. */
+static inline etho_status check_agents(etho_world *world, const etho_agent *agents, size_t count) {
+    etho_status status = check_usable(world);
+    return status || agents || !count ? status : etho_fail_null(world);
+}
+
 /* What a member of `seen_from` would mean by `name`; with `any_behaviour`, `B.x` need not be one that it has. */
 etho_status etho_resolve_variable(etho_world *world, owner_link *seen_from, const char *name, bool any_behaviour,
                                   etho_variable *found);
 
 /* Carries out one message from the host now. `other` is as in a record. */
 void etho_act_now(etho_world *world, const site_link *link, uint64_t other);
+/* The same for each of the `others`, in one round and with one payload, from outside etho_enter. */
+etho_status etho_act(etho_world *world, unit *in, const site *request, const uint64_t *others, size_t count);
+/* Gives a site its arguments, and writes their values as the payload of the next message. */
+etho_status etho_start_with(etho_world *world, owner_link *started, const etho_argument *arguments, uint32_t count,
+                            site *request);
 /* Stores a value in a living agent. */
 etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variable variable, etho_value value);
 

@@ -30,40 +30,45 @@ etho_value etho_list(const etho_value *items, uint32_t count) {
     return (etho_value){ETHO_LIST, {.list = {items, count}}};
 }
 
-etho_value etho_item_read(etho_world *world, value_type type, const uint32_t *words, size_t stride) {
-    etho_value value = {.sort = type.sort};
+static inline void read_item(etho_world *world, value_type type, const uint32_t *words, size_t stride,
+                             etho_value *value) {
+    *value = (etho_value){.sort = type.sort};
     switch (type.sort) {
-    case ETHO_BOOL: value.as.truth = words[0] != 0; break;
-    case ETHO_INT: value.as.integer = (int32_t)words[0]; break;
-    case ETHO_FLOAT: value.as.real = float_from_bits(words[0]); break;
-    case ETHO_DOUBLE: value.as.wide = double_from_bits(read_wide(words, stride)); break;
-    case ETHO_TEXT: value.as.text = etho_text_at(world, words[0]).text; break;
-    case ETHO_AGENT: value.as.agent.bits = read_wide(words, stride); break;
-    case ETHO_HANDLE: value.as.handle = read_wide(words, stride); break;
+    case ETHO_BOOL: value->as.truth = words[0] != 0; break;
+    case ETHO_INT: value->as.integer = (int32_t)words[0]; break;
+    case ETHO_FLOAT: value->as.real = float_from_bits(words[0]); break;
+    case ETHO_DOUBLE: value->as.wide = double_from_bits(read_wide(words, stride)); break;
+    case ETHO_TEXT: value->as.text = etho_text_at(world, words[0]).text; break;
+    case ETHO_AGENT: value->as.agent.bits = read_wide(words, stride); break;
+    case ETHO_HANDLE: value->as.handle = read_wide(words, stride); break;
     case ETHO_ENUM:
-        value.as.member.index = (int32_t)(words[0] < type.enumeration->count ? words[0] : 0);
-        value.as.member.name = type.enumeration->members[value.as.member.index];
+        value->as.member.index = (int32_t)(words[0] < type.enumeration->count ? words[0] : 0);
+        value->as.member.name = type.enumeration->members[value->as.member.index];
         break;
     default:
-        value.as.vector[2] = 0;
-        for (uint32_t i = 0; i < sort_words(type.sort); i++) value.as.vector[i] = float_from_bits(words[i * stride]);
+        value->as.vector[2] = 0;
+        for (uint32_t i = 0; i < sort_words(type.sort); i++) value->as.vector[i] = float_from_bits(words[i * stride]);
     }
+}
+
+etho_value etho_item_read(etho_world *world, value_type type, const uint32_t *words, size_t stride) {
+    etho_value value;
+    read_item(world, type, words, stride, &value);
     return value;
 }
 
-static etho_value read_current(etho_world *world, value_type type, const uint32_t *words, size_t stride) {
-    if (type.sort == ETHO_AGENT && !locate(world, read_wide(words, stride)).table)
-        return etho_reference((etho_agent){0});
-    return etho_item_read(world, type, words, stride);
+void etho_items_read(etho_world *world, value_type type, const uint32_t *words, size_t stride, etho_value *items) {
+    for (uint32_t i = 0, count = item_count(type, words); i < count; i++) {
+        read_item(world, type, item_words(type, words, stride, i), stride, &items[i]);
+        if (type.sort == ETHO_AGENT && !locate(world, items[i].as.agent.bits).table) items[i].as.agent.bits = 0;
+    }
 }
 
 etho_value etho_value_read(etho_world *world, value_type type, const uint32_t *words, size_t stride,
                            etho_value *items) {
-    if (!type.capacity) return read_current(world, type, words, stride);
-    uint32_t count = item_count(type, words);
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = read_current(world, type, item_words(type, words, stride, i), stride);
-    return etho_list(items, count);
+    etho_value single;
+    etho_items_read(world, type, words, stride, type.capacity ? items : &single);
+    return type.capacity ? etho_list(items, item_count(type, words)) : single;
 }
 
 static const char *sort_phrase(etho_sort sort) {

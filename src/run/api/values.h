@@ -21,6 +21,8 @@ static inline const uint32_t *item_words(value_type type, const uint32_t *words,
 etho_value etho_item_read(etho_world *world, value_type type, const uint32_t *words, size_t stride);
 /* `items` has room for a list's. A reference to an agent that is gone comes out as `none`. */
 etho_value etho_value_read(etho_world *world, value_type type, const uint32_t *words, size_t stride, etho_value *items);
+/* The same, but it gives only the items: one for a value that is no list. */
+void etho_items_read(etho_world *world, value_type type, const uint32_t *words, size_t stride, etho_value *items);
 /* Writes all of the value or nothing. `name` is for the world's error. */
 etho_status etho_value_write(etho_world *world, const char *name, value_type type, etho_value value, uint32_t *words,
                              size_t stride);

@@ -1,4 +1,5 @@
-/* One variable of one agent, for the host. */
+/* One variable of one agent, or of each of many, for the host. */
+#include "etho/bulk.h"
 #include "run/api/handles.h"
 #include "run/api/posts.h"
 #include "run/api/values.h"
@@ -74,13 +75,21 @@ etho_status etho_get(etho_world *world, etho_agent agent, etho_variable variable
     return ETHO_OK;
 }
 
+static inline etho_status store_in_cell(etho_world *world, cell it, const etho_value *value) {
+    etho_status status =
+        etho_value_write(world, it.variable->name, it.variable->type, *value, words_of(it), it.segment->stride);
+    if (!status && world->loans.count) etho_loan_write_row(world, it.segment, it.variable, it.row);
+    return status;
+}
+
 etho_status etho_store_variable(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
     cell it = {0};
     etho_status status = find_cell(world, agent, variable, &it);
-    if (status) return status;
-    status = etho_value_write(world, it.variable->name, it.variable->type, value, words_of(it), it.segment->stride);
-    if (!status && world->loans.count) etho_loan_write_row(world, it.segment, it.variable, it.row);
-    return status;
+    return status ? status : store_in_cell(world, it, &value);
+}
+
+static void collect_if_due(etho_world *world) {
+    if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
 }
 
 static inline bool set_plain(etho_world *world, etho_agent agent, etho_variable variable, bool of_behaviours,
@@ -99,10 +108,71 @@ OUT_OF_LINE static etho_status set_any(etho_world *world, etho_agent agent, etho
     if (status) return status;
     status = etho_store_variable(world, agent, variable, *value);
     note_value(world, status, HOST_SETS, agent, variable, *value);
-    if (world->texts.bytes > world->texts.collect_at) etho_texts_collect(world);
+    collect_if_due(world);
     return status;
 }
 
 etho_status etho_set(etho_world *world, etho_agent agent, etho_variable variable, etho_value value) {
     return set_plain(world, agent, variable, false, &value) ? ETHO_OK : set_any(world, agent, variable, &value);
+}
+
+/* As find_cell, and quick if the agent is of the same kind as the one that `*at` was found for. */
+static inline etho_status move_cell(etho_world *world, etho_agent agent, etho_variable handle, cell *at) {
+    uint32_t row, slot = directory_read(&world->directory, agent.bits, &row);
+    const segment *in = at->segment;
+    if (!in || !slot || slot != in->table->slot || !is_alive(in->table, row) || !has_variables(in, row))
+        return find_cell(world, agent, handle, at);
+    at->row = row;
+    return ETHO_OK;
+}
+
+static inline bool is_one_text(value_type type) { return type.sort == ETHO_TEXT && !type.capacity; }
+
+etho_status etho_get_each(etho_world *world, const etho_agent *agents, size_t count, etho_variable variable,
+                          etho_value *values, uint32_t *lengths) {
+    etho_status status = check_agents(world, agents, count);
+    if (!status && count && !values) return etho_fail_null(world);
+    cell it = {0};
+    uint32_t last_word = 0;
+    for (size_t i = 0; !status && i < count; i++) {
+        status = move_cell(world, agents[i], variable, &it);
+        if (status) break;
+        if (world->loans.count) etho_loan_read_row(world, it.segment, it.variable, it.row);
+        const uint32_t *words = words_of(it);
+        uint32_t length = item_count(it.variable->type, words);
+        if (i && is_one_text(it.variable->type) && *words == last_word)
+            *values = (etho_value){ETHO_TEXT, {.text = values[-1].as.text}};
+        else if (length)
+            etho_items_read(world, it.variable->type, words, it.segment->stride, values);
+        last_word = *words;
+        values += length;
+        if (lengths) lengths[i] = length;
+    }
+    return status;
+}
+
+static bool is_same_text(const etho_value *one, const etho_value *other) {
+    return one->sort == ETHO_TEXT && other->sort == ETHO_TEXT && one->as.text == other->as.text;
+}
+
+/* Texts are collected only at the end, as the values may be those that etho_get_each lent. */
+etho_status etho_set_each(etho_world *world, const etho_agent *agents, size_t count, etho_variable variable,
+                          const etho_value *values, size_t step) {
+    etho_status status = check_agents(world, agents, count);
+    if (status || !count) return status;
+    if (!values) return etho_fail_null(world);
+    cell it = {0};
+    for (size_t i = 0; !status && i < count; i++) status = move_cell(world, agents[i], variable, &it);
+    for (size_t i = 0; !status && i < count; i++) {
+        const etho_value *value = values + i * step;
+        const uint32_t *last = words_of(it);
+        move_cell(world, agents[i], variable, &it);
+        if (i && is_same_text(value, value - step))
+            *words_of(it) = *last;
+        else
+            status = store_in_cell(world, it, value);
+        note_value(world, status, HOST_SETS, agents[i], variable, *value);
+    }
+    collect_if_due(world);
+    return status;
 }
