@@ -36,8 +36,9 @@ PYTHON = [
         },
     ),
     Table(
-        "Each Python call, in µs, by the number of agents",
-        ("Call", "1", "100", "10k", "1M"),
-        {"python/calls": row("calls", "each_call")},
+        "Each call from C and from Python, in µs, by the number of agents",
+        ("C, after `etho_`", "Python", *(f"{n}: {side}" for n in ("1", "100", "10k", "1M") for side in ("C", "Py"))),
+        {"calls": row("calls", "each_call")},
+        is_bare=True,
     ),
 ]

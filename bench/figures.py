@@ -33,6 +33,7 @@ class Table:
     columns: Sequence[str]
     rows: dict[str, Measure]
     is_long: bool = False  # It runs only when it is named.
+    is_bare: bool = False  # It has one row and no targets, so their columns are left out.
 
 
 def short(count: int) -> str:

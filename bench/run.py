@@ -74,16 +74,17 @@ def print_line(cells: Iterable[str]) -> None:
 def print_table(table: Table, names: list[str], harness: Harness) -> tuple[list[Figure], list[str]]:
     """Returns the figures, and the names of the rows that failed."""
     columns = ["Row", *table.columns, "Target", ""]
+    shown = slice(1, -2) if table.is_bare else slice(None)
     print(f"\n### {table.title}\n")
-    print_line(columns)
-    print_line("---" for _ in columns)
+    print_line(columns[shown])
+    print_line("---" for _ in columns[shown])
     figures, failed = [], []
     for name in names:
         try:
             for figure in table.rows[name](harness):
                 figures.append(figure)
                 measured = [*map(cell_text, figure.cells), cell_text(figure.value) + figure.unit]
-                print_line([name, *measured, target_text(figure), "**short**" if figure.falls_short else ""])
+                print_line([name, *measured, target_text(figure), "**short**" if figure.falls_short else ""][shown])
         except Skipped as reason:
             print_line([name, *[""] * (len(columns) - 2), f"**skipped**: {reason}"])
         except BenchError as error:

@@ -32,12 +32,17 @@ class Peer:
         self.library.peer_step(self.world, ticks)
 
 
+def load_peer(harness: Harness, file: str) -> ctypes.CDLL:
+    """Compiles C that calls the library which Python has loaded."""
+    ctypes.CDLL(_native.__file__, ctypes.RTLD_GLOBAL)
+    baseline = Baseline(file, {}, (f"-I{BENCH.parent / 'include'}",))
+    return ctypes.CDLL(str(harness.library(Workload("python", ""), baseline)))
+
+
 @contextmanager
 def both(harness: Harness) -> Iterator[tuple[etho.World, Peer]]:
     """Two empty worlds, which must be equal in the end."""
-    engine = ctypes.CDLL(_native.__file__, ctypes.RTLD_GLOBAL)
-    baseline = Baseline("python_peer.c", {}, (f"-I{BENCH.parent / 'include'}",))
-    library = ctypes.CDLL(str(harness.library(Workload("python", ""), baseline)))
+    engine, library = ctypes.CDLL(_native.__file__), load_peer(harness, "python_peer.c")
     library.peer_open.restype, engine.etho_world_hash.restype = ctypes.c_void_p, ctypes.c_uint64
     peer = Peer(library, ctypes.c_void_p(library.peer_open(SOURCE.encode())))
     with etho.World(etho.compile(SOURCE)) as world:
