@@ -111,8 +111,9 @@ static const expr *member_of_value(compiler *c, const expr *value, ast_name name
     if (!value) return NULL;
     if (is_vector(value->type)) return vector_part(c, value, name);
     if (!is_sort(value->type, ETHO_AGENT)) {
-        return COMPLAIN(c, name.at, "%s has no '%s': only vectors and references have parts",
-                        etho_type_name(c, value->type), name.text);
+        bool has_length = value->type.capacity || is_sort(value->type, ETHO_TEXT);
+        return COMPLAIN(c, name.at, "%s has no '%s': only vectors and references have parts%s",
+                        etho_type_name(c, value->type), name.text, has_length ? "; its length is len(x)" : "");
     }
     const owner *known = value->type.owner;
     const symbol *container = known ? etho_find_global(c->symbols, known->name, AGENT_SYMBOLS) : NULL;

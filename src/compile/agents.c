@@ -33,6 +33,10 @@ static void aim_event(compiler *c, const ast_stmt *written, node *into) {
         into->aim = AIM_WORLD;
     } else if (etho_is_word(c, target, "host")) {
         into->aim = AIM_HOST;
+    } else if (target->kind == AST_NAME && etho_is_word(c, target, target->name.text) &&
+               etho_find_global(c->in.home, target->name.text, AGENT_SYMBOLS)) {
+        COMPLAIN(c, target->at, "'%s' is not one agent; write 'to all %s', or give a reference", target->name.text,
+                 target->name.text);
     } else {
         aim_at_reference(c, target, into);
     }

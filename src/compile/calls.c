@@ -1,4 +1,5 @@
 /* Calls of funcs, trees, rules and host nodes. */
+#include "compile/habits.h"
 #include "compile/host_nodes.h"
 #include "compile/statement.h"
 
@@ -20,7 +21,7 @@ static void report_unknown_function(compiler *c, ast_name name) {
         etho_expect_global(c, name, SYMBOL_FUNC, "function");
     } else if (same_text(name.text, "image") || same_text(name.text, "distance_to")) {
         COMPLAIN(c, name.at, "'%s' stands alone after the '=' of a field's declaration", name.text);
-    } else if (!etho_advise_library(c, name)) {
+    } else if (!etho_advise_library(c, name) && !etho_advise_habit(c, name, "function")) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_globals(&search, c->in.home, SYMBOL_FUNC | SYMBOL_CIRCUIT);
         etho_offer_builtins(&search);
@@ -259,7 +260,8 @@ static void report_unknown_statement(compiler *c, ast_name name) {
         COMPLAIN(c, name.at, "'%s' gives a value, and is no statement; assign it, or 'check' it", name.text);
     } else if (etho_find_global(c->in.home, name.text, ANY_SYMBOL)) {
         etho_expect_global(c, name, STATEMENT_SYMBOLS, "tree, rule or host node");
-    } else if (!etho_advise_draw(c, name) && !etho_advise_library(c, name)) {
+    } else if (!etho_advise_draw(c, name) && !etho_advise_library(c, name) &&
+               !etho_advise_habit(c, name, "statement")) {
         nearest search = etho_nearest_start(name.text);
         etho_offer_members(&search, c->in.scope, STATEMENT_SYMBOLS);
         etho_offer_globals(&search, c->in.home, STATEMENT_SYMBOLS);
@@ -279,6 +281,7 @@ void etho_call_statement(compiler *c, const ast_stmt *written, node *into) {
         return;
     }
     if (!callee) report_unknown_statement(c, name);
+    if (callee && callee->home == c->symbols) callee->is_called = true; /* A base is shared, and never written. */
     if (!callee || etho_is_shadowed(c, name) || !etho_require(c, callee, name.at)) {
         etho_check_arguments(c, written->arguments);
         etho_add_children(c, written, into);

@@ -81,7 +81,7 @@ typedef struct compiler {
         const source_file *file;
         uint32_t offset, line, column;
     } cursor; /* The last place found, as the next one is usually near. */
-    uint32_t frames, depth;
+    uint32_t frames, depth, kind_count;
 
     bool expanding;
     bool has_stand_ins;

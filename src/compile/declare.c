@@ -2,6 +2,8 @@
 #include "base/float_bits.h"
 #include "compile/expression.h"
 
+enum { MAX_KINDS = UINT16_MAX };
+
 static const char *program_text(compiler *c, const char *text) {
     return etho_arena_text(&c->program->memory, text, strlen(text));
 }
@@ -155,6 +157,8 @@ static void declare_global(compiler *c, const ast_decl *declaration, bool *file_
     case DECL_WORLD: declare_world(c, declaration, file_has_world); break;
     case DECL_AGENT:
     case DECL_BEHAVIOUR: {
+        if (is_kind && c->kind_count++ == MAX_KINDS)
+            COMPLAIN(c, declaration->name.at, "this passes the limit of %d kinds", MAX_KINDS);
         symbol *made = declare_in(c, table, is_kind ? SYMBOL_KIND : SYMBOL_BEHAVIOUR, declaration);
         if (make_owner(c, made, is_kind ? OWNER_KIND : OWNER_BEHAVIOUR)) declare_members(c, made, declaration);
         break;

@@ -19,6 +19,7 @@ typedef struct loader {
     ARRAY(open_file) open;
     file_bytes buffer;
     size_t bytes_left;
+    node_allowance nodes;
 } loader;
 
 static const char *path_from(compiler *c, const char *naming_file, const char *path) {
@@ -57,7 +58,7 @@ static void open_text(loader *l, const char *path, const char *text, size_t leng
     etho_origin_add(c->program, name, text, length);
     const source_file *source = etho_source_add(c->lasting, &c->errors.sources, path, text, length);
     c->symbols->sources = c->errors.sources;
-    const ast_file *file = source ? etho_parse(c->lasting, &c->errors, source) : NULL;
+    const ast_file *file = source ? etho_parse_within(c->lasting, &c->errors, source, &l->nodes) : NULL;
     c->out_of_memory |= !file || !ARENA_PUSH(c->lasting, c->symbols->file_names, name) ||
                         !ARENA_PUSH(&c->work, l->open, (open_file){file, file->declarations});
 }
@@ -154,6 +155,7 @@ static void follow_uses(loader *l) {
 
 void etho_load(compiler *c, const char *path, const char *text, size_t length) {
     loader l = {.c = c, .bytes_left = c->def->max_source_bytes};
+    l.nodes.limit = MAX(c->def->max_nodes, MAX_WRITTEN_NODES);
     if (!is_new_path(&l, etho_normal_path(&c->work, path))) return;
     if (text)
         open_text(&l, path, text, length, (span){0});

@@ -3,6 +3,9 @@
 #include "compile/compiler.h"
 #include "syntax/tokens.h"
 
+/* A larger file gets only its syntax errors, as a list of its tokens could take gigabytes. */
+enum { MOST_BYTES_WITH_LOSSES = 4 << 20 };
+
 /* Where a dropped declaration may have hidden another of the same name. */
 typedef struct shadow {
     span reach;
@@ -74,8 +77,9 @@ static void note_losses_of(compiler *c, const ast_file *file) {
 void etho_note_losses(compiler *c) {
     for (size_t i = 0; i < c->files.count; i++) {
         const ast_file *file = c->files.items[i];
-        c->errors.muted |= file->is_garbled || file->losses.count > MAX_DIAGNOSTICS;
-        if (file->losses.count) note_losses_of(c, file);
+        bool is_too_large = file->losses.count && file->source->length > MOST_BYTES_WITH_LOSSES;
+        c->errors.muted |= file->is_garbled || file->losses.count > MAX_DIAGNOSTICS || is_too_large;
+        if (file->losses.count && !is_too_large) note_losses_of(c, file);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Builds the members of each owner, and hands them to lowering. */
+#include "compile/habits.h"
 #include "compile/statement.h"
 #include "compile/trace_marks.h"
 
@@ -221,6 +222,7 @@ void etho_compile_owners(compiler *c) {
     }
     etho_start_marking(c);
     for (size_t i = 0; i < owners.count; i++) survey_owner(c, &owners.items[i]);
+    for (size_t i = 0; i < owners.count; i++) etho_warn_of_idle_trees(c, owners.items[i].of);
     c->expanding = !etho_has_failed(c);
     for (size_t i = 0; i < owners.count && c->expanding; i++) expand_owner(c, &owners.items[i]);
     etho_check_cooldown_names(c);

@@ -1,5 +1,6 @@
 /* What a bare name means: a local, a variable, a const or a built-in value, in that order. */
 #include "compile/expression.h"
+#include "compile/habits.h"
 
 static const struct built_in_value {
     const char *name;
@@ -143,6 +144,7 @@ static const expr *report_unknown_name(compiler *c, ast_name name) {
                         container->sort == SYMBOL_KIND ? "pass it as an argument, or read it through a reference"
                                                        : "name that behaviour after 'has' or 'needs'");
     }
+    if (!qualified && etho_advise_habit(c, name, "name")) return NULL;
     return etho_complain(c, name.at, qualified ? qualified : nearest_name(c, name.text), "unknown name '%s'",
                          name.text);
 }

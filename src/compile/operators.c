@@ -1,5 +1,6 @@
 /* The types that operators and built-in functions take and give. */
 #include "compile/expression.h"
+#include "compile/habits.h"
 
 enum { MAX_OPERANDS = 3 };
 
@@ -141,5 +142,6 @@ const expr *etho_binary(compiler *c, const ast_expr *written) {
     sides[first] = etho_open_expression(c, both[first]);
     sides[!first] = etho_expression_beside(c, both[!first], sides[first] ? sides[first]->type : (value_type){0});
     ast_operator op = written->op;
+    etho_warn_of_power(c, written);
     return etho_operation(c, etho_operator_function(op), etho_operator_text(op), 2, sides, written->name.at);
 }

@@ -1,4 +1,5 @@
 /* Statements without children that concern one agent alone. */
+#include "compile/habits.h"
 #include "compile/statement.h"
 
 /* What `target op= value` combines the target with. The target's type must hold the result. */
@@ -28,6 +29,7 @@ static void queue_change(compiler *c, const ast_stmt *written, node *into) {
                                         [CHANGE_MAX] = OPERATOR_MAX,
                                         [CHANGE_MIN] = OPERATOR_MIN};
     into->form = NODE_CHANGE;
+    etho_warn_of_lost_changes(c, written);
     into->value = etho_coerce(c, into->value, into->variable->type, written->value->at);
     while (into->number < COUNT_OF(ways) && ways[into->number] != written->op) into->number++;
     if (into->number < COUNT_OF(ways)) return;

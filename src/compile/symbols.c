@@ -1,4 +1,5 @@
 /* Looks up declarations, and explains why a name was not found. */
+#include "compile/habits.h"
 #include "compile/index.h"
 
 const char *etho_sort_phrase(symbol_sort sort) {
@@ -63,6 +64,7 @@ symbol *etho_expect_global(compiler *c, ast_name name, unsigned sorts, const cha
     nearest search = etho_nearest_start(name.text);
     etho_offer_globals(&search, c->in.home, sorts);
     if (!etho_nearest_best(&search) && etho_advise_library(c, name)) return NULL;
+    if (!etho_nearest_best(&search) && sorts == SYMBOL_EVENT && etho_advise_habit(c, name, what)) return NULL;
     return etho_complain(c, name.at, etho_nearest_best(&search), "unknown %s '%s'", what, name.text);
 }
 

@@ -80,6 +80,7 @@ typedef struct symbol {
     double size;           /* Of one expansion, without its `live` arguments. */
     const char *signature; /* Of a host node, in the program's memory. */
     const char *waits;     /* The first statement in it that can keep running. */
+    bool is_called;
 } symbol;
 
 typedef struct symbols {

@@ -177,7 +177,13 @@ static ast_expr *parse_group(parser *p) {
     token opener = p->now;
     advance(p);
     ast_expr *inner = etho_parse_expression(p);
-    if (at(p, TOKEN_COMMA)) etho_parse_fail(p, p->now.at, "expected ')'; a vector is written vec2(x, y)");
+    if (at(p, TOKEN_COMMA)) {
+        etho_parse_fail(p, p->now.at, "expected ')'; %s",
+                        inner->kind == AST_TEXT ? "values go inside a text, as in \"x is {x}\""
+                                                : "a vector is written vec2(x, y)");
+    }
+    if (at_word(p, WORD_S) || at_word(p, WORD_MS) || at_word(p, WORD_TICKS) || at_word(p, WORD_SECONDS))
+        etho_parse_fail(p, p->now.at, "a unit stands outside brackets, as in 'wait 2s' or 'wait (a + b) seconds'");
     etho_parse_close(p, &opener);
     inner->at = since(p, opener.at);
     return inner;
@@ -336,6 +342,8 @@ ast_expr *etho_parse_condition(parser *p) {
     ast_expr *condition = etho_parse_value(p);
     if (continues_with(&p->now, TOKEN_ASSIGN) && !p->now.op)
         etho_parse_fail(p, p->now.at, "'=' assigns; to compare, write '=='");
+    if (at_word(p, WORD_IN) && !p->now.starts_line)
+        etho_parse_fail(p, p->now.at, "'in' is not a test; look through a list with 'for item in list'");
     return condition;
 }
 

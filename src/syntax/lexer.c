@@ -265,7 +265,7 @@ static void read_token(lexer *in, token *out) {
 
 void etho_lexer_next(lexer *in, token *out) {
     *out = (token){.kind = TOKEN_END};
-    if (in->memory->failed) return;
+    if (in->memory->failed || in->is_stopped) return;
     skip_blanks(in, out);
     out->indent = in->indent;
     read_token(in, out);

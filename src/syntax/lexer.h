@@ -17,10 +17,11 @@ typedef struct lexer {
     uint32_t open_holes;
     const char *outer_hole; /* The `{` of the outermost open hole. */
     token_kind previous;
+    bool is_stopped;
 } lexer;
 
 void etho_lexer_start(lexer *in, arena *memory, reporter *errors, ast_file *file);
-/* Gives TOKEN_END for ever at the end, and once memory has been refused. */
+/* Gives TOKEN_END for ever at the end, once it is stopped, and once memory has been refused. */
 void etho_lexer_next(lexer *in, token *out);
 
 #endif

@@ -27,6 +27,7 @@ static const char *doc_ahead(parser *p) {
 
 static ast_decl *new_decl(parser *p) {
     ast_decl *decl = NEW_NODE(p, decl);
+    etho_parse_count(p, NODES_IN_DECLARATION - 1);
     decl->at = decl->name.at = p->now.at;
     decl->doc = doc_ahead(p);
     return decl;
@@ -136,9 +137,23 @@ static void parse_field(parser *p, ast_decl *decl) {
     if (accept_equals(p)) decl->value = etho_parse_expression(p);
 }
 
-static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
+static void reject_member(parser *p) {
     static const word first_words[] = {WORD_VAR,      WORD_ON,      WORD_TREE,    WORD_HAS,  WORD_RULE, WORD_MANUAL,
                                        WORD_TIMELINE, WORD_CIRCUIT, WORD_MACHINE, WORD_RATE, NOT_A_WORD};
+    if (at_word(p, WORD_CONST) || at_word(p, WORD_FUNC))
+        etho_parse_fail(p, p->now.at, "a %s belongs at the top level of a file; move it out of these braces",
+                        p->now.text);
+    else if (at(p, TOKEN_NAME) && continues_with(&p->second, TOKEN_ASSIGN) && !p->second.op)
+        etho_parse_fail(p, p->now.at, "declare it with 'var %s', or assign it inside a handler or a tree", p->now.text);
+    else if (at_word(p, WORD_STATE))
+        etho_parse_fail(p, p->now.at, "'state' belongs directly inside 'machine'");
+    else if (at_word(p, WORD_AT) || at_word(p, WORD_EVERY))
+        etho_parse_fail(p, p->now.at, "this belongs in a timeline, as in 'timeline { at 0s every 1s { } }'");
+    else
+        etho_parse_expected(p, "a member such as 'var', 'on tick' or 'tree'", first_words);
+}
+
+static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     if (start_decl(p, decl, WORD_VAR, DECL_VAR)) {
         decl->name = etho_parse_name(p, "a name for the variable");
         parse_former_name(p, decl);
@@ -165,9 +180,6 @@ static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     } else if (start_decl(p, decl, WORD_FIELD, DECL_FIELD)) {
         if (owner != DECL_WORLD) etho_parse_fail(p, decl->at, "a field belongs in the world");
         parse_field(p, decl);
-    } else if (at_word(p, WORD_CONST) || at_word(p, WORD_FUNC)) {
-        etho_parse_fail(p, p->now.at, "a %s belongs at the top level of a file; move it out of these braces",
-                        p->now.text);
     } else if (at_word(p, WORD_RULE) || at_word(p, WORD_MANUAL)) {
         decl->kind = DECL_RULE;
         decl->is_manual = accept_word(p, WORD_MANUAL);
@@ -178,7 +190,7 @@ static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
         decl->kind = DECL_ROOT;
         decl->body = etho_parse_statement(p);
     } else {
-        etho_parse_expected(p, "a member such as 'var', 'on tick' or 'tree'", first_words);
+        reject_member(p);
     }
 }
 
@@ -324,17 +336,22 @@ static void parse_file(parser *p, ast_file *file) {
     }
 }
 
-ast_file *etho_parse(arena *memory, reporter *errors, const source_file *source) {
+ast_file *etho_parse_within(arena *memory, reporter *errors, const source_file *source, node_allowance *nodes) {
     ast_file *file = ARENA_NEW(memory, ast_file, 1);
     if (!file) return NULL;
     file->source = source;
     size_t errors_before = errors->error_count;
     file->is_garbled = !etho_check_encoding(errors, source);
     if (!file->is_garbled) {
-        parser p = {.failed = false};
+        parser p = {.nodes = nodes};
         etho_lexer_start(&p.in, memory, errors, file);
         parse_file(&p, file);
+        if (p.in.is_stopped) *file = (ast_file){.source = source, .is_garbled = true};
     }
     file->has_errors = errors->error_count != errors_before;
     return memory->failed ? NULL : file;
+}
+
+ast_file *etho_parse(arena *memory, reporter *errors, const source_file *source) {
+    return etho_parse_within(memory, errors, source, &(node_allowance){.limit = MAX_WRITTEN_NODES});
 }

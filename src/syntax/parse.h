@@ -11,7 +11,16 @@ enum {
     MAX_EXPRESSION_DEPTH = 1000 /* Of an expression's tree, which a chain such as a + b + c deepens on the left. */
 };
 
+/* Source of the largest size could make a tree of many gigabytes, before the compiler has counted anything. */
+enum { MAX_WRITTEN_NODES = 4000000, NODES_IN_DECLARATION = 4 };
+
+typedef struct node_allowance {
+    size_t used, limit;
+} node_allowance;
+
 /* `source` is one of errors->sources. NULL only when memory is refused. */
 ast_file *etho_parse(arena *memory, reporter *errors, const source_file *source);
+/* The same, for a file that shares its allowance with others. Past that it gives an error and no declarations. */
+ast_file *etho_parse_within(arena *memory, reporter *errors, const source_file *source, node_allowance *nodes);
 
 #endif

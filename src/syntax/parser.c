@@ -73,6 +73,14 @@ void etho_parse_descend(parser *p) {
         etho_parse_fail(p, p->now.at, "this is nested too deeply; the limit is %d levels", MAX_NESTING);
 }
 
+void etho_parse_count(parser *p, size_t nodes) {
+    p->nodes->used += nodes;
+    if (p->nodes->used <= p->nodes->limit || p->in.is_stopped) return;
+    etho_error(p->in.errors, p->last, "the program is too large: it passes the limit of %lu nodes here",
+               (unsigned long)p->nodes->limit);
+    p->in.is_stopped = p->in.errors->muted = true;
+}
+
 static token_kind closer_of(const token *opener) {
     return opener->kind == TOKEN_OPEN_PAREN ? TOKEN_CLOSE_PAREN : TOKEN_CLOSE_BRACKET;
 }

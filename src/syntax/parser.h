@@ -16,6 +16,7 @@ typedef struct parser {
     token_kind last_kind;
     bool failed;
     unsigned nesting;
+    node_allowance *nodes;
     span floor_divide;      /* The first `//` of this statement, which may have been meant as a comment. */
     span misaligned_brace;  /* The first `{` of this declaration whose `}` stands too far left. */
     bool reported_unclosed; /* In this declaration. */
@@ -32,7 +33,11 @@ typedef struct parser {
     } spare;
 } parser;
 
+/* Past the allowance this reports an error, mutes later ones and ends the lexer. */
+void etho_parse_count(parser *p, size_t nodes);
+
 static inline void *node_or_spare(parser *p, void *spare, size_t size) {
+    etho_parse_count(p, 1);
     void *node = etho_arena_take(p->in.memory, size);
     if (!node) p->failed = true;
     return node ? node : spare;

@@ -4,7 +4,8 @@
 etho_status etho_fail_handle(etho_world *world, uint64_t handle, const char *sort) {
     size_t slot = (handle >> HANDLE_SLOT_SHIFT) % MAX_SLOTS;
     if (slot < world->units.count && handle >> HANDLE_GENERATION_SHIFT < world->units.items[slot].generation) {
-        return etho_fail(world, ETHO_ERR_GONE, "that %s has been dropped", sort);
+        return etho_fail(world, ETHO_ERR_GONE, "that %s has been dropped, or its program reloaded; look it up again",
+                         sort);
     }
     return etho_fail(world, ETHO_ERR_ARGUMENT, "the handle names no %s of this world", sort);
 }
@@ -108,14 +109,20 @@ static owner_link *named_owner(const etho_world *world, owner_link *from, const 
     return owner_by_handle(world, handle ? handle : search_units(world, NULL, BEHAVIOUR_NAME, name, length, NULL));
 }
 
+static const char *advice_on_dot(const char *name, const char *dot) {
+    if (!strncmp(name, "world.", strlen("world."))) return "; ask the world for its variables, by their plain names";
+    bool is_part = dot[1] >= 'x' && dot[1] <= 'z' && !dot[2];
+    return is_part ? "; a vector is read and written whole" : "";
+}
+
 etho_status etho_resolve_variable(etho_world *world, owner_link *seen_from, const char *name, bool any_behaviour,
                                   etho_variable *found) {
     const char *dot = strchr(name, '.');
     if (dot) {
         owner_link *home = named_owner(world, seen_from, name, (size_t)(dot - name), any_behaviour);
         if (!home)
-            return etho_fail(world, ETHO_ERR_NAME, "'%s' names no behaviour that '%s' can use", name,
-                             seen_from->owner->name);
+            return etho_fail(world, ETHO_ERR_NAME, "'%s' names no behaviour that '%s' can use%s", name,
+                             seen_from->owner->name, advice_on_dot(name, dot));
         return search_variables(home, dot + 1, found) ? ETHO_OK : fail_variable(world, home, 0, dot + 1);
     }
     if (search_variables(seen_from, name, found)) return ETHO_OK;
