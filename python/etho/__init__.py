@@ -7,6 +7,7 @@ from .arrays import Column
 from .errors import (
     ArgumentError,
     CompileError,
+    CompileWarning,
     DataError,
     Diagnostic,
     EthoError,
@@ -77,6 +78,7 @@ __all__ = [
     "CircuitBreeder",
     "Column",
     "CompileError",
+    "CompileWarning",
     "DataError",
     "Diagnostic",
     "Difference",

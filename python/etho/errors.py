@@ -87,6 +87,10 @@ class OutOfMemoryError(EthoError, MemoryError):
     """Memory was refused. After a step, the world can only be restored or closed."""
 
 
+class CompileWarning(UserWarning):
+    """The source compiles, but is unlikely to do what was meant. `Program.warnings` keeps these."""
+
+
 class FaultWarning(RuntimeWarning):
     """A place in the program has faulted for the first time. The world goes on; see `World.faults`."""
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from warnings import warn
 
 from ._native import ffi, lib
-from .errors import CompileError, Diagnostic, EthoError, MismatchError, check, text_of
+from .errors import CompileError, CompileWarning, Diagnostic, EthoError, MismatchError, check, text_of
 from .names import listed
 from .registry import READS_XML, Extensions, Node, Registry
 from .sources import Reader, kept_image
@@ -77,6 +78,12 @@ class Program:
         """Compiles it again, with the same nodes, plugins and images, and these files replaced or added."""
         files = self._files | _encoded(texts)
         return _build(self._recipe, self.name, files[self.name], files)
+
+    def with_constants(self, /, **values: object) -> Program:
+        """Compiles it again with these values for its `const`s. For one that is no text, a str is source."""
+        from .genes.edits import with_constants
+
+        return with_constants(self, values)
 
     def _definition(self) -> Definition:
         return Definition(self._recipe, self._files)
@@ -158,6 +165,12 @@ def _recipe(nodes: Iterable[Node], plugins: Iterable[Path], base: Program | None
     return _Recipe(extensions, base, (grants,) if isinstance(grants, str) else tuple(grants))
 
 
+def _warned(program: Program) -> Program:
+    for each in program.warnings:
+        warn(str(each), CompileWarning, stacklevel=3)
+    return program
+
+
 def compile(
     source: str,
     *,
@@ -175,12 +188,8 @@ def compile(
     """
     if not isinstance(source, str):
         raise MismatchError(f"the source must be a str, not {type(source).__name__}; etho.load reads a file")
-    return _build(
-        _recipe(nodes, plugins, base, grants),
-        os.fsdecode(name),
-        source.encode(),
-        None if files is None else _encoded(files),
-    )
+    recipe = _recipe(nodes, plugins, base, grants)
+    return _warned(_build(recipe, os.fsdecode(name), source.encode(), None if files is None else _encoded(files)))
 
 
 def load(
@@ -190,12 +199,12 @@ def load(
     name, recipe = os.fsdecode(path), _recipe(nodes, plugins, None, ())
     os.stat(name)  # A missing file is a FileNotFoundError, as elsewhere in Python.
     if xml is None and not name.lower().endswith(_XML_SUFFIXES):
-        return _build(recipe, name, None, None)
+        return _warned(_build(recipe, name, None, None))
     registry = Registry.for_compiling(recipe.extensions)
     source, warnings = _import_xml(name, xml or XmlOptions(), registry)
     program = _build(recipe, f"{name} (imported)", source.encode(), None, registry)
     program.warnings = warnings + program.warnings
-    return program
+    return _warned(program)
 
 
 def _import_xml(path: str, options: XmlOptions, registry: Registry) -> tuple[str, tuple[Diagnostic, ...]]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._native import ffi, lib
 from .arrays import Leases
-from .errors import StateError, check
+from .errors import LimitError, StateError, check
 from .hooks import Hosts
 from .interrupts import Interrupts
 from .names import Names
@@ -60,6 +60,8 @@ class Session:
         finally:
             self.world, self.refusal = made[0], None
         self.hosts.raise_error()
+        if status == lib.ETHO_ERR_LIMIT:
+            raise LimitError("the world's fields and variables pass the limit memory_bytes")
         check(status)
 
     def idle(self) -> RLock:

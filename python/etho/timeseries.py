@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .coded import coded
 from .errors import ArgumentError, MismatchError, UnknownNameError
 from .extras import require
 from .frames import columns
@@ -100,7 +101,7 @@ class TimeSeries:
             return np.array(samples)
         if not all(np.array_equal(ids, samples[0][0]) for ids, _ in samples):
             raise ArgumentError(f"agents were born or destroyed, so '{name}' is no array; use to_pandas('{name}')")
-        return np.array([values for _, values in samples])
+        return coded(np.array([values for _, values in samples]), self._variables[name])
 
     def to_pandas(self, *names: str) -> pandas.DataFrame:
         """By tick; or by tick and id, if any has a value for each agent. With no names, it has all the series."""

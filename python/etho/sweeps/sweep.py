@@ -150,7 +150,7 @@ class Sweep(Generic[Value]):
         return [result.value for result in self.results()]
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A row for each trial. A measure that gives a dict has a column for each key."""
+        """A row for each trial, with a column for each key of a dict; or for each row of the tables that they gave."""
         return results_frame(self)
 
     def __repr__(self) -> str:
