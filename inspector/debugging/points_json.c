@@ -30,12 +30,12 @@ static json_t *value_json(etho_world *world, etho_value value) {
 
 static json_t *point_json(etho_world *world, const etho_point *of, size_t index) {
     json_int_t parent = of->parent == ETHO_NO_POINT ? -1 : (json_int_t)of->parent;
-    return json_pack("{sI sI ss ss so sI sI sI sI so so ss* sI so* so*}", "index", (json_int_t)index, "parent", parent,
-                     "sort", sorts[of->sort], "owner", of->owner, "file", etho_json_text(of->file), "line",
-                     (json_int_t)of->line, "column", (json_int_t)of->column, "endLine", (json_int_t)of->end_line,
-                     "endColumn", (json_int_t)of->end_column, "text", etho_json_text(of->text), "name",
-                     etho_json_text(of->name), "outcome", outcomes[of->outcome], "visits", (json_int_t)of->visits,
-                     "value", value_json(world, of->value), "crowd", crowd_json(of));
+    return json_pack("{sI sI ss ss ss so sI sI sI sI so so ss* sI so* so*}", "index", (json_int_t)index, "parent",
+                     parent, "sort", sorts[of->sort], "form", of->form, "owner", of->owner, "file",
+                     etho_json_text(of->file), "line", (json_int_t)of->line, "column", (json_int_t)of->column,
+                     "endLine", (json_int_t)of->end_line, "endColumn", (json_int_t)of->end_column, "text",
+                     etho_json_text(of->text), "name", etho_json_text(of->name), "outcome", outcomes[of->outcome],
+                     "visits", (json_int_t)of->visits, "value", value_json(world, of->value), "crowd", crowd_json(of));
 }
 
 json_t *etho_json_points(etho_world *world, const etho_probe_report *report) {

@@ -18,6 +18,7 @@ class Point(NamedTuple):
     """A node or an expression in the last tick, as etho_point in etho/probe.h. `parent` is an index, or None."""
 
     sort: str
+    form: str
     parent: int | None
     owner: str
     file: str
@@ -105,4 +106,4 @@ class Probe:
         place = text_of(it.owner), text_of(it.file), it.line, it.column, text_of(it.text), text_of(it.name)
         traced = _OUTCOMES[it.outcome], it.visits, decode(self._session, it.value) if it.value.sort else None
         counts = it.running, it.entries, it.successes, it.failures
-        return Point(_SORTS[it.sort], parent, *place, *traced, *counts, it.time / 1e9)
+        return Point(_SORTS[it.sort], text_of(it.form), parent, *place, *traced, *counts, it.time / 1e9)

@@ -1,10 +1,12 @@
 #include "compile/trace_marks.h"
 
 #include "lower/number_map.h"
+#include "syntax/statement_names.h"
 
 /* How a block is shown, where it belongs to what is written before it. With no span it is not shown. */
 typedef struct heading {
     etho_point_sort sort;
+    const char *form;
     span at;
     const char *name;
 } heading;
@@ -26,12 +28,23 @@ static void add_heading(compiler *c, const ast_stmt *block, heading added) {
 }
 
 static void head_otherwise(compiler *c, const ast_stmt *block, const char *word) {
-    if (block) add_heading(c, block, (heading){ETHO_POINT_BRANCH, block->at, word});
+    if (block) add_heading(c, block, (heading){ETHO_POINT_BRANCH, word, block->at, word});
+}
+
+static const char *member_form(const ast_decl *of) {
+    static const char *const handlers[] = {
+        [ON_EVENT] = "on",         [ON_TICK] = "on tick",       [ON_LATE_TICK] = "on late tick",
+        [ON_SPAWN] = "on spawn",   [ON_DESTROY] = "on destroy", [ON_ATTACH] = "on attach",
+        [ON_DETACH] = "on detach", [ON_START] = "on start",     [ON_DRAW] = "on draw"};
+    if (of->kind == DECL_HANDLER) return handlers[of->moment];
+    if (of->kind == DECL_RULE) return "rule";
+    return of->body->kind == STMT_BLOCK ? "tree" : etho_statement_name(of->body, NULL);
 }
 
 static void head_declarations(compiler *c, const ast_decl *first) {
     for (const ast_decl *each = first; each; each = each->next) {
-        add_heading(c, each->body, (heading){ETHO_POINT_MEMBER, each->at, NULL});
+        const char *name = each->kind == DECL_RULE ? each->name.text : NULL;
+        if (each->body) add_heading(c, each->body, (heading){ETHO_POINT_MEMBER, member_form(each), each->at, name});
         head_otherwise(c, each->otherwise, "else");
         head_declarations(c, each->members);
     }
@@ -41,10 +54,11 @@ static void head_blocks(compiler *c, const ast_stmt *written) {
     add_heading(c, written->body, (heading){0});
     head_otherwise(c, written->otherwise, written->kind == STMT_DO ? "finally" : "else");
     for (const ast_stmt *child = written->children; child; child = child->next) {
+        const char *form = etho_statement_name(child, written);
         if (child->kind == STMT_STATE)
-            add_heading(c, child->body, (heading){ETHO_POINT_STATE, child->at, child->name.text});
+            add_heading(c, child->body, (heading){ETHO_POINT_STATE, form, child->at, child->name.text});
         if (child->kind == STMT_BRANCH || child->kind == STMT_WEIGHT || child->kind == STMT_AT)
-            add_heading(c, child->body, (heading){ETHO_POINT_BRANCH, child->at, NULL});
+            add_heading(c, child->body, (heading){ETHO_POINT_BRANCH, form, child->at, NULL});
     }
 }
 
@@ -73,10 +87,11 @@ static source_place place_at(compiler *c, uint32_t offset) {
     return (source_place){c->in.home->file_names.items[c->cursor.file->index], c->cursor.line, c->cursor.column};
 }
 
-static trace_mark *new_mark(compiler *c, etho_point_sort sort, span at, source_piece name) {
+static trace_mark *new_mark(compiler *c, etho_point_sort sort, const char *form, span at, source_piece name) {
     trace_mark *made = ARENA_NEW(c->nodes, trace_mark, 1);
     if (!made) return NULL;
-    *made = (trace_mark){.sort = sort, .start = place_at(c, at.start), .text = piece_at(c, at), .name = name};
+    *made =
+        (trace_mark){.sort = sort, .form = form, .start = place_at(c, at.start), .text = piece_at(c, at), .name = name};
     made->end = place_at(c, at.start + at.length);
     return made;
 }
@@ -100,9 +115,22 @@ static void add_traps(compiler *c, trace_mark *to) {
     }
 }
 
+static const char *assignment_form(const ast_stmt *written) {
+    if (written->kind != STMT_ASSIGN) return etho_statement_name(written, NULL);
+    switch (written->op) {
+    case OPERATOR_ADD: return "+=";
+    case OPERATOR_SUBTRACT: return "-=";
+    case OPERATOR_MULTIPLY: return "*=";
+    case OPERATOR_DIVIDE: return "/=";
+    case OPERATOR_MAX: return "max=";
+    case OPERATOR_MIN: return "min=";
+    default: return "=";
+    }
+}
+
 static trace_mark *mark_assignment(compiler *c, const ast_stmt *written) {
     span target = written->kind == STMT_ASSIGN ? written->target->at : written->name.at;
-    return new_mark(c, ETHO_POINT_ASSIGNMENT, written->at, piece_at(c, target));
+    return new_mark(c, ETHO_POINT_ASSIGNMENT, assignment_form(written), written->at, piece_at(c, target));
 }
 
 /* Leaves the blocks out of a mark's text. */
@@ -122,10 +150,12 @@ void etho_mark_statement(compiler *c, const ast_stmt *written, node *built) {
     if (!all) return;
     head_blocks(c, written);
     uint32_t number = *etho_number_for(&c->work, &all->blocks, (uintptr_t)written);
-    heading shown = number ? all->headings.items[number - 1] : (heading){ETHO_POINT_STATEMENT, written->at, NULL};
+    heading own = {ETHO_POINT_STATEMENT, etho_statement_name(written, NULL), written->at, NULL};
+    heading shown = number ? all->headings.items[number - 1] : own;
     if (!shown.at.length) return;
     bool assigns = written->kind == STMT_ASSIGN || written->kind == STMT_LET;
-    built->mark = assigns ? mark_assignment(c, written) : new_mark(c, shown.sort, shown.at, piece_of(shown.name));
+    built->mark =
+        assigns ? mark_assignment(c, written) : new_mark(c, shown.sort, shown.form, shown.at, piece_of(shown.name));
     if (built->mark) cut_at_block(built->mark, written, shown.at);
     add_traps(c, built->mark);
 }
@@ -133,7 +163,7 @@ void etho_mark_statement(compiler *c, const ast_stmt *written, node *built) {
 static transition *mark_lines_of(compiler *c, const ast_stmt *holder, transition *next) {
     for (const ast_stmt *line = holder->transitions; line; line = line->next, next++) {
         const char *target = line->name.text ? line->name.text : line->flags & FLAG_SUCCEED ? "succeed" : "fail";
-        next->mark = new_mark(c, ETHO_POINT_TRANSITION, line->at, piece_of(target));
+        next->mark = new_mark(c, ETHO_POINT_TRANSITION, etho_statement_name(line, NULL), line->at, piece_of(target));
         add_traps(c, next->mark);
     }
     return next;
@@ -163,7 +193,8 @@ const expr *etho_mark_value(compiler *c, const ast_expr *written, const expr *va
     /* Lowering knows a query that stands in two places by its address, and answers it once. */
     if (value->form == EXPR_QUERY && written->kind != AST_QUERY) return value;
     checked_expr *copy = etho_arena_copy(c->nodes, details_of(value), sizeof *copy);
-    trace_mark *mark = new_mark(c, ETHO_POINT_VALUE, written->at, piece_of(operator_of(written)));
+    const char *form = written->kind == AST_QUERY ? "query" : "";
+    trace_mark *mark = new_mark(c, ETHO_POINT_VALUE, form, written->at, piece_of(operator_of(written)));
     if (!copy || !mark) return NULL;
     mark->inner = value->mark;
     copy->expr.mark = mark;

@@ -1,5 +1,6 @@
 /* The kind of each statement, and its slots. */
 #include "edit/structure.h"
+#include "syntax/statement_names.h"
 
 typedef enum shape {
     LEAF,
@@ -9,79 +10,53 @@ typedef enum shape {
     SPECIAL
 } shape;
 
+/* Those that are left out are leaves. */
 static const struct statement_form {
-    const char *kind;
     shape shape;
     const char *list; /* The name of the slot of a LIST. */
 } statement_forms[STMT_KIND_COUNT] = {
-    [STMT_BLOCK] = {"sequence", LIST, "children"},
-    [STMT_ASSIGN] = {"assign", LEAF, NULL},
-    [STMT_LET] = {"let", LEAF, NULL},
-    [STMT_CHECK] = {"check", LEAF, NULL},
-    [STMT_SUCCEED] = {"succeed", LEAF, NULL},
-    [STMT_FAIL] = {"fail", LEAF, NULL},
-    [STMT_IDLE] = {"idle", LEAF, NULL},
-    [STMT_BREAK] = {"break", LEAF, NULL},
-    [STMT_LOG] = {"log", LEAF, NULL},
-    [STMT_WAIT] = {"wait", LEAF, NULL},
-    [STMT_WAIT_UNTIL] = {"wait until", LEAF, NULL},
-    [STMT_WAIT_FOR] = {"wait for", LEAF, NULL},
-    [STMT_IF] = {"if", SPECIAL, NULL},
-    [STMT_SELECT] = {"select", SPECIAL, NULL},
-    [STMT_UTILITY] = {"utility", LIST, "branches"},
-    [STMT_BRANCH] = {"branch", BODY, NULL},
-    [STMT_GUARD] = {"guard", BODY, NULL},
-    [STMT_UNTIL] = {"until", BODY, NULL},
-    [STMT_FALLBACK] = {"fallback", LIST, "children"},
-    [STMT_REACTIVE_SEQUENCE] = {"reactive sequence", LIST, "children"},
-    [STMT_REACTIVE_FALLBACK] = {"reactive fallback", LIST, "children"},
-    [STMT_SHUFFLE_SEQUENCE] = {"shuffle sequence", LIST, "children"},
-    [STMT_SHUFFLE_FALLBACK] = {"shuffle fallback", LIST, "children"},
-    [STMT_PARALLEL] = {"parallel", LIST, "children"},
-    [STMT_RACE] = {"race", LIST, "children"},
-    [STMT_REPEAT] = {"repeat", BODY, NULL},
-    [STMT_RETRY] = {"retry", BODY, NULL},
-    [STMT_FOR_RANGE] = {"for", BODY, NULL},
-    [STMT_FOR_EACH] = {"for", BODY, NULL},
-    [STMT_LOOP] = {"loop", BODY, NULL},
-    [STMT_WHILE] = {"while", BODY, NULL},
-    [STMT_TIMEOUT] = {"timeout", BODY_AND_ELSE, NULL},
-    [STMT_COOLDOWN] = {"cooldown", BODY_AND_ELSE, NULL},
-    [STMT_INVERT] = {"invert", BODY, NULL},
-    [STMT_TRY] = {"try", BODY, NULL},
-    [STMT_ONCE] = {"once", BODY, NULL},
-    [STMT_DO] = {"do", SPECIAL, NULL},
-    [STMT_CHANCE] = {"chance", BODY_AND_ELSE, NULL},
-    [STMT_CHOOSE] = {"choose", LIST, "children"},
-    [STMT_WEIGHT] = {"weight", BODY, NULL},
-    [STMT_CALL] = {"call", SPECIAL, NULL},
-    [STMT_TIMELINE] = {"timeline", LIST, "entries"},
-    [STMT_AT] = {"at", BODY, NULL},
-    [STMT_CIRCUIT] = {"circuit", LIST, "lines"},
-    [STMT_REGISTER] = {"block", LEAF, NULL},
-    [STMT_MACHINE] = {"machine", SPECIAL, NULL},
-    [STMT_STATE] = {"state", SPECIAL, NULL},
-    [STMT_TRANSITION] = {"transition", LEAF, NULL},
-    [STMT_GOTO] = {"goto", LEAF, NULL},
-    [STMT_SEND] = {"send", LEAF, NULL},
-    [STMT_SPAWN] = {"spawn", LEAF, NULL},
-    [STMT_CLONE] = {"clone", LEAF, NULL},
-    [STMT_DESTROY] = {"destroy", LEAF, NULL},
-    [STMT_ATTACH] = {"attach", LEAF, NULL},
-    [STMT_DETACH] = {"detach", LEAF, NULL},
-    [STMT_TAKE] = {"take", BODY_AND_ELSE, NULL},
-    [STMT_CLAIM] = {"claim", BODY_AND_ELSE, NULL},
-    [STMT_FILL] = {"fill", LEAF, NULL},
-    [STMT_DRAW] = {"draw", LEAF, NULL},
-    [STMT_HALT] = {"halt", LEAF, NULL},
-    [STMT_RESUME] = {"resume", LEAF, NULL},
+    [STMT_BLOCK] = {LIST, "children"},
+    [STMT_IF] = {SPECIAL, NULL},
+    [STMT_SELECT] = {SPECIAL, NULL},
+    [STMT_UTILITY] = {LIST, "branches"},
+    [STMT_BRANCH] = {BODY, NULL},
+    [STMT_GUARD] = {BODY, NULL},
+    [STMT_UNTIL] = {BODY, NULL},
+    [STMT_FALLBACK] = {LIST, "children"},
+    [STMT_REACTIVE_SEQUENCE] = {LIST, "children"},
+    [STMT_REACTIVE_FALLBACK] = {LIST, "children"},
+    [STMT_SHUFFLE_SEQUENCE] = {LIST, "children"},
+    [STMT_SHUFFLE_FALLBACK] = {LIST, "children"},
+    [STMT_PARALLEL] = {LIST, "children"},
+    [STMT_RACE] = {LIST, "children"},
+    [STMT_REPEAT] = {BODY, NULL},
+    [STMT_RETRY] = {BODY, NULL},
+    [STMT_FOR_RANGE] = {BODY, NULL},
+    [STMT_FOR_EACH] = {BODY, NULL},
+    [STMT_LOOP] = {BODY, NULL},
+    [STMT_WHILE] = {BODY, NULL},
+    [STMT_TIMEOUT] = {BODY_AND_ELSE, NULL},
+    [STMT_COOLDOWN] = {BODY_AND_ELSE, NULL},
+    [STMT_INVERT] = {BODY, NULL},
+    [STMT_TRY] = {BODY, NULL},
+    [STMT_ONCE] = {BODY, NULL},
+    [STMT_DO] = {SPECIAL, NULL},
+    [STMT_CHANCE] = {BODY_AND_ELSE, NULL},
+    [STMT_CHOOSE] = {LIST, "children"},
+    [STMT_WEIGHT] = {BODY, NULL},
+    [STMT_CALL] = {SPECIAL, NULL},
+    [STMT_TIMELINE] = {LIST, "entries"},
+    [STMT_AT] = {BODY, NULL},
+    [STMT_CIRCUIT] = {LIST, "lines"},
+    [STMT_MACHINE] = {SPECIAL, NULL},
+    [STMT_STATE] = {SPECIAL, NULL},
+    [STMT_TAKE] = {BODY_AND_ELSE, NULL},
+    [STMT_CLAIM] = {BODY_AND_ELSE, NULL},
 };
 
 static const char *kind_of(const ast_stmt *statement, const ast_stmt *parent) {
-    if (statement->kind == STMT_IF && statement->child_count > 1) return "if chain";
-    if (parent && parent->kind == STMT_SELECT) return "when";
-    if (parent && parent->kind == STMT_UTILITY) return "score";
-    return statement_forms[statement->kind].kind;
+    return statement->kind == STMT_IF && statement->child_count > 1 ? "if chain"
+                                                                    : etho_statement_name(statement, parent);
 }
 
 void etho_add_statement_slot(etho_structure *in, part_source *to, slot_source slot, const ast_stmt *first,

@@ -33,6 +33,7 @@ static uint32_t add_point(lowering *l, trace_mark *mark, uint32_t parent) {
                                        .end_line = mark->end.line,
                                        .end_column = mark->end.column,
                                        .text = on_one_line(l, mark->text),
+                                       .form = mark->form,
                                        .name = on_one_line(l, mark->name)}};
     added.payer = (uint32_t)l->tracing->points.count + 1;
     if (mark->sort == ETHO_POINT_VALUE) added.payer = payer_of(l, parent);

@@ -37,6 +37,7 @@ typedef struct source_piece {
 /* Where a node or an expression was written. Lowering makes a point of it. */
 typedef struct trace_mark {
     etho_point_sort sort;
+    const char *form;
     source_place start, end;
     source_piece text, name;
     struct trace_mark *inner; /* Of the same value, where a `live` parameter or a call stands for it. */

@@ -34,6 +34,39 @@ World selected_alone(const std::string &source, int ticks = 1) {
     return world;
 }
 
+TEST(Forms, TellWhatEachPointIs) {
+    World world = selected_alone(R"(
+event Go
+tree timeouts() { wait until tick > 9 }
+agent A {
+    var n = 0
+    on late tick { n max= count(o in A); let m = n; if m > 0 { n -= 1 } else { n = 2 } }
+    on Go { destroy }
+    rule Rest when n > 3 { log n }
+    timeline { at 1s { n += 1 } }
+    tree { utility { score 1 { timeouts() } } }
+})");
+    const std::pair<const char *, const char *> forms[] = {{"on late tick", "on late tick"},
+                                                           {"n max= count(o in A)", "max="},
+                                                           {"count(o in A)", "query"},
+                                                           {"m > 0", ""},
+                                                           {"let m = n", "let"},
+                                                           {"if m > 0", "if"},
+                                                           {"n -= 1", "-="},
+                                                           {"n = 2", "="},
+                                                           {"on Go", "on"},
+                                                           {"destroy", "destroy"},
+                                                           {"rule Rest when n > 3", "rule"},
+                                                           {"timeline", "timeline"},
+                                                           {"at 1s", "at"},
+                                                           {"tree", "tree"},
+                                                           {"score 1", "score"},
+                                                           {"timeouts()", "call"},
+                                                           {"wait until tick > 9", "wait until"}};
+    for (auto [text, form] : forms) EXPECT_STREQ(point_named(world, text).form, form) << text;
+    EXPECT_STREQ(point_named(world, "rule Rest when n > 3").name, "Rest");
+}
+
 TEST_F(Watching, TellsThePathAndTheGuards) {
     world.step();
     EXPECT_EQ(visited_nodes(world), (Lines{"tree: running", "select: running", "when hp < 5 and not seen: refused",

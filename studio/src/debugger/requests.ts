@@ -9,11 +9,13 @@ export interface Point extends Range {
     /** The `index` of the point around it, or -1. A branch is the parent of its test. */
     parent: number;
     sort: "member" | "statement" | "assignment" | "branch" | "state" | "transition" | "value";
+    /** Which one of its sort it is, as in "wait until", "on tick", "+=" or "query". See etho/probe.h. */
+    form: string;
     /** The kind or behaviour whose code it is, or "world". */
     owner: string;
     /** Its source, up to its block. */
     text: string;
-    /** What an assignment sets; a state, or the one that a transition leads to; an operator; "literal" or "else". */
+    /** What an assignment sets; a rule; a state, or the one that a transition leads to; an operator; "literal" or "else". */
     name: string;
     outcome?: Outcome;
     visits: number;

@@ -47,7 +47,7 @@ export function linkSteps(points: Point[]): Step[] {
         const parent = byIndex.get(step.parent);
         if (step.sort !== "value") parent?.steps.push(step);
         // The values right under a circuit are the inputs of the circuits that it calls, and say nothing of it.
-        else if (parent?.sort === "value" || parent?.text !== "circuit") parent?.values.push(step);
+        else if (parent?.form !== "circuit") parent?.values.push(step);
     }
     return [...byIndex.values()];
 }

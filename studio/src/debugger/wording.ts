@@ -30,52 +30,64 @@ const ENDINGS: Record<NonNullable<Step["outcome"]>, { tone: Tone; verdict: strin
     refused: { tone: "no", verdict: "" },
 };
 
-/** What a statement does, by how its text begins. The rest of the text follows as the subject. */
-const LEADS: [start: string, lead: string][] = [
-    ["on late tick", "Late in every tick"],
-    ["on tick", "On every tick"],
-    ["on spawn", "When it was born"],
-    ["on destroy", "When it was removed"],
-    ["on", "When it got"],
-    ["tree", "Its tree"],
-    ["circuit", "Its circuit, which reads the values from before this tick"],
-    ["machine", "Its machine"],
-    ["timeline", "Its timeline"],
-    ["select", "Takes the first choice that holds"],
-    ["utility", "Takes the choice with the best score"],
-    ["fallback", "Tries these until one works"],
-    ["reactive sequence", "Does these in order, starting again on every tick"],
-    ["reactive fallback", "Tries these until one works, starting again on every tick"],
-    ["timeout", "For at most"],
-    ["cooldown", "No more often than every"],
-    ["parallel", "Does these side by side:"],
-    ["race", "Does these side by side until one ends"],
-    ["choose", "Picks one of these at random"],
-    ["loop", "Repeats these"],
-    ["idle", "Stays here"],
-    ["wait", "Waits"],
-    ["log", "Writes"],
-    ["send", "Sends"],
-    ["spawn", "Creates"],
-    ["clone", "Makes a copy of itself"],
-    ["destroy", "Removes"],
-    ["take", "Tries to take"],
-    ["goto", "Goes to the state"],
-    ["score", "The choice scored by"],
-];
+/** What a statement does, by its form. The rest of the text follows as the subject. */
+const LEADS: Partial<Record<string, string>> = {
+    "on late tick": "Late in every tick",
+    "on tick": "On every tick",
+    "on spawn": "When it was born",
+    "on destroy": "When it was removed",
+    on: "When it got",
+    tree: "Its tree",
+    circuit: "Its circuit, which reads the values from before this tick",
+    machine: "Its machine",
+    timeline: "Its timeline",
+    select: "Takes the first choice that holds",
+    utility: "Takes the choice with the best score",
+    fallback: "Tries these until one works",
+    "reactive sequence": "Does these in order, starting again on every tick",
+    "reactive fallback": "Tries these until one works, starting again on every tick",
+    timeout: "For at most",
+    cooldown: "No more often than every",
+    parallel: "Does these side by side:",
+    race: "Does these side by side until one ends",
+    choose: "Picks one of these at random",
+    loop: "Repeats these",
+    idle: "Stays here",
+    wait: "Waits",
+    "wait for": "Waits for",
+    "wait until": "Waits until",
+    log: "Writes",
+    send: "Sends",
+    spawn: "Creates",
+    clone: "Makes a copy of itself",
+    destroy: "Removes",
+    take: "Tries to take",
+    goto: "Goes to the state",
+    score: "The choice scored by",
+};
 
 /** What leads in to the test of a node that has one. */
-const TEST_LEADS: [start: string, lead: string][] = [
-    ["check", "Checks:"],
-    ["guard", "Only while:"],
-    ["wait until", "Waits until:"],
-    ["until", "Repeats until:"],
-    ["while", "Repeats while:"],
-];
+const TEST_LEADS: Partial<Record<string, string>> = {
+    check: "Checks:",
+    guard: "Only while:",
+    "wait until": "Waits until:",
+    until: "Repeats until:",
+    while: "Repeats while:",
+};
 
-function leadFor(text: string, leads: typeof LEADS): [lead: string, rest: string] | undefined {
-    const found = leads.find(([start]) => text.startsWith(start) && !/\w/.test(text.charAt(start.length)));
-    return found && [found[1], text.slice(found[0].length).trim()];
+/** What goes before the variable of an assignment, and before the value. */
+const CHANGES: Partial<Record<string, [lead: string, link: string]>> = {
+    "+=": ["Changes", "by"],
+    "-=": ["Lowers", "by"],
+    "*=": ["Multiplies", "by"],
+    "/=": ["Divides", "by"],
+    "max=": ["Raises", "to at least"],
+    "min=": ["Lowers", "to at most"],
+};
+
+function leadAndSubject({ form, text }: Step): [lead: string, subject: string] {
+    const lead = LEADS[form];
+    return lead ? [lead, text.slice(form.length).trim()] : ["", text];
 }
 
 /** Quoted text is matched only to be left alone. */
@@ -96,10 +108,6 @@ function partsOf(value: Step): Step[] {
     return value.values.filter((part) => part.visits <= value.visits && (isWithin(part) || value.text.endsWith("...")));
 }
 
-function isQuery({ text, name }: Step): boolean {
-    return !name && /^\w+\(.*\w in [A-Z]/.test(text);
-}
-
 const PLAIN_VECTOR = /^vec[23]\([-\d., ]*\)$/;
 
 /** The names, calls and comparisons among these values and their parts, each once. Sums and products add little. */
@@ -108,7 +116,7 @@ function factsAmong(values: Step[]): Step[] {
     function add(value: Step): void {
         const isWorthSaying = !value.name || value.name in OPERATOR_WORDS;
         if (value.value && isWorthSaying && !PLAIN_VECTOR.test(value.text)) facts.set(value.text, value);
-        if (!isQuery(value)) partsOf(value).forEach(add);
+        if (value.form !== "query") partsOf(value).forEach(add);
     }
     values.forEach(add);
     return [...facts.values()];
@@ -129,17 +137,16 @@ function tellTest(step: Step, test: Step, lead: string, ifYes = "", ifNo = ""): 
 function tellDecision(step: Step, test: Step): Telling | undefined {
     if (step.sort === "transition") return tellTest(step, test, `To go to ${step.name}:`, ", so it went");
     if (step.sort === "branch") return tellTest(step, test, "Choice:", ", so this one");
-    if (step.sort === "member") return tellTest(step, test, `Rule ${step.text.split(" ")[1]}:`, ", so it ran");
-    const lead = leadFor(step.text, TEST_LEADS);
-    return lead && tellTest(step, test, lead[0]);
+    if (step.sort === "member") return tellTest(step, test, `Rule ${step.name}:`, ", so it ran");
+    const lead = TEST_LEADS[step.form];
+    return lead ? tellTest(step, test, lead) : undefined;
 }
 
 function tellAssignment(step: Step): Partial<Telling> {
     const [value] = step.values;
     if (!value?.value) return { lead: "Sets", subject: step.text };
-    const change = /^[^=]*?([-+*/])=/.exec(step.text)?.[1] ?? "";
-    const lead = { "+": "Changes", "-": "Lowers", "*": "Multiplies", "/": "Divides" }[change] ?? "Sets";
-    const verdict = `${change ? "by" : "to"} ${valueInWords(value)}`;
+    const [lead, link] = CHANGES[step.form] ?? ["Sets", "to"];
+    const verdict = `${link} ${valueInWords(value)}`;
     const formula = value.name === "literal" ? undefined : value.text;
     return { lead, subject: step.name, verdict, formula, facts: reasonsFor(value) };
 }
@@ -148,12 +155,12 @@ function tellAction(step: Step): Partial<Telling> {
     if (step.sort === "assignment") return tellAssignment(step);
     if (step.sort === "state")
         return { lead: step.outcome === "running" ? "In the state" : "Left", subject: step.name };
-    if (!step.text) return { lead: { else: "Otherwise", finally: "To clean up" }[step.name] ?? "In order" };
-    if (step.text === "destroy") return { lead: "Removes itself" };
+    if (!step.text) return { lead: { else: "Otherwise", finally: "To clean up" }[step.form] ?? "In order" };
     if (step.sort === "branch" && step.outcome === "running" && !step.visits && !step.values.length)
         return { lead: "Chosen earlier:", subject: inWords(step.text) };
-    const [lead, subject] = leadFor(step.text, LEADS) ?? ["", step.text];
-    if (!step.text.startsWith("score") || !step.values.length) return { lead, subject };
+    const [lead, subject] = leadAndSubject(step);
+    if (step.form === "destroy" && !subject) return { lead: "Removes itself" };
+    if (step.form !== "score" || !step.values.length) return { lead, subject };
     const verdict = `got ${valueInWords(step.values[0])}${step.outcome === "refused" ? ", and lost" : ""}.`;
     return { lead, subject, verdict, facts: reasonsFor(step.values[0]) };
 }
@@ -168,7 +175,7 @@ export function tell(step: Step): Telling {
 
 /** What runs on every tick without deciding anything is seldom the answer, so it comes last. */
 export function membersToTell(members: Step[]): Step[] {
-    const isChore = ({ text }: Step): number => Number(text === "on tick" || text === "on late tick");
+    const isChore = ({ form }: Step): number => Number(form === "on tick" || form === "on late tick");
     return stepsToTell(members).sort((one, other) => isChore(one) - isChore(other));
 }
 
@@ -178,8 +185,8 @@ export function stepsToTell(steps: Step[]): Step[] {
     if (shown.every(({ file }) => file === shown[0].file)) shown.sort(inSourceOrder);
     return shown.flatMap((step) => {
         const isCalledBody = step.sort === "member" && step.parent >= 0 && !step.values.length;
-        const isIf = step.sort === "statement" && step.steps.length > 0 && step.text.startsWith("if ");
-        const isEntryNotDue = step.outcome === "refused" && step.text.startsWith("at ");
+        const isIf = step.form === "if" && step.steps.length > 0;
+        const isEntryNotDue = step.outcome === "refused" && step.form === "at";
         return isCalledBody || isIf || isEntryNotDue ? stepsToTell(step.steps) : [step];
     });
 }
