@@ -29,6 +29,13 @@ ETHO_API etho_status etho_probe_break(etho_world *world, const etho_breakpoint *
 /* Ends all watching, and frees what it held. */
 ETHO_API void etho_probe_stop(etho_world *world);
 
+/* For a console that shows only the newest lines: as etho_world_peek_output, but it spends no time on those before the
+ * last `most`. `*skipped` gets how many they are. */
+ETHO_API etho_status etho_probe_last_output(etho_world *world, size_t most, const etho_output **lines, size_t *count,
+                                            size_t *skipped);
+/* Forgets the lines that have not been taken, as a take does. The array of the last look at them stays valid. */
+ETHO_API etho_status etho_probe_drop_output(etho_world *world);
+
 typedef struct etho_hits {
     const char *problem; /* Why it cannot be hit, such as an error in its condition; or NULL. */
     uint64_t count;
@@ -69,8 +76,12 @@ typedef struct etho_point {
     const char *file;
     uint32_t line, column, end_line, end_column; /* From 1, in characters. The end is just past it. */
     const char *text;                            /* Its source up to its block, on one line, cut if it is long. */
-    /* What an assignment sets; a state, or the one that a transition leads to; a value's operator, or "literal";
-     * "else" or "finally". Otherwise "". */
+    /* Which one of its sort it is. A statement or branch: its first words, as in "wait until", "score" and "else"; or
+     * "sequence", "call", "branch" (of an `if`). A member: "tree", "rule", "machine", "timeline", "circuit", "on" (an
+     * event), "on tick" and the like. An assignment: "let", "block", "=", "+=" and the like. A value: "query" or "". */
+    const char *form;
+    /* What an assignment sets; a rule; a state, or the one that a transition leads to; a value's operator, or
+     * "literal"; "else" or "finally". Otherwise "". */
     const char *name;
 
     /* For the selected agent, since the last tick began. Of several visits, the last is told. */

@@ -2,6 +2,7 @@
 
 #include "clock.h"
 
+#include <etho/probe.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +32,8 @@ bool etho_playback_open(etho_playback *it, const etho_inspector_def *def) {
     it->history.budget = def->history_bytes;
     it->speed = def->speed;
     it->is_playing = !def->paused;
-    it->log.lines = json_array();
     it->states = calloc(count_services() + 1, sizeof *it->states);
-    if (!it->log.lines || !it->states) return false;
+    if (!it->states) return false;
     for (size_t i = 0; etho_services[i]; i++) {
         it->states[i] = calloc(1, etho_services[i]->state_size + 1);
         if (!it->states[i]) return false;
@@ -61,7 +61,6 @@ void etho_playback_close(etho_playback *it) {
     if (!etho_is_game(it)) etho_world_destroy(it->world);
     for (size_t i = 0; it->states && etho_services[i]; i++) free(it->states[i]);
     free((void *)it->states);
-    json_decref(it->log.lines);
     json_decref(it->bounds);
 }
 
@@ -107,13 +106,8 @@ static void stop_with(etho_playback *it, json_t *stop) {
 
 /* A game takes its own output. What is replayed is in the log already, and is no news to a game either. */
 static void log_output(etho_playback *it, bool is_replayed) {
-    const etho_output *lines = NULL;
-    size_t count = 0;
-    if (etho_is_game(it) && !is_replayed)
-        etho_world_peek_output(it->world, &lines, &count);
-    else
-        etho_world_take_output(it->world, &lines, &count);
-    if (!is_replayed) etho_log_add(&it->log, lines, count);
+    if (!is_replayed) etho_log_add(&it->log, it->world);
+    if (is_replayed || !etho_is_game(it)) etho_probe_drop_output(it->world);
 }
 
 void etho_playback_take_output(etho_playback *it) {
@@ -211,7 +205,7 @@ etho_status etho_playback_restart(etho_playback *it, etho_program *program, etho
     etho_status status = it->def->create(it->def->context, program, &made, reason);
     if (status) return status;
     etho_history_clear(&it->history);
-    json_array_clear(it->log.lines);
+    etho_log_clear(&it->log);
     it->world = made;
     it->revised_handle = 0;
     etho_playback_set_playing(it, it->is_playing);

@@ -63,6 +63,23 @@ TEST(Messages, PeekingLeavesTheOutputToBeTaken) {
     EXPECT_EQ(world.output(), Lines{});
 }
 
+TEST(Messages, AConsoleGetsOnlyTheNewestLines) {
+    World world("agent A { on spawn { log \"born {id}\" }; on tick { log \"tick {id}\" } }");
+    world.spawn("A", 2);
+    world.step();
+    const Lines all = {"born 0", "born 1", "tick 0", "tick 1"};
+    for (size_t most = 0; most <= all.size() + 1; most++) {
+        const etho_output *lines;
+        size_t count, skipped;
+        world.require(etho_probe_last_output(world, most, &lines, &count, &skipped));
+        ASSERT_EQ(count, std::min(most, all.size()));
+        ASSERT_EQ(skipped, all.size() - count);
+        for (size_t i = 0; i < count; i++) EXPECT_EQ(lines[i].text, all[skipped + i]);
+    }
+    world.require(etho_probe_drop_output(world));
+    EXPECT_EQ(world.output(), Lines{});
+}
+
 TEST(Messages, BehavioursAndEventsAreListed) {
     World world(source);
     etho_behaviour hat;

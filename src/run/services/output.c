@@ -1,4 +1,5 @@
 /* Logs and events for the host. A line is kept as its site and raw values, and printed only if it is taken. */
+#include "etho/probe.h"
 #include "run/api/values.h"
 #include "run/services/services.h"
 
@@ -127,9 +128,9 @@ static const etho_argument *take_fields(etho_world *world, const event *sent, co
     return fields;
 }
 
-static etho_output *take_lines(etho_world *world, const box *from, uint64_t tick, etho_output *to) {
+static etho_output *take_lines(etho_world *world, const box *from, size_t first, uint64_t tick, etho_output *to) {
     const char *kind = NULL, *kind_copy = NULL;
-    for (size_t i = 0; i < from->records.count && !world->taken.failed; i++, to++) {
+    for (size_t i = first; i < from->records.count && !world->taken.failed; i++, to++) {
         const record *line = &from->records.items[i];
         const uint32_t *words = payload_of(from, line);
         const char *writer = read_kind_name(words + line->link->words + LINE_KINDS);
@@ -145,31 +146,42 @@ static etho_output *take_lines(etho_world *world, const box *from, uint64_t tick
     return to;
 }
 
-etho_status etho_world_peek_output(etho_world *world, const etho_output **lines, size_t *count) {
+etho_status etho_probe_last_output(etho_world *world, size_t most, const etho_output **lines, size_t *count,
+                                   size_t *skipped) {
     etho_status status = check_usable(world);
     if (status) return status;
-    if (!lines || !count) return etho_fail_null(world);
+    if (!lines || !count || !skipped) return etho_fail_null(world);
     box *latest = &world->workers->lines;
-    size_t total = world->earlier_lines.records.count + latest->records.count;
+    size_t earlier = world->earlier_lines.records.count, total = earlier + latest->records.count;
+    size_t first = *skipped = total - MIN(total, most);
     *lines = NULL;
     *count = 0;
     etho_arena_free(&world->taken);
-    if (total) {
-        etho_output *taken = ARENA_NEW(&world->taken, etho_output, total);
-        if (!taken || !etho_box_sort(&world->allocator, latest, &world->workers->spare)) return etho_fail_memory(world);
-        take_lines(world, latest, world->tick, take_lines(world, &world->earlier_lines, world->tick - 1, taken));
-        if (world->taken.failed) return etho_fail_memory(world);
-        *lines = taken;
-        *count = total;
-    }
+    if (first == total) return ETHO_OK;
+    etho_output *taken = ARENA_NEW(&world->taken, etho_output, total - first);
+    if (!taken || !etho_box_sort(&world->allocator, latest, &world->workers->spare)) return etho_fail_memory(world);
+    etho_output *next = take_lines(world, &world->earlier_lines, first, world->tick - 1, taken);
+    take_lines(world, latest, first - MIN(first, earlier), world->tick, next);
+    if (world->taken.failed) return etho_fail_memory(world);
+    *lines = taken;
+    *count = total - first;
     return ETHO_OK;
 }
 
-etho_status etho_world_take_output(etho_world *world, const etho_output **lines, size_t *count) {
-    etho_status status = etho_world_peek_output(world, lines, count);
+etho_status etho_probe_drop_output(etho_world *world) {
+    etho_status status = check_usable(world);
     if (status) return status;
     box_clear(&world->earlier_lines);
     box_clear(&world->workers->lines);
     etho_free_retired(world);
     return ETHO_OK;
+}
+
+etho_status etho_world_peek_output(etho_world *world, const etho_output **lines, size_t *count) {
+    return etho_probe_last_output(world, SIZE_MAX, lines, count, &(size_t){0});
+}
+
+etho_status etho_world_take_output(etho_world *world, const etho_output **lines, size_t *count) {
+    etho_status status = etho_world_peek_output(world, lines, count);
+    return status ? status : etho_probe_drop_output(world);
 }
