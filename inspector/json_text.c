@@ -1,18 +1,8 @@
 #include "json_text.h"
 
+#include <etho/assist.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Jansson does not export its check of UTF-8, but refuses to make a string of anything else. */
-static size_t character_length(const char *at, size_t left) {
-    unsigned char first = (unsigned char)*at;
-    if (first < 0x80) return 1;
-    size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    json_t *character = length <= left ? json_stringn(at, length) : NULL;
-    if (!character) return 0;
-    json_decref(character);
-    return length;
-}
 
 static json_t *mended_string(const char *text, size_t length) {
     static const char replacement[3] = {'\xEF', '\xBF', '\xBD'};
@@ -20,7 +10,8 @@ static json_t *mended_string(const char *text, size_t length) {
     if (!mended) return NULL;
     size_t used = 0;
     for (size_t at = 0; at < length;) {
-        size_t whole = character_length(text + at, length - at), added = whole ? whole : sizeof replacement;
+        size_t whole = etho_read_character(text + at, length - at, &(uint32_t){0});
+        size_t added = whole ? whole : sizeof replacement;
         memcpy(mended + used, whole ? text + at : replacement, added);
         used += added;
         at += whole ? whole : 1;

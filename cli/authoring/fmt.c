@@ -31,7 +31,7 @@ static exit_status replace(console *io, const char *path, const text *formatted)
     int error = system_check_writable(path);
     if (error) return report_unwritable(io, path, error);
     etho_reason reason;
-    etho_status status = etho_save_source(NULL, path, formatted->items, formatted->count, &reason);
+    etho_status status = etho_save_source(path, formatted->items, formatted->count, &reason);
     return status == ETHO_OK ? EXIT_FINE : console_error(io, EXIT_FAILED, "%s", reason.text);
 }
 

@@ -1,5 +1,6 @@
 #include "common/words.h"
 
+#include <etho/assist.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,34 +57,8 @@ bool split_like_shell(const char *line, word_list *words, pool *memory) {
     return closed;
 }
 
-enum { LONGEST_NAME = 32 };
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
-/* Counts insertions, removals, replacements and swaps of neighbours. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t a_length = strlen(a), b_length = strlen(b);
-    if (a_length > LONGEST_NAME || b_length > LONGEST_NAME) return SIZE_MAX;
-    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
-    for (size_t i = 0; i <= a_length; i++) cost[i][0] = i;
-    for (size_t j = 0; j <= b_length; j++) cost[0][j] = j;
-    for (size_t i = 1; i <= a_length; i++) {
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t best = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
-            best = smaller(best, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
-            bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-            cost[i][j] = swapped ? smaller(best, cost[i - 2][j - 2] + 1) : best;
-        }
-    }
-    return cost[a_length][b_length];
-}
-
 void guess_offer(guess *search, const char *name) {
-    size_t distance = edit_distance(search->word, name);
-    bool plausible = distance <= (strlen(name) + 1) / 3;
-    if (!plausible || (search->nearest && distance >= search->distance)) return;
-    search->nearest = name;
-    search->distance = distance;
+    search->nearest = etho_nearer_name(search->word, search->nearest, name);
 }
 
 exit_status guess_report(const guess *search, console *io, const char *noun, const char *hint) {

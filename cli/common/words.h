@@ -22,7 +22,6 @@ bool split_like_shell(const char *line, word_list *words, pool *memory);
 /* Finds the known name that a mistyped word most likely meant: set `word`, then offer each name. */
 typedef struct guess {
     const char *word, *nearest;
-    size_t distance;
 } guess;
 
 void guess_offer(guess *search, const char *name);

@@ -2,6 +2,7 @@
 
 #include "common/system.h"
 
+#include <etho/assist.h>
 #include <math.h>
 #include <stb_truetype.h>
 #include <stdlib.h>
@@ -59,12 +60,12 @@ static const glyph *find_glyph(font *face, int character, int line_height) {
     return found;
 }
 
-/* Decodes one character of UTF-8. */
 static int next_character(const char **at) {
-    int first = (unsigned char)*(*at)++, following = (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0);
-    int character = following > 0 ? first & (0x3F >> following) : first;
-    for (; following > 0 && (**at & 0xC0) == 0x80; following--) character = character << 6 | (*(*at)++ & 0x3F);
-    return character == '\t' ? ' ' : character;
+    enum { LONGEST = 4, REPLACEMENT = 0xFFFD };
+    uint32_t character;
+    unsigned size = etho_read_character(*at, strnlen(*at, LONGEST), &character);
+    *at += size ? size : 1;
+    return !size ? REPLACEMENT : character == '\t' ? ' ' : (int)character;
 }
 
 static void paint_glyph(image *canvas, const glyph *letter, point corner, colour ink) {

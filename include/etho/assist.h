@@ -106,7 +106,20 @@ ETHO_API etho_status etho_format_source(const etho_allocator *allocator, const c
                                         etho_diagnostics **diagnostics);
 
 /* Replaces a file in one step, keeping its permissions: after any failure, the old one is whole. */
-ETHO_API etho_status etho_save_source(const etho_allocator *allocator, const char *path, const char *text,
-                                      size_t length, etho_reason *reason);
+ETHO_API etho_status etho_save_source(const char *path, const char *text, size_t length, etho_reason *reason);
+
+/* Gives 0, or a number of errno.h. */
+typedef int etho_veto(void *context);
+/* The same for a server that must stay in a folder, on POSIX. `folder` is its open descriptor, and `name` is replaced
+ * even if it is a link. `veto`, unless it is NULL, is asked at the last moment. Gives 0, or a number of errno.h. */
+ETHO_API int etho_replace_file(int folder, const char *name, const void *bytes, size_t size, etho_veto *veto,
+                               void *context);
+
+/* Of two known names, the one that `wrong` more likely stands for, as in the compiler's "did you mean". Either may be
+ * NULL. NULL if neither is near enough to be a slip. */
+ETHO_API const char *etho_nearer_name(const char *wrong, const char *one, const char *other);
+
+/* Reads the first character of `length` bytes, and returns how many it takes: 0 if they do not start as UTF-8. */
+ETHO_API unsigned etho_read_character(const char *text, size_t length, uint32_t *code_point);
 
 #endif

@@ -1,12 +1,10 @@
 #include "files/folder.h"
 
 #include <errno.h>
+#include <etho/assist.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -140,53 +138,30 @@ int etho_folder_read(const etho_folder *folder, const char *name, etho_content *
     return error;
 }
 
-static int check_version(const place *at, uint64_t expected) {
+typedef struct saving {
+    place at;
+    uint64_t expected;
+} saving;
+
+/* An etho_veto. The old file must be as the page read it, and allow writing. */
+static int check_old_file(void *context) {
+    const saving *it = context;
     etho_content now = {0};
-    int error = read_at(at, &now);
+    int error = read_at(&it->at, &now);
     uint64_t version = etho_content_version(now);
     free(now.bytes);
-    return error && error != ENOENT ? error : version == expected ? 0 : ESTALE;
+    if (error && error != ENOENT) return error;
+    if (version != it->expected) return ESTALE;
+    return error || faccessat(it->at.parent, it->at.leaf, W_OK, 0) == 0 ? 0 : errno;
 }
 
-/* The new file gets the permissions of the old, which must allow writing. */
-static int fill(const place *at, int file, etho_content content) {
-    struct stat old;
-    bool replaces = fstatat(at->parent, at->leaf, &old, AT_SYMLINK_NOFOLLOW) == 0;
-    if (replaces && (faccessat(at->parent, at->leaf, W_OK, 0) != 0 || fchmod(file, old.st_mode & 0777) != 0))
-        return errno;
-    for (size_t done = 0; done < content.size;) {
-        ssize_t more = write(file, content.bytes + done, content.size - done);
-        if (more < 0) return errno;
-        done += (size_t)more;
-    }
-    return fsync(file) == 0 ? 0 : errno;
-}
-
-/* The version is checked again after the slow flush, just before the rename. */
-static int replace(const place *at, etho_content content, uint64_t expected) {
-    char spare[48];
-    uint64_t unique;
-    if (getentropy(&unique, sizeof unique) != 0) return errno;
-    snprintf(spare, sizeof spare, ".etho-saving-%016" PRIx64, unique);
-    int file = openat(at->parent, spare, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0) return errno;
-    int error = fill(at, file, content);
-    if (close(file) != 0 && !error) error = errno;
-    if (!error) error = check_version(at, expected);
-    if (!error && renameat(at->parent, spare, at->parent, at->leaf) != 0) error = errno;
-    if (error)
-        unlinkat(at->parent, spare, 0);
-    else
-        fsync(at->parent); /* It holds the renaming. Not every file system can flush one. */
-    return error;
-}
-
+/* The old file is checked again after the slow flush, just before the rename. */
 int etho_folder_write(const etho_folder *folder, const char *name, etho_content content, uint64_t expected) {
     if (content.size > MOST_FILE_BYTES) return EFBIG;
-    place at;
-    int error = go_to(folder, name, &at);
-    if (!error) error = check_version(&at, expected);
-    if (!error) error = replace(&at, content, expected);
-    leave(&at);
+    saving it = {.expected = expected};
+    int error = go_to(folder, name, &it.at);
+    if (!error) error = check_old_file(&it);
+    if (!error) error = etho_replace_file(it.at.parent, it.at.leaf, content.bytes, content.size, check_old_file, &it);
+    leave(&it.at);
     return error;
 }

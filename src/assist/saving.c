@@ -1,8 +1,7 @@
 #include "etho/assist.h"
 #include "store/bytes.h"
 
-etho_status etho_save_source(const etho_allocator *allocator, const char *path, const char *text, size_t length,
-                             etho_reason *reason) {
+etho_status etho_save_source(const char *path, const char *text, size_t length, etho_reason *reason) {
     if (!path || (!text && length)) return explain_status(reason, ETHO_ERR_ARGUMENT);
-    return etho_write_file(allocator ? allocator : &(etho_allocator){0}, path, text ? text : "", length, reason);
+    return etho_write_file(path, text ? text : "", length, reason);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "etho/assist.h"
 
 /* A change of case is a cheaper slip than any other edit. */
 enum { CASE_COST = 1, EDIT_COST = 8, MOST_EDITS = 3, LONGEST_NAME = 64, MOST_COMPARISONS = 20000 };
@@ -56,3 +57,11 @@ void etho_nearest_offer(nearest *search, const char *candidate) {
 }
 
 const char *etho_nearest_best(const nearest *search) { return search->best; }
+
+const char *etho_nearer_name(const char *wrong, const char *one, const char *other) {
+    if (!wrong) return NULL;
+    nearest search = etho_nearest_start(wrong);
+    etho_nearest_offer(&search, one);
+    etho_nearest_offer(&search, other);
+    return search.best;
+}

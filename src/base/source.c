@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "etho/assist.h"
+
 #include <string.h>
 
 static bool ends_line(const char *at) { return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n'); }
@@ -81,4 +83,10 @@ unsigned etho_utf8_decode(const char *text, uint32_t *code_point) {
     if (value < least_for_size[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return 0;
     *code_point = value;
     return size;
+}
+
+unsigned etho_read_character(const char *text, size_t length, uint32_t *code_point) {
+    char character[5] = {0};
+    if (!text || !length || !code_point) return 0;
+    return etho_utf8_decode(memcpy(character, text, MIN(length, sizeof character - 1)), code_point);
 }

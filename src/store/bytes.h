@@ -149,8 +149,7 @@ bool etho_at_section(reader *in, const char tag[4]);
 void etho_leave_file(reader *in);
 
 /* files.c */
-etho_status etho_write_file(const etho_allocator *allocator, const char *path, const void *bytes, size_t size,
-                            etho_reason *reason);
+etho_status etho_write_file(const char *path, const void *bytes, size_t size, etho_reason *reason);
 /* Appends to `into`, and stops early if the file does not start with the magic of that sort. */
 etho_status etho_read_file(const char *path, const file_sort *sort, writer *into, etho_reason *reason);
 

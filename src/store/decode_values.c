@@ -1,5 +1,5 @@
 /* Reading values, and checking them against their types. */
-#include "base/source.h"
+#include "etho/assist.h"
 #include "store/decode.h"
 
 value_type etho_decode_type(decoder *with) {
@@ -11,9 +11,7 @@ value_type etho_decode_type(decoder *with) {
 static bool is_valid_text(text_literal text) {
     if (!text.length || text.length > MAX_TEXT_BYTES) return false;
     for (uint32_t at = 0, size, code_point; at < text.length; at += size) {
-        char character[5] = {0};
-        memcpy(character, text.text + at, MIN(text.length - at, 4));
-        size = etho_utf8_decode(character, &code_point);
+        size = etho_read_character(text.text + at, text.length - at, &code_point);
         if (!size || !code_point) return false;
     }
     return true;

@@ -1,5 +1,6 @@
 /* Whole files. One that is replaced stays as it was until the new one is safely on the disk. */
 #include "base/files.h"
+#include "etho/assist.h"
 #include "store/bytes.h"
 
 #include <errno.h>
@@ -16,31 +17,41 @@
 #include <unistd.h>
 #endif
 
-enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, NAMES_TRIED = 100 };
+enum { READ_CHUNK = 1 << 16, SUFFIX_BYTES = 40, LONGEST_STEM = 200, NAMES_TRIED = 100 };
 
+/* Paths start from the descriptor `folder`, where the system has such. */
 #ifdef _WIN32
+enum { WORKING_FOLDER };
+#define SEPARATORS "/\\"
+
 static unsigned long process_number(void) { return GetCurrentProcessId(); }
 static bool reach_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; }
 static bool is_special(const char *path) { return !_stricmp(path, "NUL"); }
-static void copy_permissions(const char *from, const char *to) { (void)from, (void)to; }
+static void copy_permissions(int folder, const char *from, FILE *to) { (void)folder, (void)from, (void)to; }
 static const char *behind_links(const char *path, char *room) { return (void)room, path; }
+static FILE *create(int folder, const char *path) { return (void)folder, etho_open_stream(path, TO_CREATE); }
 
-static void discard(const char *path) {
+static void discard(int folder, const char *path) {
     wchar_t wide[LONGEST_PATH];
+    (void)folder;
     if (etho_wide_path(path, wide)) DeleteFileW(wide);
 }
 
-static bool replace(char *aside, const char *path) {
+static bool replace(int folder, char *aside, const char *path) {
     wchar_t from[LONGEST_PATH], to[LONGEST_PATH];
+    (void)folder;
     if (!etho_wide_path(aside, from) || !etho_wide_path(path, to)) return false;
     if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return true;
     errno = EACCES;
     return false;
 }
 #else
+enum { WORKING_FOLDER = AT_FDCWD };
+#define SEPARATORS "/"
+
 #ifdef __wasi__ /* It has neither processes nor permissions. */
 static unsigned long process_number(void) { return 0; }
-static void copy_permissions(const char *from, const char *to) { (void)from, (void)to; }
+static void copy_permissions(int folder, const char *from, FILE *to) { (void)folder, (void)from, (void)to; }
 static const char *behind_links(const char *path, char *room) { return (void)room, path; }
 #else
 static unsigned long process_number(void) { return (unsigned long)getpid(); }
@@ -51,13 +62,23 @@ static const char *behind_links(const char *path, char room[LONGEST_PATH]) {
     return realpath(path, room) ? room : path;
 }
 
-static void copy_permissions(const char *from, const char *to) {
+static void copy_permissions(int folder, const char *from, FILE *to) {
     struct stat old;
-    if (stat(from, &old) == 0) chmod(to, old.st_mode & 0777);
+    if (fstatat(folder, from, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
+        fchmod(fileno(to), old.st_mode & 0777);
 }
 #endif
 
-static void discard(const char *path) { remove(path); }
+static void discard(int folder, const char *path) { unlinkat(folder, path, 0); }
+
+static FILE *create(int folder, const char *path) {
+    int file = openat(folder, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    FILE *stream = file < 0 ? NULL : fdopen(file, "wb");
+    if (file < 0 || stream) return stream;
+    close(file);
+    discard(folder, path);
+    return NULL;
+}
 
 static bool reach_disk(FILE *stream) {
 #ifdef F_FULLFSYNC /* On macOS, fsync stops at the drive's cache. */
@@ -73,14 +94,14 @@ static bool is_special(const char *path) {
 }
 
 /* Overwrites `aside` with the name of its folder, which holds the renaming and so is flushed too, if it can be. */
-static bool replace(char *aside, const char *path) {
-    if (rename(aside, path) != 0) return false;
+static bool replace(int folder, char *aside, const char *path) {
+    if (renameat(folder, aside, folder, path) != 0) return false;
     char *slash = strrchr(aside, '/');
     if (slash) slash[1] = 0;
-    int folder = open(slash ? aside : ".", O_RDONLY);
-    if (folder < 0) return true;
-    fsync(folder);
-    close(folder);
+    int holder = openat(folder, slash ? aside : ".", O_RDONLY | O_CLOEXEC);
+    if (holder < 0) return true;
+    fsync(holder);
+    close(holder);
     return true;
 }
 #endif
@@ -110,32 +131,45 @@ static int fill_and_close(FILE *stream, const void *bytes, size_t size) {
     return fclose(stream) == 0 || error ? error : last_error();
 }
 
+/* How much of a path can take a suffix, without its last part growing too long or ending within a character. */
+static int stem_length(const char *path) {
+    size_t length = strlen(path), last_part = length;
+    while (last_part && !strchr(SEPARATORS, path[last_part - 1])) last_part--;
+    length = MIN(length, last_part + LONGEST_STEM);
+    while (length > last_part && (path[length] & 0xC0) == 0x80) length--;
+    return (int)length;
+}
+
 /* The name is a new one, so that two writers of one path do not meet. */
-static int write_aside(char *aside, size_t capacity, const char *path, const void *bytes, size_t size) {
+static FILE *create_aside(int folder, const char *path, char aside[LONGEST_PATH + SUFFIX_BYTES]) {
     FILE *stream = NULL;
     for (int tried = 0; !stream && tried < NAMES_TRIED; tried++) {
-        snprintf(aside, capacity, "%s.%lu-%d.part", path, process_number(), tried);
-        stream = etho_open_stream(aside, TO_CREATE);
+        snprintf(aside, LONGEST_PATH + SUFFIX_BYTES, "%.*s.%lu-%d.part", stem_length(path), path, process_number(),
+                 tried);
+        stream = create(folder, aside);
         if (!stream && errno != EEXIST) break;
     }
+    return stream;
+}
+
+int etho_replace_file(int folder, const char *name, const void *bytes, size_t size, etho_veto *veto, void *context) {
+    char aside[LONGEST_PATH + SUFFIX_BYTES];
+    if (!name || (!bytes && size)) return EINVAL;
+    if (strlen(name) >= LONGEST_PATH) return ENAMETOOLONG;
+    FILE *stream = create_aside(folder, name, aside);
     if (!stream) return last_error();
-    copy_permissions(path, aside);
-    int error = fill_and_close(stream, bytes, size);
-    if (!error && !replace(aside, path)) error = last_error();
-    if (error) discard(aside);
+    copy_permissions(folder, name, stream);
+    int error = fill_and_close(stream, bytes ? bytes : "", size);
+    if (!error && veto) error = veto(context);
+    if (!error && !replace(folder, aside, name)) error = last_error();
+    if (error) discard(folder, aside);
     return error;
 }
 
-etho_status etho_write_file(const etho_allocator *allocator, const char *path, const void *bytes, size_t size,
-                            etho_reason *reason) {
+etho_status etho_write_file(const char *path, const void *bytes, size_t size, etho_reason *reason) {
     char room[LONGEST_PATH];
-    const char *target = behind_links(path, room);
-    size_t capacity = strlen(target) + SUFFIX_BYTES;
-    char *aside = etho_allocate(allocator, capacity);
-    if (!aside) return explain_status(reason, ETHO_ERR_MEMORY);
     int error = is_special(path) ? fill_and_close(etho_open_stream(path, TO_OVERWRITE), bytes, size)
-                                 : write_aside(aside, capacity, target, bytes, size);
-    etho_release(allocator, aside, capacity);
+                                 : etho_replace_file(WORKING_FOLDER, behind_links(path, room), bytes, size, NULL, NULL);
     return error ? explain_errno(reason, "write", path, error) : ETHO_OK;
 }
 

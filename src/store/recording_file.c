@@ -30,7 +30,7 @@ etho_status etho_recording_write(etho_recording *recording, const char *path, et
     writer to = {.allocator = recording->entries.allocator};
     encode_recording(&to, recording);
     etho_status status = to.failed ? explain_status(reason, ETHO_ERR_MEMORY)
-                                   : etho_write_file(&to.allocator, path, to.bytes.items, to.bytes.count, reason);
+                                   : etho_write_file(path, to.bytes.items, to.bytes.count, reason);
     ARRAY_FREE(&to.allocator, to.bytes);
     return status;
 }

@@ -79,7 +79,7 @@ etho_status etho_snapshot_write(etho_snapshot *snapshot, const char *path, etho_
     size_t size;
     etho_status status = path ? etho_snapshot_encode(snapshot, &bytes, &size) : ETHO_ERR_ARGUMENT;
     if (status) return explain_status(reason, status);
-    return etho_write_file(&snapshot->encoded.allocator, path, bytes, size, reason);
+    return etho_write_file(path, bytes, size, reason);
 }
 
 /* From the file if there is a path, and else from the bytes. */
