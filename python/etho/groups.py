@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ._native import ffi, lib
 from .agent import Agent
+from .coded import coded
 from .errors import MismatchError
 from .frames import to_pandas
 from .messages import encode_event, starting_values
@@ -103,7 +104,7 @@ class Group(ABC):
         with self._session.idle():
             slot = self._session.names.slot(self._session, self._kind(), key)
             column = self._column(slot)
-            return read_only(self._gather(slot)) if column is None else column
+            return coded(read_only(self._gather(slot)) if column is None else column, slot.variable)
 
     def __setitem__(self, name: str, values: Any) -> None:
         """Takes one value for all, or one for each."""
