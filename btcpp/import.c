@@ -187,11 +187,7 @@ etho_status etho_btcpp_import(const etho_btcpp_def *def, const char *path, char 
     etho_status status = *source                                        ? ETHO_OK
                          : im.errors.error_count && !out_of_memory(&im) ? ETHO_ERR_PROGRAM
                                                                         : ETHO_ERR_MEMORY;
-    etho_diagnostics *found = etho_reporter_finish(&im.errors);
-    if (diagnostics && status != ETHO_ERR_MEMORY)
-        *diagnostics = found;
-    else
-        etho_diagnostics_free(found);
+    reporter_hand_over(&im.errors, status != ETHO_ERR_MEMORY ? diagnostics : NULL);
     etho_arena_free(&im.memory);
     etho_arena_free(&im.pass_memory);
     return status;

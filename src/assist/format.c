@@ -220,11 +220,7 @@ etho_status etho_format_source(const etho_allocator *allocator, const char *name
     if (etho_read_source(&memory, &errors, name, text, length, &read))
         status =
             read.file->has_errors ? ETHO_ERR_PROGRAM : print(&memory, &read, text ? text : "", length, take, context);
-    etho_diagnostics *found = etho_reporter_finish(&errors);
-    if (diagnostics && status == ETHO_ERR_PROGRAM)
-        *diagnostics = found;
-    else
-        etho_diagnostics_free(found);
+    reporter_hand_over(&errors, status == ETHO_ERR_PROGRAM ? diagnostics : NULL);
     etho_arena_free(&memory);
     return status;
 }

@@ -45,4 +45,13 @@ bool etho_reporter_full(const reporter *to);
 /* Sorted, in memory of their own, for etho_diagnostics_free. NULL when there are none. Cannot fail. */
 etho_diagnostics *etho_reporter_finish(reporter *to);
 
+/* Finishes, and frees the diagnostics if `into` is NULL. */
+static inline void reporter_hand_over(reporter *from, etho_diagnostics **into) {
+    etho_diagnostics *found = etho_reporter_finish(from);
+    if (into)
+        *into = found;
+    else
+        etho_diagnostics_free(found);
+}
+
 #endif

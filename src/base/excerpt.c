@@ -52,16 +52,8 @@ static char *append(char *to, const char *text, size_t size) { return (char *)me
 
 static char *repeat(char *to, char c, size_t count) { return (char *)memset(to, c, count) + count; }
 
-static const char *line_end(source_line line) {
-    const source_file *file = line.file;
-    const char *start = file->text + file->line_starts[line.number - 1];
-    const char *end = file->text + (line.number < file->line_count ? file->line_starts[line.number] : file->length);
-    while (end > start && (end[-1] == '\n' || end[-1] == '\r')) end--;
-    return end;
-}
-
 void etho_excerpt(source_line line, span at, excerpt *out) {
-    const char *next = line.file->text + line.file->line_starts[line.number - 1], *end = line_end(line);
+    const char *next = line.file->text + line.file->line_starts[line.number - 1], *end = source_line_end(line);
     const char *mark = MIN(line.file->text + (at.start - line.file->base), end);
     const char *mark_end = mark + MIN(at.length, (size_t)(end - mark));
     out->column = count_characters(next, mark) + 1;

@@ -46,6 +46,15 @@ bool etho_looks_like_utf16(const source_file *source);
 /* The bytes in the UTF-8 character that starts a text, or 0 if it is not valid. The text must end in a zero byte. */
 unsigned etho_utf8_decode(const char *text, uint32_t *code_point);
 
+/* Before its line break. */
+static inline const char *source_line_end(source_line line) {
+    const source_file *file = line.file;
+    const char *start = file->text + file->line_starts[line.number - 1];
+    const char *end = file->text + (line.number < file->line_count ? file->line_starts[line.number] : file->length);
+    while (end > start && (end[-1] == '\n' || end[-1] == '\r')) end--;
+    return end;
+}
+
 static inline span span_join(span first, span last) {
     return (span){first.start, last.start + last.length - first.start};
 }

@@ -75,7 +75,7 @@ static void add_library(etho_catalog *to, const library_source *library) {
     const source_file *source =
         etho_source_add(&to->memory, &errors.sources, library->name, library->text, library->length);
     const ast_file *file = source ? etho_parse(&to->memory, &errors, source) : NULL;
-    etho_diagnostics_free(etho_reporter_finish(&errors));
+    reporter_hand_over(&errors, NULL);
     if (file) add_trees(to, source, file->declarations);
 }
 

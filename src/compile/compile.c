@@ -86,11 +86,7 @@ static etho_status compile(const etho_compile_def *def, const char *path, const 
     if (index) hand_to_index(&c);
 
     etho_status status = etho_out_of_memory(&c) ? ETHO_ERR_MEMORY : c.errors.error_count ? ETHO_ERR_PROGRAM : ETHO_OK;
-    etho_diagnostics *found = etho_reporter_finish(&c.errors);
-    if (diagnostics && status != ETHO_ERR_MEMORY)
-        *diagnostics = found;
-    else
-        etho_diagnostics_free(found);
+    reporter_hand_over(&c.errors, status != ETHO_ERR_MEMORY ? diagnostics : NULL);
     etho_arena_free(&c.work);
     etho_arena_free(&c.scratch);
     if (status == ETHO_OK)

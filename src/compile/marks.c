@@ -24,10 +24,7 @@ static const char *find_path(const char *start, const char *end) {
 
 void etho_follow_mark(compiler *c, source_line line) {
     if (c->program->base) return; /* An addon may not blame another file. */
-    const source_file *file = line.file;
-    const char *start = file->text + file->line_starts[line.number - 1];
-    const char *end = file->text + (line.number < file->line_count ? file->line_starts[line.number] : file->length);
-    while (end > start && (end[-1] == '\n' || end[-1] == '\r')) end--;
+    const char *start = line.file->text + line.file->line_starts[line.number - 1], *end = source_line_end(line);
     uint32_t column = take_last_number(start, &end), number = column ? take_last_number(start, &end) : 0;
     const char *path = number ? find_path(start, end) : NULL;
     const char *kept = path ? etho_arena_text(&c->program->memory, path, (size_t)(end - path)) : NULL;

@@ -109,7 +109,7 @@ static void offer_library(palette *to, const library_source *library, const char
     provider from = {etho_source_add(to->memory, &errors.sources, library->name, library->text, library->length),
                      library->name, slot};
     const ast_file *file = from.source ? etho_parse(to->memory, &errors, from.source) : NULL;
-    etho_diagnostics_free(etho_reporter_finish(&errors));
+    reporter_hand_over(&errors, NULL);
     if (file) offer_declarations(to, &from, file->declarations, NULL);
 }
 

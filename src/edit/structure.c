@@ -9,7 +9,7 @@ static bool parse_source(etho_structure *into, const char *name, const char *tex
     if (!etho_document_start(&into->memory, &into->text, name, text, length)) return false;
     reporter errors = {.allocator = into->memory.allocator, .sources = into->text.sources};
     into->file = etho_parse(&into->memory, &errors, into->text.sources.items[0]);
-    etho_diagnostics_free(etho_reporter_finish(&errors));
+    reporter_hand_over(&errors, NULL);
     if (!into->file) return false;
     into->text.comments = into->file->comments.items;
     into->text.comment_count = into->file->comments.count;
