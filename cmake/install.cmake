@@ -37,6 +37,8 @@ if(etho_is_top_level)
     set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/;/build/;/node_modules/")
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The C library, static and shared, with its headers, command, studio and manual.")
+    # These are opened at run time, so dpkg-shlibdeps does not see them.
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsdl2-2.0-0, fonts-dejavu-core")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcivetweb-dev, libjansson-dev, libpugixml-dev, xdg-utils")
     set(CPACK_DEBIAN_PACKAGE_SECTION devel)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* PNG, JPEG, GIF, BMP or PNM. Returns NULL, and pixels to free; or else the reason why not. */
+/* PNG, JPEG, GIF, BMP, PGM or PPM. Returns NULL, and pixels to free; or else the reason why not. */
 const char *image_read(const char *path, image *read);
 /* The caller learns of failed writes from the file. */
 bool image_write_png(FILE *file, const image *written);

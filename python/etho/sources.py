@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from types import TracebackType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ._native import ffi, lib
 
 
@@ -28,8 +30,10 @@ def _read_image(path: str) -> Image | None:
         raise ImportError(f"reading '{path}' needs Pillow: pip install 'etho[images]'") from error
     try:
         with Pillow.open(path) as image:
-            return Image(image.width, image.height, image.convert("RGBA").tobytes())
-    except OSError:
+            # Pillow would cut grey levels of 16 bits off at 255.
+            narrow = Pillow.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode[0] == "I" else image
+            return Image(image.width, image.height, narrow.convert("RGBA").tobytes())
+    except (OSError, ValueError):
         return None
 
 

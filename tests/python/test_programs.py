@@ -39,6 +39,12 @@ def test_an_error_has_file_line_and_marker(tmp_path):
         etho.load(tmp_path / "missing.etho")
 
 
+def test_an_image_of_16_bits_keeps_its_levels(tmp_path):
+    Image.fromarray(np.array([[0, 51, 204, 255]], np.uint16) * 257).save(tmp_path / "map.png")
+    program = etho.compile('use space\nworld { size 4, 1; field map: int = image("map.png") }', name=tmp_path / "a")
+    assert etho.World(program).fields["map"].tolist() == [[0, 51, 204, 255]]
+
+
 def test_a_program_pickles_with_its_files_and_images(tmp_path):
     Image.fromarray(np.array([[0, 255]], np.uint8)).save(tmp_path / "map.png")
     (tmp_path / "part.etho").write_text('use space\nworld { size 2, 1; field map = image("map.png") }')
