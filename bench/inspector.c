@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 12, IDLE_ROUNDS = 2000, IDLE_AGENT_TICKS = 20000 };
+enum { ROUNDS = 12, WARM_TICKS = 200, IDLE_ROUNDS = 2000, IDLE_AGENT_TICKS = 20000 };
 
 typedef struct trial {
     const char *file;
@@ -38,17 +38,22 @@ static size_t ask(const trial *it, const char *name, const char *body, const cha
     return answer.size;
 }
 
-/* In turns, so that both meet the same noise. */
+/* In turns, so that both meet the same noise; and from one snapshot, as some ticks have more to do than others. */
 static void time_idle(const trial *it) {
     uint64_t ticks = IDLE_AGENT_TICKS / (etho_world_population(it->world) + 100) + 1;
     double best[2] = {INFINITY, INFINITY};
+    etho_snapshot *saved = NULL;
+    for (int tick = 0; tick < WARM_TICKS; tick++) require(!etho_world_step(it->world), "step");
+    require(!etho_world_save(it->world, &saved), "save");
     for (int round = 0; round < 2 * IDLE_ROUNDS; round++) {
+        require(!etho_world_restore(it->world, saved), "restore");
         double start = now();
         for (uint64_t i = 0; i < ticks; i++)
             require(!(round % 2 ? etho_inspector_step(it->inspector, it->world, NULL) : etho_world_step(it->world)),
                     "step");
         best[round % 2] = fmin(best[round % 2], (now() - start) / (double)ticks);
     }
+    etho_snapshot_free(saved);
     printf("%g %g\n", best[0], best[1]);
 }
 
