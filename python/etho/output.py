@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ._native import ffi, lib
 from .errors import FaultWarning, text_of
@@ -15,7 +18,8 @@ if TYPE_CHECKING:
     from .session import Session
 
 KEPT_LINES = 100_000
-Line = TypeVar("Line")
+_HEAD_BYTES = 16
+Line = TypeVar("Line", covariant=True)
 
 
 class Log(NamedTuple):
@@ -67,29 +71,74 @@ def _callers_level() -> int:
     return level
 
 
+class PackedLogs:
+    """The `log` lines among some output. Most are never taken, so they become objects only then."""
+
+    __slots__ = ("_count", "_packed")
+
+    def __init__(self, lines: Any, count: int) -> None:
+        size = lib.py_pack_logs(lines, count, ffi.NULL)
+        self._count: int = size.count
+        self._packed = bytearray(size.bytes)
+        lib.py_pack_logs(lines, count, ffi.from_buffer(self._packed))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Log]:
+        heads = memoryview(self._packed)[: self._count * _HEAD_BYTES].cast("Q")
+        words = self._packed[heads.nbytes : -1].decode("utf-8", "replace").split("\0")
+        return map(Log, heads[::2], map(id_of, heads[1::2]), map(sys.intern, words[::2]), words[1::2])
+
+
+class Batch(Protocol[Line]):
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Line]: ...
+
+
 class Backlog(Generic[Line]):
     """Lines that have not been taken. Nobody may ever want them, so past a limit the oldest are dropped."""
 
     def __init__(self, title: str) -> None:
-        self.lines: list[Line] = []
         self._title = title
-        self._dropped = 0
+        self.clear()
 
     def clear(self) -> None:
-        self.lines, self._dropped = [], 0
+        self._batches: deque[Batch[Line]] = deque()
+        self._count = self._dropped = 0
+        self._skipped = 0  # Lines of the first batch that count as dropped.
+
+    def add(self, batch: Batch[Line]) -> None:
+        if count := len(batch):
+            self._batches.append(batch)
+            self._count += count
 
     def make_room(self) -> None:
-        if len(self.lines) > 2 * KEPT_LINES:
-            self._dropped += len(self.lines) - KEPT_LINES
-            del self.lines[:-KEPT_LINES]
+        if self._count <= 2 * KEPT_LINES:
+            return
+        self._dropped += self._count - KEPT_LINES
+        self._skipped += self._count - KEPT_LINES
+        self._count = KEPT_LINES
+        while self._skipped >= len(self._batches[0]):
+            self._skipped -= len(self._batches.popleft())
 
     def take(self) -> list[Line]:
         if dropped := self._dropped:
             self._dropped = 0
             message = f"the oldest {dropped} {self._title} were dropped; take them more often"
             warnings.warn(message, RuntimeWarning, stacklevel=_callers_level())
-        taken, self.lines = self.lines, []
+        if not self._count:
+            return []
+        taken = list(islice(chain.from_iterable(self._batches), self._skipped, None))
+        self.clear()
         return taken
+
+
+def _event(session: Session, line: Any) -> Event:
+    given = (line.fields[i] for i in range(line.field_count))
+    fields = {text_of(each.name): decode(session, each.value) for each in given}
+    head = (line.tick, id_of(line.writer.bits), sys.intern(text_of(line.kind)))
+    return Event(*head, text_of(line.event), fields, text_of(line.text))
 
 
 class Inbox:
@@ -113,14 +162,11 @@ class Inbox:
         """Reads the lines that the stepper holds."""
         lines, count = self._stepper.lines, self._stepper.line_count
         self._stepper.line_count = 0
-        for line in lines[0:count] if count else ():
-            head = (line.tick, id_of(line.writer.bits), sys.intern(text_of(line.kind)))
-            if line.event:
-                given = (line.fields[i] for i in range(line.field_count))
-                fields = {text_of(each.name): decode(session, each.value) for each in given}
-                self.events.lines.append(Event(*head, text_of(line.event), fields, text_of(line.text)))
-            else:
-                self.logs.lines.append(Log(*head, text_of(line.text)))
+        if not count:
+            return
+        self.logs.add(logs := PackedLogs(lines, count))
+        if len(logs) < count:
+            self.events.add([_event(session, line) for line in lines[0:count] if line.event])
 
     def collect(self, session: Session) -> None:
         stepper = self._stepper

@@ -44,6 +44,27 @@ int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks) {
     return status || fault_count == stepper->known_faults ? (int)status : PY_ATTENTION;
 }
 
+static size_t pack(char *room, size_t at, const void *bytes, size_t size) {
+    if (room) memcpy(room + at, bytes, size);
+    return at + size;
+}
+
+py_packed py_pack_logs(const etho_output *lines, size_t count, char *room) {
+    py_packed packed = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (lines[i].event) continue;
+        uint64_t head[] = {lines[i].tick, lines[i].writer.bits};
+        packed.bytes = pack(room, packed.bytes, head, sizeof head);
+        packed.count++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (lines[i].event) continue;
+        packed.bytes = pack(room, packed.bytes, lines[i].kind, strlen(lines[i].kind) + 1);
+        packed.bytes = pack(room, packed.bytes, lines[i].text, strlen(lines[i].text) + 1);
+    }
+    return packed;
+}
+
 bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count) {
     size_t renewed = 0;
     while (renewed < count && !etho_hold_renew(world, holds[renewed])) renewed++;

@@ -23,6 +23,13 @@ enum { PY_ATTENTION = -1 };
  * Python to handle signals. */
 int py_step(etho_world *world, py_stepper *stepper, uint64_t ticks);
 
+/* Packs the `log` lines among some output: the tick and writer of each as two uint64_t, then the kind and text of each
+ * with their zero bytes. With no room it only measures. */
+typedef struct py_packed {
+    size_t count, bytes;
+} py_packed;
+py_packed py_pack_logs(const etho_output *lines, size_t count, char *room);
+
 /* Renews the holds, and tells whether they all go on. */
 bool py_renew(etho_world *world, etho_column_hold *const *holds, size_t count);
 
