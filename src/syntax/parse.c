@@ -137,22 +137,6 @@ static void parse_field(parser *p, ast_decl *decl) {
     if (accept_equals(p)) decl->value = etho_parse_expression(p);
 }
 
-static void reject_member(parser *p) {
-    static const word first_words[] = {WORD_VAR,      WORD_ON,      WORD_TREE,    WORD_HAS,  WORD_RULE, WORD_MANUAL,
-                                       WORD_TIMELINE, WORD_CIRCUIT, WORD_MACHINE, WORD_RATE, NOT_A_WORD};
-    if (at_word(p, WORD_CONST) || at_word(p, WORD_FUNC))
-        etho_parse_fail(p, p->now.at, "a %s belongs at the top level of a file; move it out of these braces",
-                        p->now.text);
-    else if (at(p, TOKEN_NAME) && continues_with(&p->second, TOKEN_ASSIGN) && !p->second.op)
-        etho_parse_fail(p, p->now.at, "declare it with 'var %s', or assign it inside a handler or a tree", p->now.text);
-    else if (at_word(p, WORD_STATE))
-        etho_parse_fail(p, p->now.at, "'state' belongs directly inside 'machine'");
-    else if (at_word(p, WORD_AT) || at_word(p, WORD_EVERY))
-        etho_parse_fail(p, p->now.at, "this belongs in a timeline, as in 'timeline { at 0s every 1s { } }'");
-    else
-        etho_parse_expected(p, "a member such as 'var', 'on tick' or 'tree'", first_words);
-}
-
 static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
     if (start_decl(p, decl, WORD_VAR, DECL_VAR)) {
         decl->name = etho_parse_name(p, "a name for the variable");
@@ -190,7 +174,7 @@ static void parse_member(parser *p, ast_decl *decl, ast_decl_kind owner) {
         decl->kind = DECL_ROOT;
         decl->body = etho_parse_statement(p);
     } else {
-        reject_member(p);
+        etho_reject_member(p);
     }
 }
 

@@ -123,6 +123,10 @@ ast_expr *etho_parse_place(parser *p);
 ast_argument *etho_parse_arguments(parser *p);
 /* The reach and `where` of a `for` over agents, or `population` itself if neither follows. */
 ast_expr *etho_parse_loop_query(parser *p, ast_name variable, ast_expr *population);
+/* An expression that ends before a comparison, such as the `>` of a list's type. */
+ast_expr *etho_parse_sum(parser *p);
+
+/* types.c */
 ast_duration *etho_parse_duration(parser *p);
 /* `: type`, or NULL. */
 ast_type *etho_parse_annotation(parser *p);
@@ -132,6 +136,7 @@ ast_type *etho_parse_type(parser *p);
 typedef ast_stmt *statement_parser(parser *p);
 ast_stmt *etho_new_statement(parser *p, ast_stmt_kind kind);
 ast_stmt *etho_end_statement(parser *p, ast_stmt *stmt);
+bool etho_starts_statement(word first);
 ast_stmt *etho_parse_statement(parser *p);
 ast_stmt *etho_parse_block(parser *p);
 /* `else { }`, or NULL. */
@@ -139,6 +144,10 @@ ast_stmt *etho_parse_else(parser *p);
 void etho_parse_children(parser *p, ast_stmt *parent, statement_parser *parse_child);
 /* The names in `Event(a, b)`; NULL if no `(` follows on this line. */
 ast_item *etho_parse_fields(parser *p);
+
+/* rejections.c: each reports the token at hand. */
+void etho_reject_statement(parser *p);
+void etho_reject_member(parser *p);
 
 /* composites.c: statements whose braces hold lines of their own sort. Each starts after its first word. */
 void etho_parse_select(parser *p, ast_stmt *stmt);
