@@ -61,6 +61,8 @@ typedef struct etho_compile_def {
     /* The host nodes that it may call without declaring them. For an addon, NULL means those of its base. */
     etho_registry *nodes;
     etho_images images;
+    /* With a `base` these lower limits hold too, as an addon may come from anyone. */
+    uint32_t max_addon_source_bytes, max_addon_nodes;
 } etho_compile_def;
 
 static inline etho_compile_def etho_compile_def_default(void) {
@@ -74,7 +76,9 @@ static inline etho_compile_def etho_compile_def_default(void) {
                             NULL,
                             0,
                             NULL,
-                            {NULL, NULL}};
+                            {NULL, NULL},
+                            1u << 20,
+                            250000};
     return def;
 }
 

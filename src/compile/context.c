@@ -61,10 +61,10 @@ bool etho_depth_fits(compiler *c, uint32_t levels) {
 
 bool etho_size_fits(compiler *c, double size, span at) {
     c->total_size += size;
-    if (c->total_size <= c->def->max_nodes) return true;
+    if (c->total_size <= c->program->origin.max_nodes) return true;
     if (!c->too_large) {
         COMPLAIN(c, at, "the program is too large: with its calls expanded, it passes the limit of %lu nodes here",
-                 (unsigned long)c->def->max_nodes);
+                 (unsigned long)c->program->origin.max_nodes);
     }
     c->too_large = true;
     return false;

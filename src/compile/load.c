@@ -50,7 +50,7 @@ static void open_text(loader *l, const char *path, const char *text, size_t leng
     if (length > l->bytes_left) {
         refuse(l, path, named_at,
                etho_phrase(c, "the source is larger than the limit of %lu bytes",
-                           (unsigned long)c->def->max_source_bytes));
+                           (unsigned long)c->program->origin.max_source_bytes));
         return;
     }
     l->bytes_left -= length;
@@ -154,8 +154,8 @@ static void follow_uses(loader *l) {
 }
 
 void etho_load(compiler *c, const char *path, const char *text, size_t length) {
-    loader l = {.c = c, .bytes_left = c->def->max_source_bytes};
-    l.nodes.limit = MAX(c->def->max_nodes, MAX_WRITTEN_NODES);
+    loader l = {.c = c, .bytes_left = c->program->origin.max_source_bytes};
+    l.nodes.limit = MAX(c->program->origin.max_nodes, MAX_WRITTEN_NODES);
     if (!is_new_path(&l, etho_normal_path(&c->work, path))) return;
     if (text)
         open_text(&l, path, text, length, (span){0});

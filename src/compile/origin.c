@@ -44,8 +44,8 @@ etho_status etho_compile_again(const origin *from, const etho_allocator *allocat
                                etho_program **program, etho_diagnostics **diagnostics) {
     kept_files kept = {from, 0};
     etho_compile_def def = etho_compile_def_default();
-    def.max_source_bytes = from->max_source_bytes;
-    def.max_nodes = from->max_nodes;
+    def.max_source_bytes = def.max_addon_source_bytes = from->max_source_bytes;
+    def.max_nodes = def.max_addon_nodes = from->max_nodes;
     def.max_agent_bytes = from->max_agent_bytes;
     def.allocator = *allocator;
     def.files = (etho_files){read_kept, &kept};
@@ -61,8 +61,8 @@ void etho_origin_start(etho_program *into, const etho_compile_def *def) {
     const kept_files *kept = kept_files_of(def);
     into->origin =
         (origin){.nodes = etho_registry_retain(def->nodes || !def->base ? def->nodes : def->base->origin.nodes),
-                 .max_source_bytes = def->max_source_bytes,
-                 .max_nodes = def->max_nodes,
+                 .max_source_bytes = MIN(def->max_source_bytes, def->base ? def->max_addon_source_bytes : UINT32_MAX),
+                 .max_nodes = MIN(def->max_nodes, def->base ? def->max_addon_nodes : UINT32_MAX),
                  .max_agent_bytes = def->max_agent_bytes,
                  .restartable = kept && kept->from->restartable,
                  .tracing = kept ? kept->from->tracing : NULL};

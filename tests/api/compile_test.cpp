@@ -152,6 +152,23 @@ TEST(Compile, KeepsToTheHostsLimits) {
     }
 }
 
+TEST(Compile, AnAddonHasLowerLimitsUnlessTheyAreRaised) {
+    Program base = compile("agent Base { }");
+    std::string sources[] = {"#" + std::string(1 << 20, '-'),
+                             "agent A { var n = 0; on tick { " + repeated("n += 1; ", 70000) + "} }"};
+    for (const std::string &source : sources) {
+        etho_compile_def def = etho_compile_def_default();
+        def.base = base.get();
+        EXPECT_TRUE(holds(try_compile(source, def).report(), source[0] == '#' ? "1048576 bytes" : "250000 nodes"));
+        def.max_addon_source_bytes *= 2;
+        def.max_addon_nodes *= 2;
+        World world(base.get());
+        etho_addon added;
+        world.require(etho_world_add(world, compile(source, def).get(), nullptr, &added));
+        EXPECT_EQ(etho_world_reload(world, base.get(), nullptr), ETHO_OK);
+    }
+}
+
 TEST(Compile, RefusesBadArguments) {
     etho_program *program = nullptr;
     EXPECT_EQ(etho_compile_text(nullptr, "a", nullptr, 5, &program, nullptr), ETHO_ERR_ARGUMENT);
