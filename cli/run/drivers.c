@@ -2,6 +2,7 @@
 
 #include "common/system.h"
 #include "run/dialogue.h"
+#include "run/first_agents.h"
 #include "run/origin.h"
 
 #include <math.h>
@@ -49,6 +50,8 @@ static exit_status await_beat(simulation *run, metronome *clock) {
 exit_status drive_unseen(simulation *run) {
     if (simulation_has_died_out(run))
         text_add_string(&run->io->err, "etho: note: there is no agent, so no tick ran; use --spawn or --ticks\n");
+    else if (run->tick < run->last_tick && !run->options->spawns.count)
+        note_if_nobody_comes(run->io, run->world);
     metronome clock = {0};
     exit_status status = EXIT_FINE;
     while (status == EXIT_FINE && !simulation_is_over(run)) {

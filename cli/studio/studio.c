@@ -5,8 +5,8 @@
 #include "common/images.h"
 #include "common/lookup.h"
 #include "common/system.h"
+#include "run/first_agents.h"
 #include "run/origin.h"
-#include "studio/first_agents.h"
 
 #include <etho/inspector.h>
 #include <signal.h>

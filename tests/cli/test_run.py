@@ -91,3 +91,10 @@ def test_byte_order_mark_and_line_ends(etho, mark, line_end):
 def test_two_outputs_may_not_share_a_file(etho):
     result = etho.run("agent A { }", "--ticks", "1", "--save", "out", "--journal", "out")
     assert (result.returncode, result.stderr) == (2, "etho: error: two outputs would both go to out\n")
+
+
+def test_a_run_that_can_have_no_agents_says_so(etho):
+    forgotten = etho("run", etho.write("a.etho", "agent Cat { }"), "--ticks", "3")
+    assert (forgotten.returncode, "try --spawn Cat=1" in forgotten.stderr) == (0, True)
+    later = etho.write("b.etho", "agent Cat { }\nworld { tree { wait 1s; spawn Cat } }")
+    assert etho("run", later, "--ticks", "3").stderr == ""

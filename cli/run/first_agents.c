@@ -1,4 +1,4 @@
-#include "studio/first_agents.h"
+#include "run/first_agents.h"
 
 #include "common/lookup.h"
 #include "common/words.h"
@@ -35,18 +35,34 @@ static void search_program(spawn_search *search, const etho_program *program) {
     free(sources);
 }
 
-exit_status spawn_first_agents(console *io, etho_world *world) {
+static kind_list kinds_never_spawned(const etho_world *world) {
     spawn_search search = {0};
     search_program(&search, etho_addon_program(world, (etho_addon){0}));
     kind_list kinds = list_kinds(world);
-    etho_status status = ETHO_OK;
-    for (size_t i = 0; status == ETHO_OK && i < kinds.count; i++) {
-        if (!words_hold(&search.names, etho_kind_name(world, kinds.items[i])))
-            status = etho_spawn(world, kinds.items[i], 1, NULL, 0, NULL);
-    }
-    if (status == ETHO_OK) status = etho_world_settle(world);
-    free(kinds.items);
+    size_t kept = 0;
+    for (size_t i = 0; i < kinds.count; i++)
+        if (!words_hold(&search.names, etho_kind_name(world, kinds.items[i]))) kinds.items[kept++] = kinds.items[i];
+    kinds.count = kept;
     free(search.names.items);
     pool_free(&search.memory);
+    return kinds;
+}
+
+exit_status spawn_first_agents(console *io, etho_world *world) {
+    kind_list kinds = kinds_never_spawned(world);
+    etho_status status = ETHO_OK;
+    for (size_t i = 0; status == ETHO_OK && i < kinds.count; i++)
+        status = etho_spawn(world, kinds.items[i], 1, NULL, 0, NULL);
+    if (status == ETHO_OK) status = etho_world_settle(world);
+    free(kinds.items);
     return report_status(io, world, status, "cannot spawn the first agents");
+}
+
+void note_if_nobody_comes(console *io, const etho_world *world) {
+    if (etho_world_population(world) || etho_world_tick(world)) return;
+    kind_list kinds = kinds_never_spawned(world);
+    if (kinds.count && kinds.count == etho_kinds(world, NULL, 0))
+        text_print(&io->err, "etho: note: there is no agent, and the program spawns none; try --spawn %s=1\n",
+                   etho_kind_name(world, kinds.items[0]));
+    free(kinds.items);
 }
