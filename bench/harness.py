@@ -123,7 +123,7 @@ class Harness:
             if workload.plugin:
                 driver.ask("plugin", self.library(workload, workload.plugin))
             driver.ask("compile", SOURCES / self.expand(workload, workload.program))
-            driver.ask("world", threads)
+            driver.ask("counted-world" if workload.counts_bytes else "world", threads)
             yield driver
 
     def populate(self, driver: Driver, workload: Workload, agents: int) -> float:

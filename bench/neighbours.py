@@ -50,7 +50,7 @@ def flock_growth(harness: Harness) -> Figures:
 @contextmanager
 def boxes(layout: str, baseline: str, harness: Harness) -> Iterator[Driver]:
     """A world of boxes, in which Etho has found the same pairs as the baseline."""
-    workload = Workload("boxes", "boxes.etho", kind=layout, warm_up=1)
+    workload = Workload("boxes", "boxes.etho", kind=layout, warm_up=1, counts_bytes=True)
     with harness.world(workload, MANY, layout) as driver:
         driver.ask("baseline", harness.library(workload, Baseline(baseline, {}, (f"-DLAYOUT={layout}",))), MANY)
         driver.ask("step-baseline", 0, 1)

@@ -13,7 +13,7 @@ SPAWNS = {"guards": ("Guard", 1000), "thermostat": ("Room", 1), "turret": ("Turr
 
 
 def soak(example: Path, harness: Harness) -> Figures:
-    with harness.empty_world(Workload("soak", str(example)), example.stem) as driver:
+    with harness.empty_world(Workload("soak", str(example), counts_bytes=True), example.stem) as driver:
         if example.stem in SPAWNS:
             driver.ask("spawn", *SPAWNS[example.stem])
         ticks, median, slow, early, late = map(float, driver.ask("soak", TICKS, 5 if harness.quick else 300).split())

@@ -1,6 +1,7 @@
 """The tables that are printed, and how each of their rows is measured."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from against_btcpp import AGAINST_BTCPP
@@ -58,7 +59,7 @@ def two_threads(workload: Workload, harness: Harness) -> Figures:
 
 
 def memory(workload: Workload, harness: Harness) -> Figures:
-    race = harness.race(workload, MILLION)
+    race = harness.race(replace(workload, counts_bytes=True), MILLION)
     yield Figure((race.variable_bytes,), race.bytes_held / MILLION - race.variable_bytes, " B", at_most=24)
 
 
@@ -86,14 +87,14 @@ def compiling(depth: int, seconds_allowed: float | None, harness: Harness) -> Fi
 
 def addon_costs(harness: Harness) -> Figures:
     (count,) = ADDONS.sizes
-    race = harness.race(ADDONS, count)
+    race = harness.race(replace(ADDONS, counts_bytes=True), count)
     yield Figure(("memory of one circuit, with its agent",), race.bytes_held / count / 1000, " KB", at_most=16)
     yield Figure(("compiling and adding one circuit",), race.populating / count * 1e3, " ms", at_most=0.3)
 
 
 def memory_over_births(harness: Harness) -> Figures:
     births_a_tick = MANY // 10
-    with harness.world(BIRTHS, MANY, "memory") as driver:
+    with harness.world(replace(BIRTHS, counts_bytes=True), MANY, "memory") as driver:
         before = driver.number("bytes")
         driver.ask("step", MILLION // births_a_tick)
         after = driver.number("bytes")

@@ -32,4 +32,5 @@ class Workload:
     setup: tuple[str, ...] = ()  # A driver command to run after spawning.
     addons: str = ""  # Programs to add, with one agent each, in place of spawning.
     plugin: Baseline | None = None  # Built as a baseline is, and loaded for its host nodes.
+    counts_bytes: bool = False  # With an allocator of the driver's, in place of the default one.
     generate: Callable[[Path], None] | None = None

@@ -27,7 +27,8 @@ static void answer_seconds(double seconds) { printf("%.9f", seconds); }
 
 static void on_plugin(session *s) { load_plugin(s, next_word()); }
 static void on_compile(session *s) { answer_seconds(compile_program(s, next_word())); }
-static void on_world(session *s) { create_world(s, next_number()); }
+static void on_world(session *s) { create_world(s, next_number(), false); }
+static void on_counted_world(session *s) { create_world(s, next_number(), true); }
 static void on_step(session *s) { answer_seconds(step_world(s, next_number())); }
 static void on_step_busily(session *s) { answer_seconds(step_world_busily(s, next_number())); }
 static void on_get(session *s) { answer_seconds(get_each(s, next_word())); }
@@ -95,6 +96,7 @@ static const struct {
     {"plugin", on_plugin},                   /* PATH */
     {"compile", on_compile},                 /* PATH */
     {"world", on_world},                     /* THREADS */
+    {"counted-world", on_counted_world},     /* THREADS; `bytes` includes it */
     {"spawn", on_spawn},                     /* KIND COUNT */
     {"add", on_add},                         /* PATH KIND */
     {"befriend", on_befriend},               /* VARIABLE random|funnel */

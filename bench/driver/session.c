@@ -80,10 +80,10 @@ double compile_program(session *s, const char *path) {
     return seconds;
 }
 
-void create_world(session *s, uint32_t threads) {
+void create_world(session *s, uint32_t threads, bool counts_bytes) {
     etho_world_def def = etho_world_def_default();
     def.threads = threads;
-    def.allocator = counting_allocator(s);
+    if (counts_bytes) def.allocator = counting_allocator(s);
     require(s, etho_world_create(s->program, &def, &s->world));
 }
 

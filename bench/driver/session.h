@@ -32,7 +32,7 @@ void load_plugin(session *s, const char *path);
 
 /* Those that return a double give the seconds that Etho, or the baseline, took. */
 double compile_program(session *s, const char *path);
-void create_world(session *s, uint32_t threads);
+void create_world(session *s, uint32_t threads, bool counts_bytes);
 double spawn_agents(session *s, const char *kind, uint32_t count);
 /* The file holds programs that each end with a form feed. Each gets one agent, and only compiling and adding count. */
 double add_programs(session *s, const char *path, const char *kind);

@@ -41,7 +41,7 @@ soak_report soak(session *s, uint32_t most_ticks, double most_seconds) {
     time_t start = time(NULL);
     size_t *bytes = allocate_items(most_ticks, sizeof *bytes), ticks = 0;
     while (ticks < most_ticks && difftime(time(NULL), start) < most_seconds) {
-        times[ticks] = step_world_busily(s, 1);
+        times[ticks] = step_world(s, 1);
         bytes[ticks++] = atomic_load(&s->bytes);
         if (ticks % TICKS_BETWEEN_SNAPSHOTS == 0) without_changing(s, pass_through_bytes);
         if (ticks % TICKS_BETWEEN_RELOADS == 0) without_changing(s, reload);
