@@ -70,6 +70,7 @@ static exit_status print_faults(console *io, etho_world *world, size_t *shown, p
     const etho_fault *faults;
     size_t count;
     etho_status status = etho_world_faults(world, &faults, &count);
+    if (status == ETHO_ERR_STATE) return EXIT_FINE; /* What broke the world has been reported. */
     if (status != ETHO_OK) return report_status(io, world, status, "cannot list the faults");
     for (size_t i = *shown; i < count; i++) {
         print_fault(&io->err, &faults[i]);

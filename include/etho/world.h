@@ -48,7 +48,8 @@ ETHO_API etho_status etho_world_create(etho_program *program, const etho_world_d
 /* Runs no Etho code, but aborts running host nodes. Accepts NULL. */
 ETHO_API void etho_world_destroy(etho_world *world);
 
-/* Runs one tick. After ETHO_ERR_MEMORY the world can only be restored or destroyed. */
+/* Runs one tick. After ETHO_ERR_MEMORY, or ETHO_ERR_LIMIT for a crowd that has run away with `total_work`, the world
+ * can only be restored or destroyed. */
 ETHO_API etho_status etho_world_step(etho_world *world);
 /* Settles what handlers have queued since the last step, in answer to the host's spawns, attaches and the like. A step
  * begins by doing so, so this only lets the host see the result sooner. */

@@ -2,8 +2,8 @@
 
 /* However large its kind is, an agent may make this many. */
 enum { LEAST_REQUESTS = 1024 };
-/* The world's own program shares its work among at most this many, so that no crowd leaves an agent too little. */
-enum { MOST_SHARES = 1 << 14 };
+/* A budget counts as spent once less than this part is left, as the request that it refused may have been large. */
+enum { LAST_PART = 64 };
 
 static uint64_t equal_share(uint64_t whole, int64_t agents) { return whole / (uint64_t)MAX(agents, 1); }
 
@@ -30,6 +30,31 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
         uint32_t *column = segment_column(it, word), share = shares[word];
         for (uint32_t row = first; row < end; row++) column[row] = share;
     }
+}
+
+static uint64_t share_in_crowd(const etho_limits *limits) {
+    return MIN(MIN(limits->total_work / MOST_SHARES, limits->agent_work), (uint32_t)INT32_MAX);
+}
+
+/* An addon's agents keep to an equal share, so they are left out. */
+uint32_t etho_count_runaways(const worker *at) {
+    const unit *base = at->world->base;
+    const owner *budget = base->program->budget;
+    const segment *in =
+        budget && at->table->kind->unit == base ? find_segment(at->table, link_of_owner(base, budget)) : NULL;
+    if (!in) return 0;
+    const uint32_t *left = segment_column(in, BUDGET_WORK) + at->first;
+    const int32_t little = (int32_t)(share_in_crowd(&base->limits) / LAST_PART);
+    uint32_t count = 0;
+    for (size_t row = 0, end = at->rows; row < end; row++) count += (int32_t)left[row] < little;
+    return count;
+}
+
+void etho_add_runaways(etho_world *world, uint32_t count) {
+    const etho_limits *limits = &world->base->limits;
+    counter_add(&world->runaways, count);
+    uint64_t spent = (uint64_t)counter_get(&world->runaways) * share_in_crowd(limits);
+    if (spent > limits->total_work) counter_set(&world->broken, BROKEN_BY_WORK);
 }
 
 /* The capacity stands for the count of agents, which handlers on other threads may be changing. */

@@ -3,7 +3,7 @@
 #define ETHO_RUN_BUDGET_H
 
 #include "program/budget.h"
-#include "run/storage/table.h"
+#include "run/world.h"
 
 static inline bool is_budget(const owner_link *link) {
     return link->unit && link->owner == link->unit->program->budget;
@@ -14,5 +14,23 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end);
 /* The work that a byte of text costs in that program's code on that table, where budgets may be overdrawn so far. It
  * keeps what the table's agents can make in a tick within the limit on memory, and no thread need know of another. */
 double etho_text_price(const unit *code, const table *on, uint32_t overdraft);
+
+/* A crowd shares the world's work as if it were at most this many, so that it leaves no agent too little. If the
+ * budgets that are then spent whole pass the limit, the tick is stopped. No order of running can change that. */
+enum { MOST_SHARES = 1 << 14 };
+
+uint32_t etho_count_runaways(const worker *at);
+void etho_add_runaways(etho_world *world, uint32_t count);
+
+/* How many rows of the worker's window have spent their whole budgets; 0 where that cannot matter. */
+static inline uint32_t runaways_in(const worker *at) {
+    return at->world->next_id > MOST_SHARES ? etho_count_runaways(at) : 0;
+}
+
+/* After the window has run, with their count from before. */
+static inline void review_runaways(const worker *at, uint32_t before) {
+    uint32_t now = runaways_in(at);
+    if (now > before) etho_add_runaways(at->world, now - before);
+}
 
 #endif

@@ -50,6 +50,7 @@ void etho_fault_report(etho_world *world, source_place at, uint64_t agent, uint6
             snprintf(known->message, sizeof known->message, "%s", message);
         }
         known->count += count;
+        world->faults.newest = (source_place){known->file, at.line, at.column};
     }
     etho_mutex_unlock(&world->faults.lock);
 }

@@ -9,6 +9,7 @@ typedef struct fault_table {
     key_map by_place;
     ARRAY(struct fault *) all;
     ARRAY(etho_fault) shown;
+    source_place newest; /* Of the last that was reported since code was entered. */
 } fault_table;
 
 /* `agent` is the first of `count` that faulted there, as agent_at gives it. */

@@ -10,6 +10,7 @@ float_mode etho_enter(etho_world *world) {
     if (world->loans.count) etho_loans_end(world);
     if (world->debugger) etho_debugger_catch_up(world);
     world->busy = true;
+    world->runaways.value = world->faults.newest.line = 0;
     return float_mode_enter();
 }
 
@@ -24,7 +25,7 @@ etho_status etho_leave(etho_world *world, float_mode host_mode) {
     }
     float_mode_leave(host_mode);
     world->busy = false;
-    return is_broken(world) ? etho_fail_memory(world) : ETHO_OK;
+    return is_broken(world) ? etho_fail_broken(world) : ETHO_OK;
 }
 
 /* What the host did counts as the first round. */

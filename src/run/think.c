@@ -84,10 +84,12 @@ static void run_paced_steps(worker *with) {
 static inline void think_window(worker *with, bool resets) {
     plan *it = with->table->plan;
     if (resets) reset_rows(it, with->first, with->rows);
+    uint32_t runaways = resets ? 0 : runaways_in(with);
     if (it->pace)
         run_paced_steps(with);
     else
         run_steps(with, 0, it->step_count);
+    review_runaways(with, runaways);
 }
 
 static void think_on_tape(worker *with, const shared_tape *all, bool resets) {
@@ -169,7 +171,7 @@ static void think_in_jobs(etho_world *world, bool resets) {
 }
 
 static inline void think_alone(etho_world *world, table *of, bool resets) {
-    for (uint32_t first = 0, rows = window_rows(world, of, 1); first < of->count; first += rows) {
+    for (uint32_t first = 0, rows = window_rows(world, of, 1); first < of->count && !is_broken(world); first += rows) {
         worker_move(world->workers, of, first, MIN(rows, of->count - first));
         think_window(world->workers, resets);
     }

@@ -100,6 +100,7 @@ typedef struct shared_jobs {
 } shared_jobs;
 
 static void run_job(worker *with, job_function *function, const job *todo) {
+    if (is_broken(with->world)) return;
     worker_move(with, todo->table, todo->first, todo->rows);
     function(with, todo);
 }

@@ -38,11 +38,14 @@ typedef struct post_box {
     wake_list wakes, taken_wakes;
 } post_box;
 
+enum breakage { BROKEN_BY_MEMORY = 1, BROKEN_BY_WORK };
+
 struct etho_world {
-    bool busy;             /* Code is running, so a call can only come from a host node. */
-    bool stepping, logs;   /* `stepping`: lines written now are dropped when the next step begins. */
-    bool workers_fit;      /* They have room for every program and table. */
-    shared_counter broken; /* Memory was refused while code ran. */
+    bool busy;               /* Code is running, so a call can only come from a host node. */
+    bool stepping, logs;     /* `stepping`: lines written now are dropped when the next step begins. */
+    bool workers_fit;        /* They have room for every program and table. */
+    shared_counter broken;   /* 0, or why code was stopped half way: a `breakage`. */
+    shared_counter runaways; /* The agents that have spent their whole budgets since code was entered. */
     uint64_t tick, seed, next_id;
     uint32_t *uniforms;
     worker *workers;
@@ -131,7 +134,7 @@ static inline bool is_broken(const etho_world *world) { return counter_get(&worl
 
 /* Passes on whether memory was granted, and breaks the world if not. */
 static inline bool granted(etho_world *world, bool allocated) {
-    if (!allocated) counter_set(&world->broken, 1);
+    if (!allocated) counter_set(&world->broken, BROKEN_BY_MEMORY);
     return allocated;
 }
 
@@ -146,6 +149,7 @@ etho_status etho_fail_null(etho_world *world);
 etho_status etho_fail_gone(etho_world *world, uint64_t agent);
 /* Nothing of that sort has the name that the search was for. */
 etho_status etho_fail_name(etho_world *world, const char *sort, const nearest *search);
+etho_status etho_fail_broken(etho_world *world);
 etho_status etho_fail_unusable(etho_world *world);
 
 /* Every call that reads or changes agents starts with this. */
@@ -153,7 +157,7 @@ static inline etho_status check_usable(etho_world *world) {
     return world && !world->busy && !is_broken(world) ? ETHO_OK : etho_fail_unusable(world);
 }
 
-/* Code runs between these two. Leaving gives ETHO_ERR_MEMORY if the world broke. */
+/* Code runs between these two. Leaving gives an error if the world broke. */
 float_mode etho_enter(etho_world *world);
 etho_status etho_leave(etho_world *world, float_mode host_mode);
 

@@ -54,6 +54,36 @@ TEST_F(Limits, ManyAgentsShareTheTotalWork) {
     for (etho_agent agent : world.agents("A")) EXPECT_NEAR(world.get(agent, "n").as.integer, 1000, 11);
 }
 
+TEST_F(Limits, ACrowdStopsTheTickOnlyIfItsRunawaysPassTheTotalWork) {
+    def.limits.total_work = 16384 * 128;
+    const char *source = R"(event Go
+        world { var runaways = 0; var sends = false; on tick { if sends { send Go to all A } } }
+        agent A {
+            var n = 0
+            on tick { if not world.sends and id < world.runaways { repeat 1000 { n += 1 } } else { repeat 60 { n += 1 } } }
+            on Go { if id < world.runaways { repeat 1000 { n += 1 } } }
+        })";
+    for (uint32_t threads : {1u, 3u}) {
+        for (bool in_handlers : {false, true}) {
+            def.threads = threads;
+            World world(source, def);
+            world.spawn("A", 20000);
+            world.set(etho_the_world(), "sends", etho_bool(in_handlers));
+            world.set(etho_the_world(), "runaways", etho_int(16384));
+            world.step(2);
+            etho_snapshot *saved = nullptr;
+            world.require(etho_world_save(world, &saved));
+            world.set(etho_the_world(), "runaways", etho_int(16385));
+            EXPECT_EQ(etho_world_step(world), ETHO_ERR_LIMIT);
+            EXPECT_TRUE(holds(etho_world_error(world), "total_work"));
+            EXPECT_EQ(etho_world_step(world), ETHO_ERR_STATE);
+            world.require(etho_world_restore(world, saved));
+            world.step();
+            etho_snapshot_free(saved);
+        }
+    }
+}
+
 TEST_F(Limits, HandlersSpendTheSameBudget) {
     def.limits.agent_work = 500;
     World world(R"(event Work

@@ -84,6 +84,15 @@ def test_a_limit_holds_from_both_sides(etho, limit):
     assert words in refused.stderr.splitlines()[0].replace(",", "")
 
 
+def test_a_million_agents_that_loop_for_ever_are_stopped(etho):
+    source = "agent A { var n = 0\non tick { repeat 2000000000 { n += 1 } } }"
+    stopped = capped_run(etho, source, "--spawn", "A=1000000")
+    assert stopped.returncode == 1
+    (message,) = stopped.stderr.splitlines()
+    assert "limit total_work" in message
+    assert "main.etho:2" in message
+
+
 def test_agents_too_large_for_memory_are_refused_before_it_is_taken(etho):
     refused = capped_run(etho, lists(60), "--spawn", "A=5000")
     assert refused.returncode == 1

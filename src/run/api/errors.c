@@ -51,9 +51,19 @@ etho_status etho_fail_name(etho_world *world, const char *sort, const nearest *s
     return etho_fail(world, ETHO_ERR_NAME, "no %s is named '%s'; did you mean '%s'?", sort, search->wrong, best);
 }
 
+etho_status etho_fail_broken(etho_world *world) {
+    if (counter_get(&world->broken) == BROKEN_BY_MEMORY) return etho_fail_memory(world);
+    source_place at = world->faults.newest;
+    char where[128] = "";
+    if (at.line) snprintf(where, sizeof where, ", as at %s:%u", at.file, at.line);
+    return etho_fail(world, ETHO_ERR_LIMIT, "too many agents spent their whole budgets (the limit total_work)%s",
+                     where);
+}
+
 etho_status etho_fail_unusable(etho_world *world) {
     if (!world) return ETHO_ERR_ARGUMENT;
     if (world->busy) return etho_fail(world, ETHO_ERR_STATE, "a host node may not call into its world");
-    return etho_fail(world, ETHO_ERR_STATE,
-                     "memory ran out while code was running, so the world can only be restored or destroyed");
+    return etho_fail(world, ETHO_ERR_STATE, "%s while code was running, so the world can only be restored or destroyed",
+                     counter_get(&world->broken) == BROKEN_BY_WORK ? "the limit total_work was passed"
+                                                                   : "memory ran out");
 }

@@ -1,5 +1,6 @@
 /* Newborns, a window at a time. Until a behaviour is attached, its frozen rows say who is to have it. */
 #include "run/api/series.h"
+#include "run/budget.h"
 
 enum { BIRTHS_FOR_THREADS = 4096 };
 
@@ -141,10 +142,12 @@ static void bear(worker *with, const job *window) {
     uint32_t first = first_newborn(window), end = window->first + window->rows;
     bits_set_range(in->own->rows, first, end);
     bits_set_range(in->ids.rows, first, end);
+    uint32_t runaways = runaways_in(with);
     note_askers(with, window);
     start_variables(with, window);
     if (!in->slot) etho_freeze_uniforms(with->world);
     run_handlers(with, window);
+    review_runaways(with, runaways);
 }
 
 static bool add_windows(etho_world *world, table *of) {

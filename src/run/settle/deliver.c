@@ -1,6 +1,6 @@
 /* The letters of one window. Wave k holds each row's k-th letter, and runs as one batch for each action. */
 #include "base/prefetch.h"
-#include "run/world.h"
+#include "run/budget.h"
 
 /* A bucket is delivered in piles that stay in the cache, unless a larger one is needed to make its waves wide. */
 enum { PILE_LETTERS = 8192, WIDE_WAVE = 256, LARGEST_PILE = UINT16_MAX - CHUNK_LETTERS };
@@ -237,6 +237,7 @@ void etho_deliver(worker *with, const job *bucket) {
         return;
     }
     pile it = {.waves = with->waves.items, .repeats = with->waves.items + room};
+    uint32_t runaways = runaways_in(with);
     for (uint32_t chunk = bucket->begin, end = 0, after; end != bucket->end; chunk = after) {
         after = all->chunk_after.items[chunk / CHUNK_LETTERS];
         end = MIN(chunk + CHUNK_LETTERS, bucket->end);
@@ -244,4 +245,5 @@ void etho_deliver(worker *with, const job *bucket) {
         take_chunk(with, &it, all->letters.items + chunk, end - chunk);
         if (end == bucket->end || is_ripe(&it)) run_pile(with, &it);
     }
+    review_runaways(with, runaways);
 }
