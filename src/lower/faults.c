@@ -112,5 +112,6 @@ label etho_charge_member(lowering *l, source_place source, label start, label en
 }
 
 void etho_spend_round(lowering *l, source_place source, label start) {
+    l->program->has_loops = true;
     etho_spend(l, source, 1 + size_to_pay(l, start) / INSTRUCTIONS_FOR_A_UNIT);
 }

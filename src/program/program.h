@@ -146,6 +146,7 @@ struct etho_program {
     const owner *world; /* Owner 0 of the base, whether or not the source declares it. */
     /* Its words are those of budget.h. The world fills them. NULL if no code spends. */
     const owner *budget;
+    bool has_loops;    /* Some code spends for going round, so it can run away. */
     const owner *pace; /* Its words are those of pace.h. NULL in an addon. */
     uint32_t first_owner, first_event;
     ARRAY(owner *) owners;

@@ -39,9 +39,8 @@ static uint64_t share_in_crowd(const etho_limits *limits) {
 /* An addon's agents keep to an equal share, so they are left out. */
 uint32_t etho_count_runaways(const worker *at) {
     const unit *base = at->world->base;
-    const owner *budget = base->program->budget;
     const segment *in =
-        budget && at->table->kind->unit == base ? find_segment(at->table, link_of_owner(base, budget)) : NULL;
+        at->table->kind->unit == base ? find_segment(at->table, link_of_owner(base, base->program->budget)) : NULL;
     if (!in) return 0;
     const uint32_t *left = segment_column(in, BUDGET_WORK) + at->first;
     const int32_t little = (int32_t)(share_in_crowd(&base->limits) / LAST_PART);

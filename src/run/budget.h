@@ -24,7 +24,7 @@ void etho_add_runaways(etho_world *world, uint32_t count);
 
 /* How many rows of the worker's window have spent their whole budgets; 0 where that cannot matter. */
 static inline uint32_t runaways_in(const worker *at) {
-    return at->world->next_id > MOST_SHARES ? etho_count_runaways(at) : 0;
+    return at->world->next_id > MOST_SHARES && at->world->base->program->has_loops ? etho_count_runaways(at) : 0;
 }
 
 /* After the window has run, with their count from before. */
