@@ -175,6 +175,7 @@ bool etho_bulk_input(bulk_writer *it, const expr *of, value *supplied) {
         *supplied = word_value(of->type.sort, input_for(it, cells, constant(0)));
     } else if (it->fill ? is_local(of, it->fill->local) : is_way_to_neighbour(of, it->query)) {
         *supplied = etho_value_at(&it->inner, of->type, (home){NULL, BULK_POINT});
+        it->code->reads_point = true;
     } else if (reads_neighbour(of, it->query)) {
         *supplied = of->form == EXPR_ID ? word_value(ETHO_INT, input_for(it, (bulk_input){BULK_ID, 0}, constant(0)))
                                         : from_neighbour(it, of->variable);

@@ -7,17 +7,22 @@ typedef struct agent_loop {
     value other;
 } agent_loop;
 
-/* Falls through for each agent that passes `where`. */
-static agent_loop open_loop(lowering *l, const expr *of, label over) {
-    builder *b = &l->b;
-    agent_loop loop = {etho_new_label(b), over, of->source, {.type = plain_type(ETHO_AGENT)}};
+/* Gives a cursor over the agents that are found, and its end. */
+static home find_agents(lowering *l, const expr *of, bool only_counts) {
     operand range = lower_word(l, of->operands[QUERY_RANGE]);
     value centre = etho_lower_value(l, of->operands[QUERY_CENTRE]);
     site_argument *arguments = etho_new_arguments(l, 2);
     site request = {.service = SERVE_FIND, .arguments = arguments, .argument_count = 2};
-    if (!arguments || !etho_open_search(l, of, range, &request)) return loop;
-    home cursor = etho_emit_search(l, &request, arguments, range, centre, 2);
+    if (!arguments || !etho_open_search(l, of, range, &request)) return (home){0};
+    ((search_plan *)request.search)->only_counts = only_counts;
+    return etho_emit_search(l, &request, arguments, range, centre, 2);
+}
 
+/* Falls through for each agent that passes `where`. */
+static agent_loop open_loop(lowering *l, const expr *of, label over) {
+    builder *b = &l->b;
+    agent_loop loop = {etho_new_label(b), over, of->source, {.type = plain_type(ETHO_AGENT)}};
+    home cursor = find_agents(l, of, false);
     label passes = etho_new_label(b);
     etho_bind_label(b, loop.round);
     jump_if(b, OP_EQUAL_I, column(b, cursor, 0), column(b, cursor, 1), over);
@@ -128,11 +133,26 @@ static value query_by_loop(lowering *l, const expr *of) {
     return form == QUERY_MEAN ? mean_of(l, &it) : it.kept;
 }
 
+static bool counts_all_found(const expr *of) {
+    const expr *condition = of->operands[QUERY_CONDITION];
+    return of->query->form <= QUERY_ANY && condition->form == EXPR_CONSTANT && condition->words[0];
+}
+
+static value count_found(lowering *l, const expr *of) {
+    builder *b = &l->b;
+    uint32_t scratch_top = b->scratch_top;
+    home cursor = find_agents(l, of, true);
+    operand count = etho_compute(b, OP_SUBTRACT_I, column(b, cursor, 1), column(b, cursor, 0));
+    b->scratch_top = scratch_top;
+    if (of->query->form == QUERY_COUNT) return word_value(ETHO_INT, count);
+    return word_value(ETHO_BOOL, etho_compute(b, OP_GREATER_I, count, constant(0)));
+}
+
 value etho_lower_query(lowering *l, const expr *of) {
     for (size_t i = l->answers.count; i--;)
         if (l->answers.items[i].query == of) return l->answers.items[i].result;
     uint32_t tallies, inputs;
-    if (!etho_can_tally(of, &tallies, &inputs)) return query_by_loop(l, of);
+    if (!etho_can_tally(of, &tallies, &inputs)) return (counts_all_found(of) ? count_found : query_by_loop)(l, of);
     answer alone = {of, {.type = of->type}};
     etho_tally_queries(l, &alone, 1);
     return alone.result;

@@ -61,6 +61,7 @@ typedef struct bulk_code {
     const routine *routine; /* NULL if there is nothing to compute. */
     bulk_input inputs[MAX_BULK_INPUTS];
     uint32_t input_count;
+    bool reads_point;
     uint64_t sight_cells; /* The most that its calls of `clear` can look at for a row. */
 } bulk_code;
 
@@ -116,9 +117,10 @@ enum { SEARCH_ARGUMENTS = 2 };
 typedef struct search_plan {
     uint32_t index, crowd; /* Among the program's. */
     bool from_point;
-    bool in_cells;  /* The range is counted in the grid's cells, and reaches no further than `range`. */
-    bool is_fixed;  /* Its result depends on the asker's position alone, and `range` is constant. */
-    bool wants_one; /* It only asks whether there is anyone, so it may stop at the first. */
+    bool in_cells;    /* The range is counted in the grid's cells, and reaches no further than `range`. */
+    bool is_fixed;    /* Its result depends on the asker's position alone, and `range` is constant. */
+    bool wants_one;   /* It only asks whether there is anyone, so it may stop at the first. */
+    bool only_counts; /* It lists agents, but only their number is used. */
     float range;
     bulk_code code;
     const tally_plan *tallies;

@@ -27,10 +27,9 @@ bool etho_crowd_keep_order(crowd *it, const etho_allocator *allocator) {
     grid *cell = it->levels;
     it->count = cell->points.end = count;
     for (size_t i = 0; i < cell->starts.count; i++) cell->starts.items[i] *= count;
-    for (uint32_t column = 0; column < it->column_count; column++) {
-        memcpy(sorted_column(it, column), listed_column(it, column), count * sizeof(uint32_t));
+    it->in_order = it->listed.items;
+    for (uint32_t column = 0; column < it->column_count; column++)
         memset(sorted_column(it, column) + count, 0, LINE_WORDS * sizeof(uint32_t));
-    }
     return true;
 }
 
@@ -123,6 +122,7 @@ static float largest_reach(const crowd *of, uint32_t half, stretch points) {
 
 bool etho_crowd_sort(crowd *it, const etho_allocator *allocator, float range) {
     uint32_t *keys = it->work.items, *order = keys + it->stride;
+    it->in_order = it->sorted.items;
     if (!it->count) return true;
     it->level_count = 1;
     it->levels[0].points = (stretch){0, it->count};

@@ -28,6 +28,7 @@ typedef struct crowd {
     uint32_t count, column_count, level_count;
     size_t stride; /* Leaves room to read a whole vector past the end. */
     ARRAY(uint32_t) listed, sorted, work;
+    uint32_t *in_order;      /* The items of `sorted`, or of `listed` where they needed no sorting. */
     grid levels[MAX_LEVELS]; /* From the smallest shapes up. */
     /* By rank. */
     ARRAY(uint64_t) agents;
@@ -38,9 +39,7 @@ typedef struct crowd {
 static inline uint32_t *listed_column(const crowd *of, uint32_t column) {
     return of->listed.items + column * of->stride;
 }
-static inline uint32_t *sorted_column(const crowd *of, uint32_t column) {
-    return of->sorted.items + column * of->stride;
-}
+static inline uint32_t *sorted_column(const crowd *of, uint32_t column) { return of->in_order + column * of->stride; }
 
 /* Columns hold words, some of which are floats. */
 static inline float sorted_float(const crowd *of, uint32_t column, uint32_t index) {
@@ -61,10 +60,20 @@ static inline figure crowd_outline(const crowd *of, uint32_t index) {
                     sorted_float(of, CROWD_RADIUS, index)};
 }
 
-/* A reference is the id plus one. The tag spares a cache miss. */
+/* The column that tells who a member is. The tag spares a cache miss. */
+static inline uint32_t naming_column(const crowd *of) { return of->has_long_ids ? CROWD_RANK : CROWD_TAG; }
+
+/* From a word of that column. A reference is the id plus one. */
+static inline uint64_t agent_named(const crowd *of, uint32_t name) {
+    return of->has_long_ids ? of->agents.items[name] : (uint64_t)name + 1;
+}
+
+static inline void name_agents(const crowd *of, const uint32_t *names, size_t count, uint64_t *restrict agents) {
+    for (size_t i = 0; i < count; i++) agents[i] = agent_named(of, names[i]);
+}
+
 static inline uint64_t crowd_agent(const crowd *of, uint32_t index) {
-    return of->has_long_ids ? of->agents.items[sorted_column(of, CROWD_RANK)[index]]
-                            : (uint64_t)sorted_column(of, CROWD_TAG)[index] + 1;
+    return agent_named(of, sorted_column(of, naming_column(of))[index]);
 }
 
 static inline shape crowd_shape(const crowd *of, uint32_t index) {

@@ -1,12 +1,5 @@
 /* The sift kernels that are plain loops for the compiler to vectorise. The file that includes this has
- * defined `within`, `touching`, `meet` and SIFT_KERNELS. */
-
-/* GCC unrolls so short a loop before it tries vectors, unless it is told not to. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define LANE_LOOP _Pragma("GCC unroll 1")
-#else
-#define LANE_LOOP
-#endif
+ * defined the others, and SIFT_KERNELS. */
 
 static inline void put_window(windows *to, size_t index, cell_window each) {
     to->left[index] = each.columns.low;
@@ -105,63 +98,5 @@ static uint64_t later_rows(const grid *in, const windows *seen, uint32_t first, 
     return total;
 }
 
-static void mask_blocks(uint32_t *restrict mask, const uint8_t *askers, const uint32_t *ends, uint32_t blocks) {
-    for (uint32_t block = 0; block < blocks; block++, mask += SIFT_LANES) {
-        int32_t left = (int32_t)(ends[askers[block]] - block * SIFT_LANES);
-        LANE_LOOP for (int32_t lane = 0; lane < SIFT_LANES; lane++) mask[lane] = lane < left ? UINT32_MAX : 0;
-    }
-}
-
-static inline uint32_t sum_of_floats(uint32_t a, uint32_t b) {
-    return float_bits(float_from_bits(a) + float_from_bits(b));
-}
-static inline uint32_t sum_of_ints(uint32_t a, uint32_t b) { return a + b; }
-
-/* Where askers have many blocks each, adding in memory would make each addition wait for the store before it. */
-static inline bool has_long_runs(const uint8_t *askers, uint32_t blocks) {
-    return blocks && blocks >= 4u * (askers[blocks - 1] - askers[0] + 1u);
-}
-
-#define SUM_KERNELS(sort)                                                                                             \
-    static inline void add_block_##sort(uint32_t *restrict sum, const uint32_t *restrict values,                      \
-                                        const uint32_t *restrict mask, const uint32_t *restrict test, size_t block) { \
-        LANE_LOOP for (size_t lane = 0; lane < SIFT_LANES; lane++) {                                                  \
-            size_t i = block * SIFT_LANES + lane;                                                                     \
-            sum[lane] = sum_of_##sort(sum[lane], values[i] & mask[i] & (0 - test[i]));                                \
-        }                                                                                                             \
-    }                                                                                                                 \
-    static void add_##sort(uint32_t *restrict sums, const uint32_t *restrict values, const uint32_t *restrict mask,   \
-                           const uint32_t *restrict test, const uint8_t *restrict askers, uint32_t blocks) {          \
-        size_t block = 0;                                                                                             \
-        for (bool in_runs = has_long_runs(askers, blocks); in_runs && block < blocks;) {                              \
-            size_t asker = askers[block];                                                                             \
-            uint32_t held[SIFT_LANES];                                                                                \
-            LANE_LOOP for (size_t i = 0; i < SIFT_LANES; i++) held[i] = sums[asker * SIFT_LANES + i];                 \
-            for (; block < blocks && askers[block] == asker; block++)                                                 \
-                add_block_##sort(held, values, mask, test, block);                                                    \
-            LANE_LOOP for (size_t i = 0; i < SIFT_LANES; i++) sums[asker * SIFT_LANES + i] = held[i];                 \
-        }                                                                                                             \
-        for (; block < blocks; block++)                                                                               \
-            add_block_##sort(sums + (size_t)askers[block] * SIFT_LANES, values, mask, test, block);                   \
-    }                                                                                                                 \
-    static inline void halve_##sort(uint32_t *restrict to, const uint32_t *restrict from, size_t count) {             \
-        for (size_t i = 0; i < count; i++) to[i] = sum_of_##sort(from[2 * i], from[2 * i + 1]);                       \
-    }                                                                                                                 \
-    static void total_##sort(uint32_t *totals, uint32_t *sums, uint32_t count) {                                      \
-        uint32_t halves[MAX_ASKERS * SIFT_LANES / 2];                                                                 \
-        halve_##sort(halves, sums, (size_t)count * 4);                                                                \
-        halve_##sort(sums, halves, (size_t)count * 2);                                                                \
-        halve_##sort(totals, sums, count);                                                                            \
-    }
-SUM_KERNELS(floats)
-SUM_KERNELS(ints)
-
-const sift_kernels SIFT_KERNELS = {frame,
-                                   frame_points,
-                                   later_rows,
-                                   within,
-                                   touching,
-                                   meet,
-                                   mask_blocks,
-                                   {add_floats, add_ints},
-                                   {total_floats, total_ints}};
+const sift_kernels SIFT_KERNELS = {frame,   frame_points,           later_rows, within, touching, meet,
+                                   prepare, {add_floats, add_ints}, contenders};

@@ -5,6 +5,7 @@
 #include "kernels/target.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 TARGET_BEGIN("avx2,bmi,bmi2,popcnt")
 
@@ -51,42 +52,67 @@ ALWAYS_INLINE uint32_t kept_lanes(__m256 close, const uint32_t *tags, __m256i ow
     return true_lanes(_mm256_andnot_ps(_mm256_castsi256_ps(is_own), close), left);
 }
 
-ALWAYS_INLINE uint32_t within_columns(const sieve *restrict through, const probe *asker, const stretch *stretches,
-                                      uint32_t count, size_t kept, uint32_t columns, bool cross_edge) {
-    const crowd *in = through->crowd;
-    const uint32_t *xs = sorted_column(in, CROWD_X), *ys = sorted_column(in, CROWD_Y),
-                   *tags = sorted_column(in, CROWD_TAG);
-    const __m256 own_x = _mm256_set1_ps(asker->figure.x), own_y = _mm256_set1_ps(asker->figure.y),
-                 limit = _mm256_set1_ps(asker->figure.radius);
-    const __m256i own = _mm256_set1_epi32((int)asker->tag);
-    for (const stretch *each = stretches; each < stretches + count; each++) {
-        for (size_t i = each->first, end = each->end; i < end; i += SIFT_LANES) {
-            __m256 x = _mm256_sub_ps(load(xs + i), own_x), y = _mm256_sub_ps(load(ys + i), own_y);
-            if (cross_edge) {
-                x = wrapped(x, in->extent.width);
-                y = wrapped(y, in->extent.height);
-            }
-            uint32_t lanes = kept_lanes(is_close(x, y, limit), tags + i, own, (uint32_t)(end - i));
-            __m256i order = packing(lanes);
-            store_packed(through->way_x + kept, x, order);
-            store_packed(through->way_y + kept, y, order);
-            for (uint32_t column = 0; column < columns; column++)
-                store_packed(through->to[column] + kept, load(through->from[column] + i), order);
-            kept += (size_t)__builtin_popcount(lanes);
-        }
-    }
-    return (uint32_t)kept;
+/* Returns how many lanes there are. */
+ALWAYS_INLINE uint32_t store_places(uint32_t *to, uint32_t first, uint32_t lanes) {
+    __m256i offsets = _mm256_and_si256(packing(lanes), _mm256_set1_epi32(SIFT_LANES - 1));
+    _mm256_storeu_si256((__m256i *)to, _mm256_add_epi32(offsets, _mm256_set1_epi32((int)first)));
+    return (uint32_t)__builtin_popcount(lanes);
 }
 
-/* With the count of columns fixed, their addresses stay in registers. */
-static uint32_t within(const sieve *through, const probe *asker, const stretch *stretches, uint32_t count,
-                       uint32_t kept) {
-    if (asker->cross_edge) return within_columns(through, asker, stretches, count, kept, through->column_count, true);
+/* The ways to a block's candidates, and which of them are neighbours. */
+typedef struct measured {
+    __m256 x[MAX_BLOCKS], y[MAX_BLOCKS];
+    uint32_t lanes[MAX_BLOCKS];
+} measured;
+
+ALWAYS_INLINE void measure_blocks(const crowd *in, const sifting *batch, bool cross_edge, measured *restrict to) {
+    const etho_extent extent = in->extent;
+    const uint32_t *xs = sorted_column(in, CROWD_X), *ys = sorted_column(in, CROWD_Y),
+                   *tags = sorted_column(in, CROWD_TAG);
+    for (size_t block = 0, count = batch->count; block < count; block++) {
+        const size_t first = block_first(batch->blocks[block]), asker = block_asker(batch->blocks[block]);
+        __m256 x = _mm256_sub_ps(load(xs + first), _mm256_set1_ps(batch->x[asker]));
+        __m256 y = _mm256_sub_ps(load(ys + first), _mm256_set1_ps(batch->y[asker]));
+        to->x[block] = x = cross_edge ? wrapped(x, extent.width) : x;
+        to->y[block] = y = cross_edge ? wrapped(y, extent.height) : y;
+        to->lanes[block] = kept_lanes(is_close(x, y, _mm256_set1_ps(batch->limits[asker])), tags + first,
+                                      _mm256_set1_epi32((int)batch->tags[asker]), block_left(batch->blocks[block]));
+    }
+}
+
+ALWAYS_INLINE void pack_blocks(const sieve *restrict through, sifting *restrict batch, const measured *from,
+                               uint32_t columns) {
+    size_t kept = 0, last_asker = 0;
+    for (size_t block = 0, count = batch->count; block < count; block++) {
+        const size_t first = block_first(batch->blocks[block]), asker = block_asker(batch->blocks[block]);
+        const size_t padding = (size_t)(asker != last_asker) * (SIFT_LANES - 1);
+        const __m256i order = packing(from->lanes[block]);
+        last_asker = asker;
+        kept = (kept + padding) & ~padding;
+        if (through->way_x) {
+            store_packed(through->way_x + kept, from->x[block], order);
+            store_packed(through->way_y + kept, from->y[block], order);
+        }
+        for (uint32_t column = 0; column < columns; column++)
+            store_packed(through->to[column] + kept, load(through->from[column] + first), order);
+        kept += (size_t)__builtin_popcount(from->lanes[block]);
+        batch->kept[block + 1] = (uint32_t)kept;
+    }
+}
+
+/* In one loop, the chain from a load to its store would be too long for the processor to overlap many blocks. With the
+ * count of columns fixed, their addresses stay in registers. */
+static void within(const sieve *through, sifting *batch) {
+    measured all;
+    if (batch->cross_edge)
+        measure_blocks(through->crowd, batch, true, &all);
+    else
+        measure_blocks(through->crowd, batch, false, &all);
     switch (through->column_count) {
-    case 0: return within_columns(through, asker, stretches, count, kept, 0, false);
-    case 1: return within_columns(through, asker, stretches, count, kept, 1, false);
-    case 2: return within_columns(through, asker, stretches, count, kept, 2, false);
-    default: return within_columns(through, asker, stretches, count, kept, through->column_count, false);
+    case 0: pack_blocks(through, batch, &all, 0); break;
+    case 1: pack_blocks(through, batch, &all, 1); break;
+    case 2: pack_blocks(through, batch, &all, 2); break;
+    default: pack_blocks(through, batch, &all, through->column_count);
     }
 }
 
@@ -106,13 +132,6 @@ ALWAYS_INLINE __m256 outlines_touch(const crowd *in, const probe *own, uint32_t 
     __m256 radius = _mm256_add_ps(_mm256_set1_ps(own->figure.radius), load(sorted_column(in, CROWD_RADIUS) + first));
     return is_close(gap(x, sorted_column(in, CROWD_HALF_X) + first, own->figure.half_x),
                     gap(y, sorted_column(in, CROWD_HALF_Y) + first, own->figure.half_y), _mm256_mul_ps(radius, radius));
-}
-
-/* Returns how many lanes there are. */
-ALWAYS_INLINE uint32_t store_places(uint32_t *to, uint32_t first, uint32_t lanes) {
-    __m256i offsets = _mm256_and_si256(packing(lanes), _mm256_set1_epi32(SIFT_LANES - 1));
-    _mm256_storeu_si256((__m256i *)to, _mm256_add_epi32(offsets, _mm256_set1_epi32((int)first)));
-    return (uint32_t)__builtin_popcount(lanes);
 }
 
 static uint32_t touching(const crowd *restrict in, const probe *asker, const stretch *stretches, uint32_t count,
@@ -161,6 +180,8 @@ ALWAYS_INLINE uint32_t meet_in(const crowd *restrict in, meeting *all, uint32_t 
 static uint32_t meet(const crowd *in, meeting *all, uint32_t count, touches *found) {
     return in->extent.wraps ? meet_in(in, all, count, found, true) : meet_in(in, all, count, found, false);
 }
+
+#include "space/sums_avx2.inc"
 
 #define SIFT_KERNELS etho_sift_avx2
 #include "space/sift.inc"

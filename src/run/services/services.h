@@ -21,6 +21,23 @@ static inline space space_at(const worker *in, place at) {
     return (space){column_at(&in->runner, at, 0), in->runner.spaces[at.space].stride};
 }
 
+/* Services often get a whole window, for which their loops can be vector code. */
+static inline bool are_consecutive(const uint16_t *rows, size_t count) {
+    if (!count || (size_t)(rows[count - 1] - rows[0]) != count - 1) return false;
+    uint16_t gaps = 0;
+    for (size_t i = 1; i < count; i++) gaps |= (uint16_t)(rows[i] - rows[i - 1] - 1);
+    return !gaps;
+}
+
+/* Runs the statement with `i` and `row` for each of the rows, in one loop for consecutive rows and another for any. */
+#define EACH_ROW(rows, count, consecutive, ...)                                                            \
+    do {                                                                                                   \
+        if (consecutive)                                                                                   \
+            for (size_t i = 0, row = (rows)[0], end_ = (count); i < end_; i++, row++) __VA_ARGS__;         \
+        else                                                                                               \
+            for (size_t i = 0, row, end_ = (count); i < end_ && (row = (rows)[i], true); i++) __VA_ARGS__; \
+    } while (0)
+
 /* The reference that a site aims at, in the form that `locate` takes. */
 static inline uint64_t target_of(const worker *in, const site *at, uint32_t row) {
     if (at->aim == AIM_SELF) return as_target(worker_agent(in, row));

@@ -75,6 +75,10 @@ static inline void copy_words(uint32_t *to, size_t to_stride, const uint32_t *fr
     for (size_t i = 0; i < count; i++) to[i * to_stride] = from[i * from_stride];
 }
 
+static inline void spread_word(uint32_t *to, uint32_t word, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) to[i] = word;
+}
+
 typedef bool record_test(void *context, const record *tested, const uint32_t *payload);
 
 /* `spare` is room to work in. All give false when memory is refused. */

@@ -16,26 +16,24 @@ typedef struct ahead_task {
 
 static void answer_batch(tallying *it, uint32_t *words, uint32_t first, uint32_t count) {
     const crowd *among = it->sieve.crowd;
-    const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
+    const uint32_t *tags = sorted_column(among, CROWD_TAG) + first, most = most_ahead(it->search);
+    const float range = it->search->range, limit = squared_range(range);
     uint32_t sizes[MAX_ASKERS] = {0};
-    probe asker = {.figure.radius = squared_range(it->search->range)};
     windows seen;
-    it->with->sift->frame(among, 0, first, count, it->search->range, &seen);
-    for (etho_begin_tallies(it, count); it->askers < count; it->askers++) {
-        asker.figure.x = sorted_float(among, CROWD_X, first + it->askers);
-        asker.figure.y = sorted_float(among, CROWD_Y, first + it->askers);
-        asker.tag = sorted_column(among, CROWD_TAG)[first + it->askers];
-        asker.cross_edge = false;
-        bool is_plain = find_in_frame(among->levels, &seen, it->askers, &it->with->candidates);
-        sizes[it->askers] = is_plain ? it->with->candidates.count : look_around(it, &asker, it->search->range);
-        if (sizes[it->askers] <= most_ahead(it->search)) add_neighbours(it, &asker);
+    it->with->sift->frame(among, 0, first, count, range, &seen);
+    for (etho_begin_tallies(it, count); it->asker < count; next_asker(it)) {
+        const uint32_t i = it->asker;
+        aim_asker(it, sorted_float(among, CROWD_X, first + i), sorted_float(among, CROWD_Y, first + i), limit, tags[i]);
+        sizes[i] = look_around(it, &seen, range);
+        if (sizes[i] <= most) add_neighbours(it);
     }
-    etho_end_tallies(it);
-    size_t starts[MAX_ASKERS];
-    for (uint32_t i = 0; i < count; i++) starts[i] = (size_t)ranks[i] * (1 + result_words);
-    for (uint32_t word = 0; word <= result_words; word++) {
+    etho_flush_tallies(it);
+    const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
+    uint32_t *starts[MAX_ASKERS];
+    for (uint32_t i = 0; i < count; i++) starts[i] = words + (size_t)ranks[i] * (1 + result_words);
+    for (size_t word = 0; word <= result_words; word++) {
         const uint32_t *from = word ? it->with->results[word - 1] : sizes;
-        for (uint32_t i = 0; i < count; i++) words[starts[i] + word] = from[i];
+        for (size_t i = 0; i < count; i++) starts[i][word] = from[i];
     }
 }
 
@@ -76,41 +74,28 @@ void etho_search_ahead(etho_world *world) {
     }
 }
 
-/* The first rank of the part whose row is not before that one. Rows mostly come in order, so `guess` is tried first. */
-static uint32_t rank_from(const census *in, stretch ranks, uint32_t row, uint32_t guess) {
-    if (guess >= ranks.first && guess < ranks.end && in->rows.items[guess] == row) return guess;
-    while (ranks.first < ranks.end) {
-        uint32_t middle = ranks.first + (ranks.end - ranks.first) / 2;
-        if (in->rows.items[middle] < row)
-            ranks.first = middle + 1;
-        else
-            ranks.end = middle;
-    }
-    return ranks.first;
-}
-
 uint32_t etho_hand_out(inquiry *it, const uint16_t *rows, uint32_t count, uint16_t *rest) {
     const worker *with = it->worker;
     const search_plan *search = it->site->search;
     bool is_this_tick = it->census && search->is_fixed && with->world->stepping;
-    const crowd_part *part = is_this_tick ? part_for(it->census, with->table) : NULL;
-    answers *ahead = part ? &etho_unit_space(with->world, with->unit)->ahead[search->index] : NULL;
+    bool is_member = is_this_tick && part_for(it->census, with->table);
+    answers *ahead = is_member ? &etho_unit_space(with->world, with->unit)->ahead[search->index] : NULL;
     if (ahead) counter_add(&ahead->asked, count);
     if (!ahead || !ahead->fresh) {
         memcpy(rest, rows, count * sizeof *rows);
         return count;
     }
-    space result = space_at(with, it->site->result);
-    uint32_t left = 0, rank = part->ranks.first, last_row = 0;
+    const space result = space_at(with, it->site->result);
+    const size_t result_words = search->result_words;
+    const uint32_t *all = ahead->words.items, most = most_ahead(search);
+    uint32_t left = 0, ranks[BULK_ROWS];
+    etho_find_ranks(it, rows, count, ranks);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = with->first + rows[i];
-        rank = rank_from(it->census, part->ranks, row, rank + row - last_row);
-        last_row = row;
-        const uint32_t *words = ahead->words.items + (size_t)rank * (1 + search->result_words);
-        if (rank == part->ranks.end || it->census->rows.items[rank] != row || words[0] > most_ahead(search))
+        const uint32_t *words = ranks[i] == NO_RANK ? NULL : all + ranks[i] * (1 + result_words);
+        if (!words || words[0] > most)
             rest[left++] = rows[i];
         else if (pay_for(it, rows[i], words[0]))
-            copy_words(result.words + rows[i], result.stride, words + 1, 1, search->result_words);
+            copy_words(result.words + rows[i], result.stride, words + 1, 1, result_words);
     }
     return left;
 }

@@ -74,7 +74,8 @@ static uint32_t list_rows(const segment *population, const segment *body, bool f
     for (size_t word = 0; word < bit_words(in->count); word++) {
         uint64_t bits = living[word] & members[word] & bodies[word];
         if (bits == UINT64_MAX) {
-            for (uint32_t i = 0; i < 64; i++) rows[count + i] = (uint32_t)word * 64 + i;
+            uint32_t *next = rows + count, row = (uint32_t)word * 64;
+            for (size_t i = 0; i < 64; i++) next[i] = row++;
             count += 64;
             continue;
         }
@@ -167,6 +168,16 @@ static bool list_shapes(const etho_allocator *allocator, crowd *to, const body_c
     return true;
 }
 
+/* After the tags. */
+static void list_agents(crowd *to, const table *from, row_list of) {
+    const uint32_t *tags = listed_column(to, CROWD_TAG) + to->count;
+    uint64_t *agents = to->agents.items + to->count;
+    if (from->ids.columns > 1)
+        for (size_t i = 0; i < of.count; i++) agents[i] = agent_at(from, of.rows[i]);
+    else
+        for (size_t i = 0; i < of.count; i++) agents[i] = (uint64_t)tags[i] + 1;
+}
+
 static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan, bool frozen, census *into,
                       crowd_part *part) {
     crowd *to = &into->crowd;
@@ -186,7 +197,7 @@ static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan,
     list_words(listed_column(to, CROWD_TAG) + first, from->ids.words, listed);
     uint32_t *ranks = listed_column(to, CROWD_RANK) + first;
     for (uint32_t i = 0; i < count; i++) ranks[i] = first + i;
-    for (uint32_t i = 0; i < count; i++) to->agents.items[first + i] = agent_at(from, rows[i]);
+    list_agents(to, from, listed);
     for (uint32_t i = 0; count && i < plan->words.count; i++) {
         variable_word read = plan->words.items[i];
         const segment *home = find_segment(from, link_of_owner(in, read.variable->owner));
@@ -194,6 +205,7 @@ static bool list_part(etho_world *world, const unit *in, const crowd_plan *plan,
                    column_of(home, read.variable, frozen) + read.word * home->stride, listed);
     }
     to->has_long_ids |= from->ids.columns > 1;
+    part->is_straight = listed.is_straight;
     part->ranks.end = to->count += count;
     return true;
 }

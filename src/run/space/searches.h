@@ -9,12 +9,13 @@
 typedef struct crowd_part {
     const table *table;
     stretch ranks;
+    bool is_straight; /* They are its first rows, in order, until the tick ends. */
 } crowd_part;
 
 typedef struct census {
     crowd crowd;
     ARRAY(crowd_part) parts;
-    ARRAY(uint32_t) rows; /* By rank. Like the parts, they hold only until the tick ends. */
+    ARRAY(uint32_t) rows; /* Room for listing. */
     bool lacks_room;      /* It would pass the limit on memory, so it was left empty. */
 } census;
 
@@ -84,7 +85,7 @@ static inline bool read_place(const uint32_t *x, size_t stride, etho_extent in, 
 
 /* searches.c */
 
-enum { BULK_ROWS = 1024, BULK_ROOM = BULK_ROWS + 2 * SIFT_LANES };
+enum { BULK_ROWS = MAX_PAIRS, BULK_ROOM = BULK_ROWS + 2 * SIFT_LANES, ASKER_ROOM = MAX_ASKERS + SIFT_LANES };
 
 typedef struct searcher {
     runner runner;       /* For bulk code; first, so that a service can get from it to the rest. */
@@ -93,9 +94,11 @@ typedef struct searcher {
     candidates candidates;
     figure_list boxes;
     uint32_t ranks[BULK_ROOM]; /* They also stand as the ids of bulk code. */
-    uint32_t mask[BULK_ROOM], ones[BULK_ROOM];
-    uint32_t sums[MAX_TALLIES][MAX_ASKERS * SIFT_LANES];
-    uint32_t results[2 * MAX_TALLIES][MAX_ASKERS];
+    uint32_t chosen[BULK_ROOM], ones[BULK_ROOM];
+    sifting sifting;
+    neighbours neighbours;
+    uint32_t arguments[MAX_BULK_INPUTS][MAX_ASKERS];
+    uint32_t results[2 * MAX_TALLIES][ASKER_ROOM];
     double extremes[MAX_TALLIES][MAX_ASKERS];
     key_map summaries; /* Since the last freeze, by search and arguments. */
     arena summary_storage;
@@ -113,10 +116,6 @@ static inline void run_bulk(searcher *with, const bulk_code *code, uint32_t rows
     if (code->routine && rows) etho_run_mask(&with->runner, code->routine, rows, NULL);
 }
 
-static inline void spread_word(uint32_t *to, uint32_t word, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) to[i] = word;
-}
-
 static inline uint32_t crowd_column_of(bulk_input input) {
     return input.sort == BULK_ID ? CROWD_TAG : CROWD_WORDS + input.number;
 }
@@ -130,11 +129,17 @@ static inline tally_columns columns_of_tally(const searcher *in, const tally_pla
                            of->test == NO_TEST ? in->ones : bulk_column(in, of->test)};
 }
 
-/* For a tally that is no sum: the higher, the better. */
+/* These are for a tally that is no sum. */
+static inline bool ranks_ints(tally_sort sort) {
+    return sort == TALLY_MIN_INT || sort == TALLY_MAX_INT || sort == TALLY_BEST_INT;
+}
+
+static inline bool wants_least(tally_sort sort) { return sort == TALLY_MIN_INT || sort == TALLY_MIN_FLOAT; }
+
+/* The higher, the better. */
 static inline double merit_of(tally_sort sort, uint32_t word) {
-    bool whole = sort == TALLY_MIN_INT || sort == TALLY_MAX_INT || sort == TALLY_BEST_INT;
-    double number = whole ? (double)(int32_t)word : float_from_bits(word);
-    return sort == TALLY_MIN_INT || sort == TALLY_MIN_FLOAT ? -number : number;
+    double number = ranks_ints(sort) ? (double)(int32_t)word : float_from_bits(word);
+    return wants_least(sort) ? -number : number;
 }
 
 /* A site's search, as one window asks it. */
@@ -150,8 +155,6 @@ typedef struct inquiry {
 } inquiry;
 
 inquiry etho_open_inquiry(worker *with, const site *at, uint64_t weight);
-/* Sets where the row looks from and its `range`, or tells that it can find nobody. */
-bool etho_aim_probe(const inquiry *it, uint32_t row, probe *asker, float *range);
 #define NO_RANK UINT32_MAX
 /* Of the askers themselves in the crowd, or NO_RANK. */
 void etho_find_ranks(const inquiry *it, const uint16_t *rows, uint32_t count, uint32_t *ranks);
@@ -193,7 +196,7 @@ typedef struct seeking {
     uint32_t next, seen;
 } seeking;
 
-enum { FIRST_PIECE = 16, PIECE = BULK_ROWS / 2 };
+enum { FIRST_PIECE = 16, PIECE = 512 };
 
 /* False when none is left, or the row could not pay for it. */
 static inline bool seek_further(const inquiry *it, uint32_t row, candidates *from, seeking *at, stretch *piece) {
@@ -232,6 +235,8 @@ static inline bool each_touching(searcher *with, const crowd *in, const shape *o
 static inline void find_near_shape(searcher *with, const crowd *in, uint32_t level, const figure *own) {
     find_near_figure(&in->levels[level], in->extent, own, &with->candidates);
 }
+
+/* listing.c */
 
 /* No two may be equal. */
 void etho_sort_agents(uint64_t *agents, size_t count);

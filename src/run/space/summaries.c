@@ -39,18 +39,28 @@ static uint32_t key_of(const inquiry *it, uint32_t row) {
     return key;
 }
 
+static bool ranks_follow(const uint32_t *ranks, size_t count) {
+    uint32_t gaps = 0;
+    for (size_t i = 1; i < count; i++) gaps |= ranks[i] - ranks[i - 1] - 1;
+    return !gaps;
+}
+
 /* Runs the search's code for the members `with->ranks`, each as the asker at the same place in `rows` sees it. */
 static void appraise(const inquiry *it, searcher *with, const uint16_t *rows, size_t row_step, uint32_t count) {
     const bulk_code *code = &it->site->search->code;
+    const bool is_straight = count && ranks_follow(with->ranks, count);
     for (uint32_t i = 0, argument = 0; i < code->input_count; i++) {
         uint32_t *to = bulk_column(with, BULK_INPUTS + i);
         if (code->inputs[i].sort == BULK_ARGUMENT) {
             const uint32_t *given = space_at(it->worker, it->site->arguments[SEARCH_ARGUMENTS + argument++].at).words;
             for (size_t k = 0; k < count; k++) to[k] = given[rows[k * row_step]];
-        } else {
-            const uint32_t *listed = listed_column(&it->census->crowd, crowd_column_of(code->inputs[i]));
-            for (size_t k = 0; k < count; k++) to[k] = listed[with->ranks[k]];
+            continue;
         }
+        const uint32_t *listed = listed_column(&it->census->crowd, crowd_column_of(code->inputs[i]));
+        if (is_straight)
+            memcpy(to, listed + with->ranks[0], count * sizeof *to);
+        else
+            for (size_t k = 0; k < count; k++) to[k] = listed[with->ranks[k]];
     }
     run_bulk(with, code, count);
 }
@@ -89,12 +99,16 @@ static bool outranks(const crowd *among, leader one, leader other) {
 
 static void add_extremes(summary *to, const crowd *among, tally_sort sort, tally_columns from, const uint32_t *ranks,
                          uint32_t count) {
+    double needed = to->second.rank == NO_RANK ? -INFINITY : to->second.merit;
     for (uint32_t i = 0; i < count; i++) {
-        leader next = {merit_of(sort, from.values[i]), ranks[i], from.values[i]};
-        if (!outranks(among, next, to->second) || !from.test[i] || isnan(next.merit)) continue;
+        double merit = merit_of(sort, from.values[i]);
+        if (!(merit >= needed) || !from.test[i]) continue;
+        leader next = {merit, ranks[i], from.values[i]};
+        if (!outranks(among, next, to->second)) continue;
         bool leads = outranks(among, next, to->first);
         to->second = leads ? to->first : next;
         if (leads) to->first = next;
+        if (to->second.rank != NO_RANK) needed = to->second.merit;
     }
 }
 
@@ -139,59 +153,92 @@ static const summary *summaries_for(const inquiry *it, searcher *with, uint16_t 
     return known;
 }
 
-/* Askers, with the summaries that they use and their own places in the crowd. */
+/* Askers that use the same summaries, and their own places in the crowd. */
 typedef struct audience {
-    uint16_t rows[BULK_ROWS];
-    const summary *summaries[BULK_ROWS];
-    uint32_t ranks[BULK_ROWS], count;
+    const uint16_t *rows;
+    const uint32_t *ranks;
+    uint32_t first, count; /* Among the rows that were appraised. */
+    bool are_consecutive;
 } audience;
 
-static void answer_tally(const inquiry *it, const searcher *with, const audience *all, uint32_t index, space result) {
-    const tally_plan of = it->site->search->tallies[index];
-    const tally_columns own = columns_of_tally(with, &of);
-    const uint64_t *agents = it->census->crowd.agents.items;
-    for (size_t i = 0, count = all->count; i < count; i++) {
-        const summary *total = all->summaries[i] + index;
-        uint32_t rank = all->ranks[i], *to = result.words + all->rows[i];
-        if (is_sum(&of)) {
-            uint32_t part = own.values[i] & (0 - (own.test[i] & (rank != NO_RANK)));
-            *to = of.sort == TALLY_SUM_FLOAT ? floats_without(total, rank, float_from_bits(part)) : total->whole - part;
-            continue;
+static uint64_t outcome_of(const inquiry *it, const tally_plan *of, leader found) {
+    if (!is_choice(of)) return found.word;
+    return found.rank == NO_RANK ? 0 : it->census->crowd.agents.items[found.rank];
+}
+
+static void answer_tally(const inquiry *it, audience all, const tally_plan *of, tally_columns own, summary total,
+                         space result) {
+    const uint32_t *ranks = all.ranks, *values = own.values + all.first, *test = own.test + all.first;
+    uint32_t *restrict to = result.words;
+    if (of->sort == TALLY_SUM_FLOAT) {
+        EACH_ROW(all.rows, all.count, false,
+                 to[row] = floats_without(&total, ranks[i],
+                                          float_from_bits(values[i] & (0 - (test[i] & (ranks[i] != NO_RANK))))));
+    } else if (is_sum(of)) {
+        EACH_ROW(all.rows, all.count, all.are_consecutive,
+                 to[row] = total.whole - (values[i] & (0 - (test[i] & (ranks[i] != NO_RANK)))));
+    } else {
+        const uint64_t first = outcome_of(it, of, total.first), second = outcome_of(it, of, total.second);
+        for (uint32_t word = 0; word < tally_words(of); word++, to += result.stride) {
+            const uint32_t usual = (uint32_t)(first >> 32 * word), for_leader = (uint32_t)(second >> 32 * word);
+            EACH_ROW(all.rows, all.count, all.are_consecutive,
+                     to[row] = ranks[i] == total.first.rank ? for_leader : usual);
         }
-        const leader *found = rank == total->first.rank ? &total->second : &total->first;
-        if (is_choice(&of))
-            write_wide(to, result.stride, found->rank == NO_RANK ? 0 : agents[found->rank]);
-        else
-            *to = found->word;
     }
 }
 
-uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
+static void answer_audience(const inquiry *it, const searcher *with, audience all, const summary *totals) {
     const search_plan *search = it->site->search;
-    const summary *found = NULL;
-    audience all;
-    uint32_t left = 0, answered = 0, last_key = NO_KEY, *ok = it->ok;
-    const bool has_keys = argument_count(it) != 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t key = has_keys ? key_of(it, rows[i]) : 0;
-        if (key != last_key) found = key == NO_KEY ? NULL : summaries_for(it, with, rows[i], key);
-        last_key = key;
-        if (found) {
-            all.summaries[answered] = found;
-            all.rows[answered++] = rows[i];
-            ok[rows[i]] = true;
-        } else {
-            rest[left++] = rows[i];
-        }
-    }
-    all.count = answered;
-    etho_find_ranks(it, all.rows, all.count, all.ranks);
-    for (size_t i = 0; i < answered; i++) with->ranks[i] = all.ranks[i] == NO_RANK ? 0 : all.ranks[i];
-    appraise(it, with, all.rows, 1, all.count);
     space result = space_at(it->worker, it->site->result);
-    for (uint32_t i = 0; i < search->tally_count; result.words += tally_words(&search->tallies[i++]) * result.stride)
-        answer_tally(it, with, &all, i, result);
-    return left;
+    uint32_t *ok = it->ok;
+    all.are_consecutive = are_consecutive(all.rows, all.count);
+    EACH_ROW(all.rows, all.count, all.are_consecutive, ok[row] = true);
+    for (const tally_plan *each = search->tallies; each < search->tallies + search->tally_count; each++) {
+        answer_tally(it, all, each, columns_of_tally(with, each), *totals++, result);
+        result.words += tally_words(each) * result.stride;
+    }
+}
+
+/* Memory was refused, so the rows fail. None is left to answer. */
+static uint32_t broken_answers(const inquiry *it, const uint16_t *rows, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) it->ok[rows[i]] = false;
+    return 0;
+}
+
+/* Sorts the rows by key, and leaves where those of each key end. */
+static void sort_by_key(const inquiry *it, const uint16_t *rows, uint32_t count, uint16_t *sorted, uint16_t *ends) {
+    uint16_t keys[BULK_ROWS], sizes[NO_KEY + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) sizes[keys[i] = (uint16_t)key_of(it, rows[i])]++;
+    ends[0] = 0;
+    for (uint32_t key = 0; key < NO_KEY; key++) ends[key + 1] = (uint16_t)(ends[key] + sizes[key]);
+    for (uint32_t i = 0; i < count; i++) sorted[ends[keys[i]]++] = rows[i];
+}
+
+uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
+    uint16_t sorted[BULK_ROWS], ends[NO_KEY + 1];
+    uint32_t ranks[BULK_ROWS], keys = argument_count(it) ? NO_KEY : 1;
+    const summary *totals[NO_KEY];
+    ends[0] = (uint16_t)count;
+    if (keys > 1) {
+        sort_by_key(it, rows, count, sorted, ends);
+        rows = sorted;
+    }
+    const uint32_t answered = ends[keys - 1];
+    for (uint32_t key = 0, first = 0; first < answered; first = ends[key++]) {
+        if (first == ends[key]) continue;
+        totals[key] = summaries_for(it, with, rows[first], key);
+        if (!totals[key]) return broken_answers(it, rows, count);
+    }
+    etho_find_ranks(it, rows, answered, ranks);
+    for (size_t i = 0; i < answered; i++) with->ranks[i] = ranks[i] == NO_RANK ? 0 : ranks[i];
+    appraise(it, with, rows, 1, answered);
+    for (uint32_t key = 0, first = 0; first < answered; first = ends[key++]) {
+        if (first < ends[key])
+            answer_audience(it, with, (audience){rows + first, ranks + first, first, ends[key] - first, false},
+                            totals[key]);
+    }
+    memcpy(rest, rows + answered, (count - answered) * sizeof *rest);
+    return count - answered;
 }
 
 void etho_forget_summaries(etho_world *world) {
