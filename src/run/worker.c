@@ -68,6 +68,28 @@ void etho_bind(worker *it, const segment *member, const routine *code) {
     }
 }
 
+/* Of eight that are 0 or 1. The product lines them up in its top byte. */
+static inline uint8_t bits_of_bytes(const uint8_t *bytes) {
+    uint64_t all = 0;
+    for (size_t i = 0; i < 8; i++) all |= (uint64_t)bytes[i] << 8 * i;
+    return (uint8_t)(all * 0x0102040810204080u >> 56);
+}
+
+/* By way of bytes, as setting bits one by one would make each store wait for the last. */
+static const uint64_t *mask_of(worker *it, const uint16_t *rows, uint32_t count) {
+    uint8_t marks[MAX_WINDOW_ROWS];
+    const size_t words = bit_words(it->rows);
+    memset(marks, 0, words * 64);
+    for (size_t i = 0; i < count; i++) marks[rows[i]] = 1;
+    for (size_t word = 0; word < words; word++) {
+        uint64_t bits = 0;
+        for (size_t byte = 0; byte < 8; byte++)
+            bits |= (uint64_t)bits_of_bytes(marks + word * 64 + byte * 8) << byte * 8;
+        it->notes.mask[word] = bits;
+    }
+    return it->notes.mask;
+}
+
 void etho_run_listed(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {
     if (!count) return;
     etho_bind(it, member, code);
@@ -75,9 +97,7 @@ void etho_run_listed(worker *it, const segment *member, const routine *code, con
         etho_run_rows(&it->runner, code, it->rows, rows, count);
         return;
     }
-    memset(it->notes.mask, 0, bit_words(it->rows) * sizeof(uint64_t));
-    for (uint32_t i = 0; i < count; i++) bit_set(it->notes.mask, rows[i]);
-    etho_run_mask(&it->runner, code, it->rows, it->notes.mask);
+    etho_run_mask(&it->runner, code, it->rows, count == it->rows ? NULL : mask_of(it, rows, count));
 }
 
 void etho_run_member(worker *it, const segment *member, const routine *code, const uint16_t *rows, uint32_t count) {

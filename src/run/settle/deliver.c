@@ -186,6 +186,8 @@ static void run_broadcast(worker *with, letter sent, letter *batch) {
     uint64_t handle = with->world->settling.messages.records.items[sent.record].other;
     const segment *audience = find_segment(with->table, owner_by_handle(with->world, handle));
     uint32_t count = 0, end = MIN(with->rows, with->table->rows_before - with->first);
+    const site_link *link = action_of(with, &sent);
+    if (link->service == SERVE_SEND && etho_announce_event(with, link->event, sent, audience->rows, end)) return;
     for (size_t word = 0; word < bit_words(end); word++) {
         for (uint64_t bits = audience->rows[with->first / 64 + word] & range_bits(word, 0, end); bits;
              bits &= bits - 1) {

@@ -71,6 +71,39 @@ void etho_carry_out_event(worker *with, event_link *sent, letter *letters, uint1
     }
 }
 
+static void spread_inputs(const worker *with, const event_link *sent, letter it, uint32_t rows) {
+    const box *messages = &with->world->settling.messages;
+    space scratch = with->runner.spaces[SPACE_SCRATCH];
+    uint32_t sender[INPUT_FIELDS];
+    write_wide(sender + INPUT_SENDER, 1, messages->records.items[it.record].agent);
+    for (size_t word = 0; word < INPUT_FIELDS + (size_t)sent->event->words; word++) {
+        uint32_t input = word < INPUT_FIELDS ? sender[word] : messages->words.items[it.payload + word - INPUT_FIELDS];
+        spread_word(scratch.words + word * scratch.stride, input, rows);
+    }
+}
+
+bool etho_announce_event(worker *with, const event_link *sent, letter it, const uint64_t *audience, uint32_t rows) {
+    const table *in = with->table;
+    /* Filling whole columns pays only where a fair part of the window listens. */
+    if (sent->event->merged || sent->listeners || bits_count(audience + with->first / 64, rows) <= rows / 16)
+        return false;
+    bool has_inputs = false;
+    for (size_t i = 0; i < in->members.count; i++) {
+        const segment *member = in->members.items[i];
+        const routine *code = handler_for(member->link, sent);
+        uint64_t *mask = with->notes.mask, any = 0;
+        if (!code) continue;
+        memset(mask, 0, bit_words(with->rows) * sizeof *mask);
+        for (size_t word = 0, at = with->first / 64; word < bit_words(rows); word++)
+            any |= mask[word] = audience[at + word] & member->rows[at + word] & range_bits(word, 0, rows);
+        if (!any) continue;
+        if (!has_inputs) spread_inputs(with, sent, it, rows);
+        has_inputs = true;
+        etho_run_member_mask(with, member, code, mask);
+    }
+    return true;
+}
+
 /* NULL unless exactly one of the row's members handles the event. */
 static const routine *sole_handler(const worker *at, const event_link *sent, uint16_t row) {
     const routine *found = NULL;

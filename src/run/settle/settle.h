@@ -78,6 +78,9 @@ void etho_auction_free(const etho_allocator *allocator, auction *it);
 
 /* Delivers letters for distinct living rows, which `rows` lists in the same order. It may change both. */
 void etho_carry_out_event(worker *with, event_link *sent, letter *letters, uint16_t *rows, uint32_t count);
+/* The same for one letter to those of the window's first `rows` that are in the table's `audience`. False, with nothing
+ * done, for an event that needs a letter for each. */
+bool etho_announce_event(worker *with, const event_link *sent, letter it, const uint64_t *audience, uint32_t rows);
 /* The same for letters that are all for one row. */
 void etho_carry_out_events_in_turn(worker *with, event_link *sent, letter *letters, uint32_t count);
 /* These carry out one action for living rows, whose messages are in the worker's notes. They may change `rows`. */
