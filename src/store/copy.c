@@ -138,6 +138,8 @@ static bool copy_directory(const etho_allocator *allocator, directory *to, const
             mine->straight_row != theirs->straight_row)
             *mine = *theirs;
     }
+    to->settled = from->settled;
+    to->newest = from->newest;
     return true;
 }
 

@@ -12,9 +12,24 @@ void etho_serve_self(worker *with, const site *at, const uint16_t *rows, uint32_
     for (uint32_t i = 0; i < count; i++) write_wide(result.words + rows[i], result.stride, worker_agent(with, rows[i]));
 }
 
+/* Whether all the references lead to the directory's settled agents. */
+static bool are_settled(directory_run among, space references, const uint16_t *rows, uint32_t count, bool consecutive) {
+    const uint32_t *low = references.words, *high = low + references.stride, first = (uint32_t)among.agent;
+    uint32_t strays = 0;
+    if (among.agent + among.count > UINT32_MAX) return false;
+    EACH_ROW(rows, count, consecutive, strays |= high[row] | (low[row] - first >= among.count));
+    return !strays;
+}
+
 void etho_serve_live(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     space from = space_at(with, at->arguments[0].at), result = space_at(with, at->result);
     const directory listed = with->world->directory;
+    const bool consecutive = are_consecutive(rows, count);
+    if (are_settled(listed.settled, from, rows, count, consecutive)) {
+        EACH_ROW(rows, count, consecutive, result.words[row] = from.words[row]);
+        EACH_ROW(rows, count, consecutive, result.words[result.stride + row] = 0);
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) {
         uint64_t agent = read_wide(from.words + rows[i], from.stride);
         uint32_t row;
@@ -87,8 +102,29 @@ static bool read_some(worker *with, const site *at, const owner_link *from, uint
     return all_read;
 }
 
+/* False, with nothing read, unless every target is settled and has the variable. */
+static bool read_settled(worker *with, const site *at, const owner_link *from, uint32_t frozen_word,
+                         const uint16_t *rows, uint32_t count) {
+    const directory_run among = with->world->directory.settled;
+    if (!among.count || at->aim != AIM_AGENT || at->variable->type.capacity) return false;
+    const frozen_column column = frozen_column_in(with->world, among.table, from, frozen_word);
+    const space targets = space_at(with, at->target), result = space_at(with, at->result);
+    const bool consecutive = are_consecutive(rows, count);
+    if (!column.words || column.holders || !are_settled(among, targets, rows, count, consecutive)) return false;
+    const uint32_t *agents = targets.words, offset = among.row - (uint32_t)among.agent;
+    uint32_t *ok = space_at(with, at->ok).words;
+    for (size_t word = 0; word < type_words(at->variable->type); word++) {
+        const uint32_t *words = column.words + word * column.stride;
+        uint32_t *to = result.words + word * result.stride;
+        EACH_ROW(rows, count, consecutive, to[row] = words[agents[row] + offset]);
+    }
+    EACH_ROW(rows, count, consecutive, ok[row] = true);
+    return true;
+}
+
 bool etho_read_frozen(worker *with, const site *at, const owner_link *from, uint32_t frozen_word, const uint16_t *rows,
                       uint32_t count) {
+    if (read_settled(with, at, from, frozen_word, rows, count)) return true;
     bool all_read = true;
     for (uint32_t done = 0; done < count; done += READS_AT_ONCE)
         all_read &= read_some(with, at, from, frozen_word, rows + done, MIN(count - done, READS_AT_ONCE));

@@ -12,12 +12,13 @@ static void serve_list_item(worker *with, const site *at, const uint16_t *rows, 
     const uint32_t *indices = space_at(with, at->arguments[1].at).words;
     uint32_t words = sort_words(at->arguments[0].type.sort);
     size_t step = words * list.stride;
+    bool consecutive = are_consecutive(rows, count);
     for (size_t word = 0; word < words; word++) {
         uint32_t *items = list.words + (1 + word) * list.stride, *column = value.words + word * value.stride;
         if (gets)
-            for (size_t i = 0; i < count; i++) column[rows[i]] = items[indices[rows[i]] * step + rows[i]];
+            EACH_ROW(rows, count, consecutive, column[row] = items[indices[row] * step + row]);
         else
-            for (size_t i = 0; i < count; i++) items[indices[rows[i]] * step + rows[i]] = column[rows[i]];
+            EACH_ROW(rows, count, consecutive, items[indices[row] * step + row] = column[row]);
     }
 }
 

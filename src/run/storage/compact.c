@@ -51,6 +51,7 @@ static void move_columns(segment *in, const row_list *moved, uint32_t to) {
 }
 
 static void move_rows(etho_world *world, table *in, const row_list *moved, uint32_t to) {
+    directory_disturb(&world->directory, in->slot);
     move_columns(&in->ids, moved, to);
     for (size_t i = 0; i < in->segments.count; i++) move_columns(in->segments.items[i], moved, to);
     const table at = *in;
@@ -95,6 +96,7 @@ static void unlist_destroyed(etho_world *world, table *it, size_t word, size_t w
     list_rows(world, bits, words, &destroyed);
     uint64_t agents[GROUPS_AT_ONCE * ROW_GROUP];
     for (size_t i = 0; i < destroyed.count; i++) agents[i] = agent_at(it, (uint32_t)word * 64 + destroyed.rows[i]);
+    directory_disturb(&world->directory, it->slot);
     etho_directory_remove(&world->directory, agents, destroyed.count);
 }
 

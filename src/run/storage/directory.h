@@ -20,7 +20,16 @@ typedef struct directory_page {
     directory_entry entries[PAGE_IDS];
 } directory_page;
 
+/* Consecutive agents at consecutive rows. */
+typedef struct directory_run {
+    uint64_t agent;
+    uint32_t count, row, table;
+} directory_run;
+
 typedef struct directory {
+    /* Some that have not moved since they were listed. In a world without deaths that is most, and they need no page.
+     */
+    directory_run settled, newest;
     key_map pages;
     /* A page for each remainder of its number. Ids are given out in order, so few pages need the hash map. */
     key_slot *front;
@@ -55,6 +64,10 @@ static inline directory_entry entry_for(uint16_t table, uint32_t row) {
 
 /* Returns the slot of the agent's table, and sets its row; or returns 0 if it is not listed. */
 static inline uint32_t directory_read(const directory *in, uint64_t agent, uint32_t *row) {
+    if (agent - in->settled.agent < in->settled.count) {
+        *row = in->settled.row + (uint32_t)(agent - in->settled.agent);
+        return in->settled.table;
+    }
     const directory_page *page = page_of(in, agent);
     if (!page) return 0;
     if (page->straight_table) {
@@ -78,6 +91,21 @@ static inline uint32_t find_target(const directory *in, uint64_t target, uint32_
     return target == THE_WORLD ? 0 : NO_TABLE;
 }
 
+/* Must come before rows of that table move or are unlisted. */
+static inline void directory_disturb(directory *it, uint32_t table) {
+    if (it->settled.table == table) it->settled = (directory_run){0};
+    if (it->newest.table == table) it->newest = (directory_run){0};
+}
+
+static inline void note_run(directory *in, directory_run added) {
+    directory_run *last = &in->newest;
+    if (last->table == added.table && last->agent + last->count == added.agent && last->row + last->count == added.row)
+        last->count += added.count;
+    else
+        *last = added;
+    if (last->count > in->settled.count) in->settled = *last;
+}
+
 /* Must follow any change to the entries of a page that may be full. */
 void etho_directory_review(directory_page *page);
 directory_page *etho_directory_open_page(const etho_allocator *allocator, directory *in, uint64_t number);
@@ -85,6 +113,7 @@ directory_page *etho_directory_open_page(const etho_allocator *allocator, direct
 /* Lists consecutive agents at consecutive rows. */
 static inline bool directory_add(const etho_allocator *allocator, directory *to, uint64_t agent, uint16_t table,
                                  uint32_t row, uint32_t count) {
+    const directory_run all = {agent, count, row, table};
     while (count) {
         directory_page *page = page_of(to, agent);
         if (!page) page = etho_directory_open_page(allocator, to, agent / PAGE_IDS);
@@ -96,6 +125,7 @@ static inline bool directory_add(const etho_allocator *allocator, directory *to,
         agent += added;
         count -= added;
     }
+    note_run(to, all);
     return true;
 }
 
