@@ -70,6 +70,7 @@ struct etho_world {
     struct field_state *fields;
     ARRAY(struct unit_space *) searching; /* For each program that has queries. */
     uint64_t searching_order;             /* `next_order` when that list was last made. */
+    uint64_t spare_grid_bytes;            /* What all their crowds have left of the world's limit on memory. */
     struct host_search *host_search;      /* These two are NULL until the host asks. */
     struct canvas *canvas;
 

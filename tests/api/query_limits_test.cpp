@@ -80,4 +80,30 @@ TEST(QueryLimits, AnAddonCannotCopyAPopulationBeyondItsMemory) {
     EXPECT_EQ(world.show(spy, "seen"), "1000");
 }
 
+TEST(QueryLimits, TheGridsOfAddonsShareTheWorldsMemoryAndTheOlderComeFirst) {
+    Program base = compile("use space\nagent A { var x = 1 }");
+    etho_compile_def on_base = etho_compile_def_default();
+    on_base.base = base.get();
+    Program addon = compile("agent Spy { var seen = 0; on tick { seen = count(o in A) } }", on_base);
+    etho_world_def def = etho_world_def_default();
+    def.limits.memory_bytes = 2000000; // Two grids of 68 bytes an agent.
+    World world(base.get(), def);
+    world.spawn("A", 12000);
+    etho_addon added[3];
+    etho_agent spy[3];
+    for (int i = 0; i < 3; i++) {
+        etho_kind spies;
+        world.require(etho_world_add(world, addon.get(), nullptr, &added[i]));
+        world.require(etho_addon_kind(world, added[i], "Spy", &spies));
+        world.require(etho_spawn(world, spies, 1, nullptr, 0, &spy[i]));
+    }
+    world.step();
+    EXPECT_EQ(world.show(spy[1], "seen"), "12000");
+    EXPECT_EQ(world.show(spy[2], "seen"), "0");
+    EXPECT_TRUE(holds(world.fault_messages(), "no room for the grid"));
+    world.require(etho_world_drop(world, added[0]));
+    world.step();
+    EXPECT_EQ(world.show(spy[2], "seen"), "12000");
+}
+
 } // namespace

@@ -38,6 +38,12 @@ def lists(count):
     return "agent A {\n" + "".join(f"var v{i}: list<int, 4096>\n" for i in range(count)) + "}"
 
 
+def fill_from(count):
+    variables = "".join(f"var v{i} = 1.0\n" for i in range(count))
+    total = "".join(f" + v{i}" for i in range(count))
+    return f"use space\nworld {{ size 4, 4; field f\n{variables}on tick {{ fill f = here.x{total} }} }}"
+
+
 # The program for a size, a size within the limit, one past it, and words of the refusal.
 LIMITS = {
     "source bytes": (lambda size: "#" * size, 64 << 20, (64 << 20) + 1, "limit of 67108864 bytes"),
@@ -49,6 +55,18 @@ LIMITS = {
     "text": (lambda size: in_tick(f'log "{"a" * size}"'), 4096, 4097, "4096"),
     "list": (lambda size: f"world {{ var v: list<int, {size}> }}", 4096, 4097, "4096"),
     "agent bytes": (lists, 63, 64, "limit of 1048576 bytes"),
+    "written nodes": (lambda size: in_tick("n += 1\n" * size), 100_000, 9_000_000, "limit of 4000000 nodes"),
+    "kinds": (lambda size: "".join(f"agent K{i} {{ }}\n" for i in range(size)), 65_535, 65_536, "65535 kinds"),
+    "fields": (
+        lambda size: "use space\nworld { size 4096, 4096\n" + "".join(f"field f{i}\n" for i in range(size)) + "}",
+        2,
+        65,
+        "memory_bytes",
+    ),
+    "world size": (lambda size: f"use space\nworld {{ size {size}, 1 }}", 1e18, 1.1e18, "1e18"),
+    "duration": (lambda size: f"world {{ tree {{ wait {size}s }} }}", 71_582_788, 71_582_789, "2147483647 ticks"),
+    "digits": (lambda size: in_tick(f"n = {size}; log fixed(1.5, n)"), 20, 21, "0 to 20 digits"),
+    "numbers in a fill": (fill_from, 30, 31, "32 other numbers"),
     "rate": (lambda size: f"world {{ rate {size} }}", 1_000_000, 1_000_001, "1000000"),
     "cells": (lambda size: f"use space\nworld {{ size 4096, {size}; field f }}", 4096, 4097, "16777216"),
     "agents": (lambda size: f"agent A {{ }}\n{in_tick(f'spawn {size} A')}", 3 << 22, (3 << 22) + 1, "limit agents"),

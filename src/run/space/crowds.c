@@ -54,19 +54,22 @@ static uint64_t crowd_bytes(const unit *in, const crowd_plan *plan, bool frozen)
     return agents * (PLACE_BYTES + (plan->reach == REACH_TOUCHING ? SHAPE_BYTES : WORD_BYTES * plan->words.count));
 }
 
+/* Older programs must come first, so that they have the first claim on the world's memory. */
 static void list_unit(etho_world *world, const unit *in, bool frozen, unit_space *it) {
     etho_forget_summaries(world);
     for (size_t i = 0; i < it->search_count; i++) it->ahead[i].fresh = false;
-    it->spare_bytes = in->limits.memory_bytes;
+    it->spare_bytes = MIN(in->limits.memory_bytes, world->spare_grid_bytes);
     for (size_t i = 0; i < it->crowd_count; i++) {
         const crowd_plan *plan = in->program->crowds.items[i];
         census *each = &it->crowds[i];
         uint64_t bytes = crowd_bytes(in, plan, frozen);
-        each->lacks_room = bytes > it->spare_bytes;
-        if (each->lacks_room) {
-            each->crowd.count = each->crowd.level_count = 0;
+        if (bytes > it->spare_bytes) {
+            etho_census_free(each, &world->allocator);
+            *each = (census){.lacks_room = true};
         } else {
+            each->lacks_room = false;
             it->spare_bytes -= bytes;
+            world->spare_grid_bytes -= bytes;
             granted(world, etho_list_crowd(world, in, plan, frozen, each));
         }
     }
@@ -88,27 +91,47 @@ void etho_freeze_crowds(etho_world *world) {
     }
     for (size_t slot = 0; slot < world->searching.count; slot++) {
         const unit *in = world->units.items[slot].unit;
-        if (in && etho_unit_space(world, in)) {
-            list_unit(world, in, false, world->searching.items[slot]);
-        } else {
-            free_unit_space(&world->allocator, world->searching.items[slot]);
-            world->searching.items[slot] = NULL;
-        }
+        if (in && etho_unit_space(world, in)) continue;
+        free_unit_space(&world->allocator, world->searching.items[slot]);
+        world->searching.items[slot] = NULL;
+    }
+    world->spare_grid_bytes = world->base->limits.memory_bytes;
+    for (const unit *each = world->base; each && world->searching.count; each = each->newer) {
+        unit_space *it = etho_unit_space(world, each);
+        if (it) list_unit(world, each, false, it);
+    }
+}
+
+/* NULL if none was added since then. */
+static const unit *oldest_added_since(const etho_world *world, uint64_t order) {
+    const unit *oldest = NULL;
+    for (const unit *each = world->newest; each; each = each->older) {
+        if (each->program->owners.count && each->owners[0]->order <= order) break;
+        oldest = each;
+    }
+    return oldest;
+}
+
+static void count_frozen_rows(etho_world *world) {
+    for (size_t slot = 0; slot < world->tables.count; slot++) {
+        table *each = world->tables.items[slot];
+        if (each) each->frozen_count = bits_count(each->ids.frozen_rows, each->count);
     }
 }
 
 void etho_recall_crowds(etho_world *world) {
     if (world->searching_order == world->next_order) return;
     bool was_loaded = !world->searching_order;
+    const unit *first = oldest_added_since(world, world->searching_order);
     world->searching_order = world->next_order;
-    for (size_t slot = 0; slot < world->tables.count; slot++) {
-        table *each = world->tables.items[slot];
-        if (each) each->frozen_count = bits_count(each->ids.frozen_rows, each->count);
+    if (was_loaded) {
+        count_frozen_rows(world);
+        world->spare_grid_bytes = world->base->limits.memory_bytes;
     }
-    for (const unit *each = world->base; each; each = each->newer) {
-        bool is_listed = etho_unit_space(world, each) != NULL;
-        if (!each->program->searches.count || (is_listed && !was_loaded)) continue;
-        if (!is_listed && !granted(world, add_unit_space(world, each))) return;
+    for (const unit *each = first; each; each = each->newer) {
+        if (!each->program->searches.count) continue;
+        if (!was_loaded && !world->searching.count) count_frozen_rows(world); /* Freezes have not kept the counts. */
+        if (!etho_unit_space(world, each) && !granted(world, add_unit_space(world, each))) return;
         list_unit(world, each, true, etho_unit_space(world, each));
     }
 }
