@@ -13,32 +13,78 @@ void etho_row_around(const field_view *in, cell_place first, uint32_t count, uin
         means[i] = float_bits(cell_around(in, (cell_place){first.x + i, first.y}));
 }
 
-static float central_slope(float before, float own, float after) {
-    if (isfinite(before) && isfinite(after)) return (after - before) / 2;
-    if (!isfinite(own)) return 0;
-    return isfinite(after) ? after - own : isfinite(before) ? own - before : 0;
+static inline float central_slope(float before, float own, float after) {
+    bool has_before = fabsf(before) <= FLT_MAX, has_after = fabsf(after) <= FLT_MAX;
+    float rise = (has_after ? after : own) - (has_before ? before : own);
+    bool is_known = (has_before | has_after) & (fabsf(own) <= FLT_MAX);
+    return has_before & has_after ? rise / 2 : is_known ? rise : 0;
 }
 
 /* From the nearer side alone, so that an agent between two equal ways still takes one; and out of a wall. */
-static float walking_slope(float before, float own, float after, float cell_size) {
+static inline float walking_slope(float before, float own, float after, float cell_size) {
     float nearer = MIN(before, after), drop = nearer < own ? MIN(own - nearer, cell_size) : 0;
     return before <= after ? drop : 0 - drop;
 }
 
-void etho_cell_gradient(const field_view *in, cell_place at, float slope[2]) {
-    uint32_t beside[4], own = cell_index(in, at);
-    float numbers[4], missing = in->of->goals ? INFINITY : NAN, size = in->of->cell_size;
-    cells_beside(in, at, beside);
-    for (size_t i = 0; i < 4; i++) numbers[i] = beside[i] == own ? missing : cell_number(in, beside[i]);
-    for (size_t axis = 0; axis < 2; axis++) {
-        float before = numbers[2 * axis], middle = cell_number(in, own), after = numbers[2 * axis + 1];
-        slope[axis] =
-            (in->of->goals ? walking_slope(before, middle, after, size) : central_slope(before, middle, after)) / size;
+/* The cells to the left, right, top and bottom of some, and then those themselves. */
+enum { OWN = 4 };
+typedef struct surroundings {
+    uint32_t cells[OWN + 1][POINTS_AT_ONCE];
+    float numbers[OWN + 1][POINTS_AT_ONCE];
+} surroundings;
+
+static void look_round(const field_view *in, const cell_places *at, size_t sides, surroundings *restrict to) {
+    const field of = *in->of;
+    const field_view view = {&of, in->cells, in->extent};
+    for (size_t i = 0, count = at->count; i < count; i++) {
+        uint32_t beside[4];
+        cells_beside(&view, (cell_place){at->x[i], at->y[i]}, beside);
+        for (size_t side = 0; side < OWN; side++) to->cells[side][i] = beside[side];
+        to->cells[OWN][i] = cell_index(&view, (cell_place){at->x[i], at->y[i]});
     }
-    if (!in->of->goals || slope[0] == 0 || slope[1] == 0) return;
-    /* On a ridge, or at a wall's corner, the cell between the two ways is no nearer. */
-    uint32_t diagonal = beside[slope[0] < 0] + beside[2 + (slope[1] < 0)] - own;
-    if (cell_number(in, diagonal) >= cell_number(in, own)) slope[fabsf(slope[0]) >= fabsf(slope[1])] = 0;
+    for (size_t side = 0; side < sides; side++)
+        for (size_t i = 0, count = at->count; i < count; i++)
+            to->numbers[side][i] = cell_number(&view, to->cells[side][i]);
+}
+
+void etho_cells_around(const field_view *in, cell_places *at) {
+    surroundings all;
+    look_round(in, at, OWN, &all);
+    for (size_t i = 0, count = at->count; i < count; i++)
+        at->x[i] = float_bits(mean_of_four(all.numbers[0][i], all.numbers[1][i], all.numbers[2][i], all.numbers[3][i]));
+}
+
+/* On a ridge, or at a wall's corner, the cell between the two ways is no nearer. */
+static void avoid_corners(const field_view *in, const surroundings *all, cell_places *slopes) {
+    for (size_t i = 0; i < slopes->count; i++) {
+        float across = float_from_bits(slopes->x[i]), down = float_from_bits(slopes->y[i]);
+        if (across == 0 || down == 0) continue;
+        uint32_t diagonal = all->cells[across < 0][i] + all->cells[2 + (down < 0)][i] - all->cells[OWN][i];
+        if (cell_number(in, diagonal) >= all->numbers[OWN][i])
+            (fabsf(across) >= fabsf(down) ? slopes->y : slopes->x)[i] = 0;
+    }
+}
+
+void etho_cell_gradients(const field_view *in, cell_places *at) {
+    const size_t count = at->count;
+    const bool walks = in->of->goals != NULL;
+    const float missing = walks ? INFINITY : NAN, size = in->of->cell_size;
+    surroundings all;
+    look_round(in, at, OWN + 1, &all);
+    for (size_t side = 0; side < OWN; side++)
+        for (size_t i = 0; i < count; i++)
+            all.numbers[side][i] = all.cells[side][i] == all.cells[OWN][i] ? missing : all.numbers[side][i];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const float *before = all.numbers[2 * axis], *own = all.numbers[OWN], *after = all.numbers[2 * axis + 1];
+        uint32_t *slopes = axis ? at->y : at->x;
+        if (walks)
+            for (size_t i = 0; i < count; i++)
+                slopes[i] = float_bits(walking_slope(before[i], own[i], after[i], size) / size);
+        else
+            for (size_t i = 0; i < count; i++)
+                slopes[i] = float_bits(central_slope(before[i], own[i], after[i]) / size);
+    }
+    if (walks) avoid_corners(in, &all, at);
 }
 
 /* The points start + t * way, for t from `enter` to `leave`. */
@@ -57,28 +103,31 @@ static inline bool clip(line *it, size_t axis, double low, double high) {
     return it->enter <= it->leave;
 }
 
-static inline void cells_crossed(const line *it, size_t axis, const field *in, uint32_t *first, uint32_t *last) {
-    uint32_t cells = axis ? in->rows : in->columns;
-    uint32_t one = field_cell_along((float)(it->start[axis] + it->enter * it->way[axis]), in->cell_size, cells);
-    uint32_t other = field_cell_along((float)(it->start[axis] + it->leave * it->way[axis]), in->cell_size, cells);
-    *first = MIN(one, other);
-    *last = MAX(one, other);
+static inline uint32_t cell_on_line(const line *it, size_t axis, double t, float cell_size, uint32_t cells) {
+    return field_cell_along((float)(it->start[axis] + t * it->way[axis]), cell_size, cells);
 }
 
-static bool is_clear_inside(const field_view *in, line path) {
+static inline bool has_wall(const field_view *in, const uint32_t *row, uint32_t one, uint32_t other) {
+    /* The words of the numbers above 0 go from 1 up to this. */
+    const uint32_t highest = holds_floats(in) ? float_bits(INFINITY) : INT32_MAX;
+    for (size_t x = MIN(one, other), last = MAX(one, other); x <= last; x++)
+        if (row[x] - 1 < highest) return true;
+    return false;
+}
+
+static inline bool is_clear_inside(const field_view *in, line path) {
     if (!clip(&path, 0, 0, in->extent.width) || !clip(&path, 1, 0, in->extent.height)) return true;
-    uint32_t top, bottom, left, right;
-    double size = in->of->cell_size;
-    cells_crossed(&path, 1, in->of, &top, &bottom);
-    for (uint32_t y = top; y <= bottom; y++) {
-        line part = path;
-        if (!clip(&part, 1, y == top ? -INFINITY : y * size, y == bottom ? INFINITY : (y + 1) * size))
-            part.enter = part.leave = part.enter > path.leave ? path.leave : path.enter;
-        cells_crossed(&part, 0, in->of, &left, &right);
-        for (uint32_t x = left; x <= right; x++)
-            if (cell_number(in, cell_index(in, (cell_place){x, y})) > 0) return false;
+    const float size = in->of->cell_size;
+    const uint32_t columns = in->of->columns, last = cell_on_line(&path, 1, path.leave, size, in->of->rows);
+    uint32_t x = cell_on_line(&path, 0, path.enter, size, columns),
+             y = cell_on_line(&path, 1, path.enter, size, in->of->rows);
+    for (const bool goes_down = last > y; y != last; y = goes_down ? y + 1 : y - 1) {
+        double t = ((double)size * (y + goes_down) - path.start[1]) / path.way[1];
+        uint32_t next = cell_on_line(&path, 0, MIN(MAX(t, path.enter), path.leave), size, columns);
+        if (has_wall(in, in->cells + (size_t)y * columns, x, next)) return false;
+        x = next;
     }
-    return true;
+    return !has_wall(in, in->cells + (size_t)y * columns, x, cell_on_line(&path, 0, path.leave, size, columns));
 }
 
 bool etho_line_is_clear(const field_view *in, float from_x, float from_y, float to_x, float to_y) {

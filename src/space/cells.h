@@ -52,7 +52,17 @@ static inline float cell_around(const field_view *in, cell_place at) {
 
 /* The same for `count` cells of one row. */
 void etho_row_around(const field_view *in, cell_place first, uint32_t count, uint32_t *means);
-void etho_cell_gradient(const field_view *in, cell_place at, float slope[2]);
+
+enum { POINTS_AT_ONCE = 256 };
+
+typedef struct cell_places {
+    uint32_t x[POINTS_AT_ONCE], y[POINTS_AT_ONCE], count;
+} cell_places;
+
+/* These replace the cells with their readings, as floats: a mean in `x`, or a slope in both. */
+void etho_cells_around(const field_view *in, cell_places *at);
+void etho_cell_gradients(const field_view *in, cell_places *at);
+
 /* Between two finite points. */
 bool etho_line_is_clear(const field_view *in, float from_x, float from_y, float to_x, float to_y);
 
