@@ -243,20 +243,20 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
     it->index = (uint32_t)index;
 }
 
-/* A long run of changes to the world takes one letter, whose `wave` counts the messages after its own. */
+/* A long run of changes to the world takes one letter. */
 static bool admit_world_changes(admission *it) {
     etho_world *world = it->world;
     record *first = &world->settling.messages.records.items[it->index];
     unit *payer = first->link->payer;
     size_t count = 0, left = world->settling.messages.records.count - it->index;
-    size_t most = (size_t)MIN(MIN(left, UINT16_MAX), deliveries_left(world, payer));
+    size_t most = (size_t)MIN(left, deliveries_left(world, payer));
     for (const site_link *known = NULL; count < most && first[count].other == THE_WORLD; count++) {
         if (first[count].link == known) continue;
         known = first[count].link;
         if (known->service != SERVE_CHANGE || known->payer != payer) break;
     }
     if (count < LONG_RUN || !has_buckets(world, world->tables.items[0])) return false;
-    letter run = {.record = it->index, .action = it->index, .wave = (uint16_t)(count - 1)};
+    letter run = {.record = it->index, .payload = (uint32_t)count, .action = it->index, .row = WORLD_CHANGES};
     granted(world,
             etho_mail_add_one(&world->allocator, &world->settling.mail, world->tables.items[0]->first_bucket, run));
     spend_deliveries(payer, count);

@@ -199,18 +199,6 @@ static void run_broadcast(worker *with, letter sent, letter *batch) {
     carry_out(with, batch, count);
 }
 
-static void run_world_changes(worker *with, letter run) {
-    const record *next = with->world->settling.messages.records.items + run.record, *end = next + run.wave + 1;
-    while (next < end) {
-        letter alike[TRAY_LETTERS];
-        const site_link *link = next->link;
-        uint32_t count = 0;
-        for (; count < TRAY_LETTERS && next < end && next->link == link; next++)
-            alike[count++] = (letter){.payload = next->at};
-        etho_carry_out_changes(with, link, alike, count);
-    }
-}
-
 /* A window of one row, as the world's is, has no use for a pile. */
 static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) {
     for (size_t done = 0; done < count; done++) {
@@ -218,13 +206,14 @@ static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) 
         if (with->rows > 1) {
             done += add_to_pile(onto, with->notes.letter_count, letters + done, count - done);
         } else {
-            while (done < count && letters[done].row != EVERY_ROW && !letters[done].wave) done++;
+            while (done < count && !letters[done].row) done++;
             if (done > first) run_line(with, letters + first, (uint32_t)(done - first));
         }
         if (done == count) return;
         run_pile(with, onto);
-        if (letters[done].wave)
-            run_world_changes(with, letters[done]);
+        if (letters[done].row == WORLD_CHANGES)
+            etho_change_world(with, with->world->settling.messages.records.items + letters[done].record,
+                              letters[done].payload);
         else
             run_broadcast(with, letters[done], onto->repeats);
     }

@@ -6,6 +6,7 @@ enum { WORDS_AT_ONCE = 1 << 18 };
 
 void etho_pack_arguments(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count,
                          uint32_t *payloads, size_t step) {
+    const bool consecutive = are_consecutive(rows, count);
     for (uint32_t index = 0; index < link->site->argument_count; index++) {
         const site_argument *argument = &link->site->arguments[index];
         uint32_t words = payload_words(payload_type(link, index));
@@ -14,35 +15,32 @@ void etho_pack_arguments(const worker *with, const site_link *link, const uint16
         for (uint32_t word = 0, given = MIN(words, type_words(argument->type)); word < given; word++) {
             const uint32_t *column = from.words + word * from.stride;
             uint32_t *to = payloads + word;
-            for (size_t i = 0; i < count; i++) to[i * step] = column[rows[i]];
+            if (step == 1)
+                EACH_ROW(rows, count, consecutive, to[i] = column[row]);
+            else
+                EACH_ROW(rows, count, consecutive, to[i * step] = column[row]);
         }
         payloads += words;
     }
 }
 
-static void write_others(const worker *with, const site_link *link, const uint16_t *rows, size_t count, record *to) {
-    const site *at = link->site;
-    if (link->service == SERVE_SPAWN) {
-        const uint32_t *counts = space_at(with, at->count).words;
-        for (size_t i = 0; i < count; i++) to[i].other = counts[rows[i]];
-    } else if (link->aim == AIM_AGENT) {
-        space targets = space_at(with, at->target);
-        for (size_t i = 0; i < count; i++) to[i].other = read_wide(targets.words + rows[i], targets.stride);
-    } else if (link->aim == AIM_SELF) {
-        for (size_t i = 0; i < count; i++) to[i].other = as_target(to[i].agent);
-    } else {
-        uint64_t other = link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
-        for (size_t i = 0; i < count; i++) to[i].other = other;
-    }
-}
-
-static void write_records(const worker *with, const uint16_t *rows, size_t count, record next, record *to) {
-    const table in = *with->table;
-    for (size_t i = 0, first = with->first; i < count; i++, next.at += next.words) {
-        to[i].agent = agent_at(&in, (uint32_t)(first + rows[i]));
-        to[i].link = next.link;
-        to[i].at = next.at;
-        to[i].words = next.words;
+/* `next` is the first record, but for its agent; and for its `other`, where that differs from row to row. */
+static void write_records(const worker *with, const uint16_t *rows, size_t count, record next, record *restrict to) {
+    const site_link *link = next.link;
+    const segment *ids = &with->table->ids;
+    const uint32_t *low = ids->words + with->first, *high = ids->columns > 1 ? low + ids->stride : NULL;
+    const bool counts = link->service == SERVE_SPAWN, is_own = !counts && link->aim == AIM_SELF;
+    const space others = counts                   ? space_at(with, link->site->count)
+                         : link->aim == AIM_AGENT ? space_at(with, link->site->target)
+                                                  : (space){0};
+    for (size_t i = 0; i < count; i++, next.at += next.words) {
+        const size_t row = rows[i];
+        next.agent = (high ? (uint64_t)high[row] << 32 : 0) + low[row] + 1;
+        if (others.words)
+            next.other = counts ? others.words[row] : read_wide(others.words + row, others.stride);
+        else if (is_own)
+            next.other = as_target(next.agent);
+        to[i] = next;
     }
 }
 
@@ -62,8 +60,8 @@ static bool queue_alike(worker *with, const site_link *link, const uint16_t *row
     if (!box_reserve(&with->world->allocator, to, count, (size_t)count * words)) return false;
     uint32_t *payloads = to->words.items + to->words.count;
     record *records = to->records.items + to->records.count;
-    write_records(with, rows, count, (record){.link = link, .at = (uint32_t)to->words.count, .words = words}, records);
-    write_others(with, link, rows, count, records);
+    uint64_t other = link->aim == AIM_ALL ? link->owner->handle : THE_WORLD;
+    write_records(with, rows, count, (record){0, other, link, (uint32_t)to->words.count, words}, records);
     if (keeps_order(with, to, rows, count)) to->in_order += count;
     to->records.count += count;
     to->words.count += (size_t)count * words;

@@ -89,6 +89,8 @@ void etho_carry_out_detach(worker *with, const owner_link *behaviour, uint16_t *
 void etho_carry_out_destroy(worker *with, uint16_t *rows, uint32_t count);
 /* In order, for living rows, which may repeat. */
 void etho_carry_out_changes(worker *with, const site_link *link, const letter *letters, uint32_t count);
+/* For messages that all change the world. */
+void etho_change_world(worker *with, const record *messages, uint32_t count);
 
 /* Whether a handler reads any of the first `words` of its inputs. For a small batch it says so without looking. */
 bool etho_may_read_inputs(const routine *code, uint32_t words, uint32_t batch_size);
