@@ -49,6 +49,10 @@ typedef struct runner_memory {
     uint64_t pending_queues;
     uint32_t straggler_count;
 
+    /* How far it has come in asking for the columns of the next window. */
+    const place *places;
+    uint32_t cell_ahead, cells_ahead, row_ahead;
+
     bound_code bound;
     const kernel_set *kernels;
     uint32_t local_count, window_rows, groups, dense_from, straggle_up_to;
@@ -68,6 +72,19 @@ static inline right_operand constant_of(const batch *in, const instruction *at) 
 
 static inline right_operand right_of(const batch *in, const instruction *at) {
     return op_has_constant(at->op) ? constant_of(in, at) : (right_operand){in->bound.cells[at->b]};
+}
+
+/* Sparse sets reach their columns in an order that the processor cannot foresee. A little at every step, this brings in
+ * the next window while this one is being worked on. */
+static inline void look_ahead(batch *in, uint32_t lines) {
+    while (in->cell_ahead < in->cells_ahead && in->places[in->cell_ahead].space == SPACE_SCRATCH) in->cell_ahead++;
+    if (in->cell_ahead >= in->cells_ahead) return;
+    size_t row = (size_t)in->bound.runner->next_window + in->row_ahead;
+    prefetch_for_later(in->cells[in->cell_ahead], row * sizeof(uint32_t), (size_t)lines * CACHE_LINE);
+    in->row_ahead += lines * (uint32_t)(CACHE_LINE / sizeof(uint32_t));
+    if (in->row_ahead < in->window_rows) return;
+    in->row_ahead = 0;
+    in->cell_ahead++;
 }
 
 static inline uint64_t *take_mask(batch *in) { return in->free_masks[--in->free_mask_count]; }

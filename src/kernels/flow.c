@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { PACK_FROM = 8 };
+enum { PACK_FROM = 8, ROWS_A_LINE = 8, MOST_LINES = 16 };
 
 static uint32_t list_extent(const batch *in, const row_set *set) {
     return set->mask ? 0 : (uint32_t)(set->rows - in->lists) + set->room + LIST_SLACK;
@@ -217,6 +217,7 @@ static bool advance_list(batch *in, row_set *set) {
 }
 
 static bool advance(batch *in, row_set *set) {
+    look_ahead(in, MIN(set->count / ROWS_A_LINE + 2, MOST_LINES));
     const instruction *at = in->bound.code + set->at;
     switch (at->op) {
     case OP_END: return shape(in, set);

@@ -11,10 +11,11 @@ uint32_t etho_window_limit(routine_needs needs) {
     return rows;
 }
 
-/* A small window stays in the cache; a large one still brings many rows to each branch of a large routine. */
-uint32_t etho_window_best(const routine *of) {
-    uint32_t rows = 4096;
-    while (rows < MAX_WINDOW_ROWS && rows < 32 * (uint64_t)of->length) rows *= 2;
+/* A small window stays in the cache; a large one still brings many rows to each branch of a large routine. The cache
+ * matters more where it must hold the next window too. */
+uint32_t etho_window_best(const routine *of, uint32_t table_rows) {
+    uint32_t rows = 4096, rows_an_instruction = table_rows <= CACHED_ROWS ? 32 : 6;
+    while (rows < MAX_WINDOW_ROWS && rows < rows_an_instruction * (uint64_t)of->length) rows *= 2;
     return rows;
 }
 
@@ -101,7 +102,10 @@ static void interpret_all(batch *in, const routine *code, const uint16_t *rows, 
 }
 
 static void open_window(batch *in, const routine *code, uint32_t window_rows) {
-    in->local_count = code->local_count;
+    in->local_count = in->cell_ahead = code->local_count;
+    in->places = code->cells;
+    in->cells_ahead = in->bound.runner->next_window ? code->cell_count : 0;
+    in->row_ahead = 0;
     in->window_rows = window_rows;
     in->groups = (window_rows + ROW_GROUP - 1) / ROW_GROUP;
     in->dense_from = MAX(window_rows / DENSE_SHARE + 1, MIN_DENSE_ROWS);

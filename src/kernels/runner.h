@@ -7,6 +7,7 @@
 
 enum {
     MAX_WINDOW_ROWS = 16384,
+    CACHED_ROWS = 32768, /* A larger table is taken to have left the inner caches by its next tick. */
     /* Kernels read and rewrite whole groups of rows. So a window starts at a multiple of this, and its columns have
      * room up to the next multiple; except that a window of at most FEW_ROWS needs room for those alone. */
     ROW_GROUP = 64,
@@ -32,6 +33,8 @@ typedef struct runner {
     /* The caller fills all but SPACE_SCRATCH before each routine. Scratch stays as it is between routines, so a
      * handler's inputs are written once for all its owners. */
     space *spaces;
+    /* How many rows further on the window lies that it will run next, if that is likely out of the cache; else 0. */
+    uint32_t next_window;
 
     const kernel_set *kernels;
     routine_needs needs;
@@ -47,7 +50,7 @@ static inline uint32_t *column_at(const runner *in, place at, uint32_t word) {
 /* The most rows that a window may have, so that scratch stays small: a power of two from ROW_GROUP. */
 uint32_t etho_window_limit(routine_needs needs);
 /* The size of window at which this routine runs fastest: a power of two. */
-uint32_t etho_window_best(const routine *of);
+uint32_t etho_window_best(const routine *of, uint32_t table_rows);
 
 /* Makes room, in a runner that starts zeroed but for `kernels`. It allocates only to grow, and scratch is then lost. */
 bool etho_runner_fit(runner *it, const etho_allocator *allocator, routine_needs needs, uint32_t max_rows);

@@ -1,7 +1,11 @@
 /* A run of operations over contiguous vectors, a tile at a time: in place for a mask, or gathered for a list. */
 #include "kernels/batch.h"
 
-enum { LONG_RUN = 8, GENERAL_STEP = 8 /* Rounding a count up to this spares most kernels a scalar remainder. */ };
+enum {
+    LONG_RUN = 8,
+    LINES_A_TILE = 4,
+    GENERAL_STEP = 8 /* Rounding a count up to this spares most kernels a scalar remainder. */
+};
 
 static const instruction *run_end(const instruction *first) {
     const instruction *at = first;
@@ -28,12 +32,7 @@ static right_operand tile_right(const batch *in, const tile *of, const instructi
 
 /* Asks for the tile after this one. A long run visits so many columns by turns that the processor sees no stream. */
 static void prefetch_tile(const uint32_t *column) {
-#ifdef __GNUC__
-    for (size_t offset = sizeof *column * TILE_ROWS; offset < 2 * sizeof *column * TILE_ROWS; offset += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)column + offset), 1, 2); /* NOLINT(performance-no-int-to-ptr) */
-#else
-    (void)column;
-#endif
+    prefetch_for_later(column, sizeof *column * TILE_ROWS, sizeof *column * TILE_ROWS);
 }
 
 static void general_on_tile(batch *in, const tile *on, const instruction *at) {
@@ -75,6 +74,7 @@ const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t 
         on.full = set->count == in->window_rows && on.rows % BLOCK_ROWS == 0;
         for (const instruction *at = first; at < end; at++) {
             if (end - first >= LONG_RUN && at->d >= in->local_count) prefetch_tile(tile_cell(in, &on, at->d));
+            look_ahead(in, LINES_A_TILE);
             if (!op_is_general(at->op))
                 operate_on_tile(in, &on, at);
             else if (at->op != OP_HIGH)

@@ -91,7 +91,7 @@ static void add_step(planner *it, const segment *member, const routine *code) {
         add_split_step(it, step);
     else
         it->into->steps[it->steps++] = step;
-    it->into->window = MAX(it->into->window, etho_window_best(code));
+    it->into->window = MAX(it->into->window, etho_window_best(code, it->table->capacity));
     it->into->work += MIN(code->length, LONG_ROUTINE);
 }
 

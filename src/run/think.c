@@ -173,6 +173,7 @@ static void think_in_jobs(etho_world *world, bool resets) {
 static inline void think_alone(etho_world *world, table *of, bool resets) {
     for (uint32_t first = 0, rows = window_rows(world, of, 1); first < of->count && !is_broken(world); first += rows) {
         worker_move(world->workers, of, first, MIN(rows, of->count - first));
+        worker_expect(world->workers, first + rows);
         think_window(world->workers, resets);
     }
 }

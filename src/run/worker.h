@@ -56,7 +56,13 @@ static inline void worker_move(worker *it, table *to, uint32_t first, uint32_t r
     it->first = first;
     it->rows = rows;
     it->bound = NULL;
+    it->runner.next_window = 0;
     it->found.count = 0;
+}
+
+/* After a move: the window of the same table that the worker will take next. */
+static inline void worker_expect(worker *it, uint32_t first) {
+    if (it->table->count > CACHED_ROWS && first < it->table->count) it->runner.next_window = first - it->first;
 }
 
 static inline uint64_t worker_agent(const worker *at, uint32_t row) { return agent_at(at->table, at->first + row); }
