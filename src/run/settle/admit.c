@@ -3,7 +3,7 @@
 
 /* A heard event is kept until the next tick, so a large one counts as several deliveries. */
 enum { HEARD_WORDS_A_DELIVERY = 8 };
-enum { KEPT_ACTION_SLOTS = 1024, SHORT_RUN = 2, LONG_RUN = 8, MOST_SINGLY = 32 };
+enum { SHORT_RUN = 2, LONG_RUN = 8, MOST_SINGLY = 32 };
 
 static const char TOO_MANY_DELIVERIES[] = "too many messages in one tick (the limit deliveries)";
 
@@ -74,14 +74,6 @@ static uint32_t action_number(const admission *it) {
     void *number = (void *)((uintptr_t)it->index + 1); /* NOLINT(performance-no-int-to-ptr): only a number */
     granted(it->world, etho_key_put(&it->world->allocator, &round->actions, (uintptr_t)action, number));
     return it->index;
-}
-
-/* Keeps the map's memory, unless clearing it would cost far more than filling it did. */
-static void forget_actions(const etho_allocator *allocator, key_map *actions) {
-    if (!actions->count) return;
-    if (actions->capacity > MAX(KEPT_ACTION_SLOTS, 16 * (size_t)actions->count)) etho_key_map_free(allocator, actions);
-    if (actions->slots) memset(actions->slots, 0, actions->capacity * sizeof *actions->slots);
-    actions->count = 0;
 }
 
 static void address(admission *it, uint32_t bucket, uint32_t action, uint32_t row) {
@@ -290,7 +282,7 @@ uint64_t etho_admit(etho_world *world) {
         }
     }
     etho_close_litter(&it);
-    forget_actions(&world->allocator, &round->actions);
+    etho_key_map_clear(&world->allocator, &round->actions);
     etho_refusals_report(&it.refused);
     return count + it.broadcast_rows;
 }

@@ -13,7 +13,7 @@ static void load_row(const etho_world *world, const fill *of, searcher *with, ce
     etho_extent extent = world->base->program->space.extent;
     float right = float_from_bits(float_bits(extent.width) - 1),
           bottom = float_from_bits(float_bits(extent.height) - 1);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; of->code.reads_point && i < count; i++) {
         float across = ((float)(int32_t)(first.x + i) + 0.5f) * size, down = ((float)first.y + 0.5f) * size;
         x[i] = float_bits(MIN(across, right));
         y[i] = float_bits(MIN(down, bottom));

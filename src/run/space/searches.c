@@ -22,7 +22,6 @@ searcher *etho_searcher(worker *of, const unit *in) {
         if (!granted(world, it != NULL)) return NULL;
         it->runner = (runner){.uniforms = world->uniforms, .serve = serve_bulk, .kernels = of->runner.kernels};
         it->owner = of;
-        it->summary_storage.allocator = world->allocator;
         it->sift = etho_sift_kernels(etho_kernels_name(of->runner.kernels));
         spread_word(it->ones, 1, BULK_ROOM);
     }
@@ -38,8 +37,8 @@ void etho_searcher_free(worker *of) {
     if (!of->searcher) return;
     etho_runner_free(&of->searcher->runner, allocator);
     ARRAY_FREE(allocator, of->searcher->boxes);
-    etho_key_map_free(allocator, &of->searcher->summaries);
-    etho_arena_free(&of->searcher->summary_storage);
+    etho_key_map_free(allocator, &of->searcher->summary_places);
+    ARRAY_FREE(allocator, of->searcher->summaries);
     etho_release(allocator, of->searcher, sizeof *of->searcher);
 }
 

@@ -87,6 +87,19 @@ static inline bool read_place(const uint32_t *x, size_t stride, etho_extent in, 
 
 enum { BULK_ROWS = MAX_PAIRS, BULK_ROOM = BULK_ROWS + 2 * SIFT_LANES, ASKER_ROOM = MAX_ASKERS + SIFT_LANES };
 
+typedef struct leader {
+    double merit;
+    uint32_t rank, word;
+} leader;
+
+/* One tally over a whole crowd. */
+typedef struct summary {
+    uint32_t whole;       /* A count, or a sum of ints. */
+    double sum;           /* Of the finite floats, but for `first`. */
+    uint32_t oddities[4]; /* How many floats are not finite. */
+    leader first, second;
+} summary;
+
 typedef struct searcher {
     runner runner;       /* For bulk code; first, so that a service can get from it to the rest. */
     const worker *owner; /* Not its world, which moves when a reload is swapped in. */
@@ -100,8 +113,8 @@ typedef struct searcher {
     uint32_t arguments[MAX_BULK_INPUTS][MAX_ASKERS];
     uint32_t results[2 * MAX_TALLIES][ASKER_ROOM];
     double extremes[MAX_TALLIES][MAX_ASKERS];
-    key_map summaries; /* Since the last freeze, by search and arguments. */
-    arena summary_storage;
+    ARRAY(summary) summaries; /* Since the last freeze. */
+    key_map summary_places;   /* By search and arguments. */
 } searcher;
 
 /* With room for that program's bulk code. NULL, with the world broken, when memory is refused. */

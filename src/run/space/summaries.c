@@ -5,19 +5,6 @@
 /* Askers may differ in a few small arguments, such as a team. There is then a summary for each set of them. */
 enum { KEY_BITS = 8, NO_KEY = 1 << KEY_BITS };
 
-typedef struct leader {
-    double merit;
-    uint32_t rank, word;
-} leader;
-
-/* One tally over a whole crowd. */
-typedef struct summary {
-    uint32_t whole;       /* A count, or a sum of ints. */
-    double sum;           /* Of the finite floats, but for `first`. */
-    uint32_t oddities[4]; /* How many floats are not finite. */
-    leader first, second;
-} summary;
-
 bool etho_can_summarise(const inquiry *it) {
     /* The world reads fields live, and an addon's work must stay within its budget. */
     return it->plan->reach == REACH_ALL && it->worker->table->slot && !it->worker->unit->base;
@@ -139,18 +126,21 @@ static void sum_up(const inquiry *it, searcher *with, uint16_t row, summary *tal
     }
 }
 
-/* One for each tally. NULL, with the world broken, when memory is refused. */
-static const summary *summaries_for(const inquiry *it, searcher *with, uint16_t row, uint32_t key) {
+/* Makes them if need be, one for each tally, and gives 1 + the place of the first. 0, with the world broken, when
+ * memory is refused. */
+static size_t summaries_for(const inquiry *it, searcher *with, uint16_t row, uint32_t key) {
     const search_plan *search = it->site->search;
-    uint64_t name = (uint64_t)search->index << KEY_BITS | key;
-    summary *known = key_get(&with->summaries, name);
+    const etho_allocator *allocator = &it->worker->world->allocator;
+    const uint64_t name = (uint64_t)search->index << KEY_BITS | key;
+    const size_t known = (uintptr_t)key_get(&with->summary_places, name), first = with->summaries.count;
     if (known) return known;
-    known = ARENA_NEW(&with->summary_storage, summary, search->tally_count);
-    if (!granted(it->worker->world,
-                 known && etho_key_put(&it->worker->world->allocator, &with->summaries, name, known)))
-        return NULL;
-    sum_up(it, with, row, known);
-    return known;
+    void *number = (void *)(uintptr_t)(first + 1); /* NOLINT(performance-no-int-to-ptr): only a number */
+    if (!granted(it->worker->world, RESERVE(allocator, with->summaries, first + search->tally_count) &&
+                                        etho_key_put(allocator, &with->summary_places, name, number)))
+        return 0;
+    with->summaries.count += search->tally_count;
+    sum_up(it, with, row, with->summaries.items + first);
+    return first + 1;
 }
 
 /* Askers that use the same summaries, and their own places in the crowd. */
@@ -217,7 +207,7 @@ static void sort_by_key(const inquiry *it, const uint16_t *rows, uint32_t count,
 uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
     uint16_t sorted[BULK_ROWS], ends[NO_KEY + 1];
     uint32_t ranks[BULK_ROWS], keys = argument_count(it) ? NO_KEY : 1;
-    const summary *totals[NO_KEY];
+    size_t places[NO_KEY];
     ends[0] = (uint16_t)count;
     if (keys > 1) {
         sort_by_key(it, rows, count, sorted, ends);
@@ -226,8 +216,8 @@ uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows,
     const uint32_t answered = ends[keys - 1];
     for (uint32_t key = 0, first = 0; first < answered; first = ends[key++]) {
         if (first == ends[key]) continue;
-        totals[key] = summaries_for(it, with, rows[first], key);
-        if (!totals[key]) return broken_answers(it, rows, count);
+        places[key] = summaries_for(it, with, rows[first], key);
+        if (!places[key]) return broken_answers(it, rows, count);
     }
     etho_find_ranks(it, rows, answered, ranks);
     for (size_t i = 0; i < answered; i++) with->ranks[i] = ranks[i] == NO_RANK ? 0 : ranks[i];
@@ -235,7 +225,7 @@ uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows,
     for (uint32_t key = 0, first = 0; first < answered; first = ends[key++]) {
         if (first < ends[key])
             answer_audience(it, with, (audience){rows + first, ranks + first, first, ends[key] - first, false},
-                            totals[key]);
+                            with->summaries.items + places[key] - 1);
     }
     memcpy(rest, rows + answered, (count - answered) * sizeof *rest);
     return count - answered;
@@ -244,8 +234,8 @@ uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows,
 void etho_forget_summaries(etho_world *world) {
     for (uint32_t i = 0; i < world->worker_count; i++) {
         searcher *each = world->workers[i].searcher;
-        if (!each || !each->summaries.slots) continue;
-        etho_key_map_free(&world->allocator, &each->summaries);
-        etho_arena_free(&each->summary_storage);
+        if (!each) continue;
+        etho_key_map_clear(&world->allocator, &each->summary_places);
+        each->summaries.count = 0;
     }
 }

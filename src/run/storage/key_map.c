@@ -1,5 +1,7 @@
 #include "run/storage/key_map.h"
 
+#include <string.h>
+
 static bool grow(const etho_allocator *allocator, key_map *map) {
     if (map->capacity > UINT32_MAX / 2) return false;
     key_map grown = {.count = map->count, .capacity = MAX(map->capacity * 2, 4)};
@@ -35,6 +37,14 @@ bool etho_key_put(const etho_allocator *allocator, key_map *map, uint64_t key, v
     map->count += !present;
     *key_probe(map, key) = (key_slot){key, value};
     return true;
+}
+
+void etho_key_map_clear(const etho_allocator *allocator, key_map *map) {
+    enum { KEPT_SLOTS = 1024 };
+    if (!map->count) return;
+    if (map->capacity > MAX(KEPT_SLOTS, 16 * (size_t)map->count)) etho_key_map_free(allocator, map);
+    if (map->slots) memset(map->slots, 0, map->capacity * sizeof *map->slots);
+    map->count = 0;
 }
 
 void etho_key_map_free(const etho_allocator *allocator, key_map *map) {

@@ -29,6 +29,8 @@ static inline void *key_get(const key_map *map, uint64_t key) { return map->slot
 
 /* Adds or replaces; NULL removes. False when memory is refused, which only adding a key can meet. */
 bool etho_key_put(const etho_allocator *allocator, key_map *map, uint64_t key, void *value);
+/* Keeps its memory, unless clearing that would cost far more than filling it did. */
+void etho_key_map_clear(const etho_allocator *allocator, key_map *map);
 void etho_key_map_free(const etho_allocator *allocator, key_map *map);
 
 /* Records whose key is a hash start with one of these, so that equal hashes can share a slot. */
