@@ -17,8 +17,8 @@ static uint32_t line_words(const site_link *link) {
     return link->words + LINE_KINDS + names * KIND_NAME_WORDS;
 }
 
-/* Adds what cannot be found out later: who its references were. Returns its bytes of text. */
-static uint32_t finish_line(worker *with, const site_link *link, uint32_t *payload) {
+/* Adds what cannot be found out later: who its references were, and its bytes of text. */
+static void finish_line(worker *with, const site_link *link, uint32_t *payload) {
     uint32_t *names = write_kind_name(payload + link->words + LINE_KINDS, kind_name_of(with->table));
     const uint32_t *words = payload;
     uint64_t bytes = 0;
@@ -34,17 +34,39 @@ static uint32_t finish_line(worker *with, const site_link *link, uint32_t *paylo
         }
         words += payload_words(type);
     }
-    return payload[link->words + LINE_TEXT_BYTES] = (uint32_t)MIN(bytes, UINT32_MAX);
+    payload[link->words + LINE_TEXT_BYTES] = (uint32_t)MIN(bytes, UINT32_MAX);
+}
+
+/* Otherwise finish_line adds the same to every line. */
+static bool has_texts_or_agents(const site_link *link) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < payload_count(link); i++)
+        has_any |= payload_type(link, i).sort == ETHO_TEXT || payload_type(link, i).sort == ETHO_AGENT;
+    return has_any;
+}
+
+static bool write_some_lines(worker *with, const site_link *link, uint32_t words, const uint16_t *rows,
+                             uint32_t count) {
+    box *to = &with->lines;
+    if (!box_reserve(&with->world->allocator, to, count, (size_t)count * words)) return false;
+    uint32_t *first = to->words.items + to->words.count;
+    const bool differ = has_texts_or_agents(link);
+    etho_pack_arguments(with, link, rows, count, first, words);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *payload = box_add(to, worker_agent(with, rows[i]), with->world->stepping, link, words);
+        if (differ || !i)
+            finish_line(with, link, payload);
+        else
+            memcpy(payload + link->words, first + link->words, (LINE_KINDS + KIND_NAME_WORDS) * sizeof *payload);
+        to->text_bytes += payload[link->words + LINE_TEXT_BYTES];
+    }
+    return true;
 }
 
 static void write_lines(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
-    etho_world *world = with->world;
-    uint32_t words = line_words(link);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!granted(world, box_reserve(&world->allocator, &with->lines, 1, words))) return;
-        uint32_t *payload = box_add(&with->lines, worker_agent(with, rows[i]), world->stepping, link, words);
-        etho_pack_arguments(with, link, &rows[i], 1, payload, 0);
-        with->lines.text_bytes += finish_line(with, link, payload);
+    const uint32_t words = line_words(link), piece = rows_at_once(count, words);
+    for (uint32_t done = 0; done < count; done += piece) {
+        if (!granted(with->world, write_some_lines(with, link, words, rows + done, MIN(piece, count - done)))) return;
         box_keep_bounded(with, &with->lines);
     }
     with->lines_written += count;

@@ -63,9 +63,15 @@ void etho_box_limit(worker *with, box *it);
 /* Drops some of them from a box that is still being filled. No later etho_box_limit can tell. */
 void etho_box_trim(worker *with, box *it);
 
+/* A batch goes into a box in pieces of this many rows, between which the box may be trimmed. */
+static inline uint32_t rows_at_once(uint32_t count, uint32_t words_each) {
+    enum { WORDS_AT_ONCE = 1 << 18 };
+    return (uint64_t)count * words_each <= WORDS_AT_ONCE ? count : 1 + WORDS_AT_ONCE / words_each;
+}
+
 static inline void box_keep_bounded(worker *with, box *it) {
     uint64_t usual = MAX(it->kept_bytes, with->world->base->limits.queue_bytes);
-    if (box_bytes(it) > usual + usual / (it->kept_bytes ? 2 : 8)) etho_box_trim(with, it);
+    if (box_bytes(it) > usual + (it->kept_bytes ? usual / 2 : usual / 8)) etho_box_trim(with, it);
 }
 
 typedef void box_filler(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);

@@ -20,6 +20,7 @@ typedef struct litter {
     const site_link *link;
     table *table;
     unit *counted;
+    uint64_t cloned;     /* The handle of the kind if the site clones, as it may serve several; else 0. */
     birth *next, *last;  /* The room in the table's list. */
     uint32_t end, limit; /* Rows: after the last to join, and after the last for which there is room. */
 } litter;
@@ -56,7 +57,10 @@ void etho_admit_births(admission *it, owner_link *kind, uint32_t wanted);
 /* Gives the litter its ids and rows. Nothing can join it after that. */
 void etho_close_litter(admission *it);
 
-static inline bool join_litter(litter *open, uint32_t message, uint32_t count) {
+/* `other` is that of the message's record. */
+static inline bool join_litter(litter *open, uint32_t message, uint64_t other) {
+    uint32_t count = open->cloned ? 1 : (uint32_t)other;
+    if (open->cloned && other != open->cloned) return false;
     if (count > open->limit - open->end || open->next == open->last) return false;
     *open->next++ = (birth){message, open->end, count};
     open->end += count;

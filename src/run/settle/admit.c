@@ -212,7 +212,7 @@ static void admit_usual(admission *it, uint32_t end, tray *out) {
         const site_link *link = message->link;
         if (link->payer != payer) break;
         if (link == open.link) {
-            if (!left || !join_litter(&open, (uint32_t)index, (uint32_t)message->other)) break;
+            if (!left || !join_litter(&open, (uint32_t)index, message->other)) break;
             left--;
             continue;
         }

@@ -58,6 +58,7 @@ static void open_litter(admission *it, table *in, unit *counted) {
     it->litter = (litter){.link = it->message->link,
                           .table = in,
                           .counted = counted,
+                          .cloned = it->message->link->service == SERVE_CLONE ? in->kind->handle : 0,
                           .next = in->births.items + in->births.count,
                           .last = in->births.items + in->births.capacity,
                           .end = in->count,
@@ -93,7 +94,7 @@ void etho_admit_births(admission *it, owner_link *kind, uint32_t wanted) {
         return;
     }
     if (!link->site->variable) {
-        if (link->service == SERVE_SPAWN) open_litter(it, in, counted);
+        open_litter(it, in, counted);
         return;
     }
     location parent = locate(world, as_target(it->message->agent));

@@ -1,9 +1,6 @@
 /* Turns the statements that are queued into records. */
 #include "run/services/services.h"
 
-/* A batch is queued in pieces of about this many words, between which the box may be trimmed. */
-enum { WORDS_AT_ONCE = 1 << 18 };
-
 void etho_pack_arguments(const worker *with, const site_link *link, const uint16_t *rows, uint32_t count,
                          uint32_t *payloads, size_t step) {
     const bool consecutive = are_consecutive(rows, count);
@@ -101,9 +98,7 @@ static bool queue_clone(worker *with, const site_link *link, uint16_t row) {
 
 static void queue_rows(worker *with, const site_link *link, const uint16_t *rows, uint32_t count) {
     bool clones = link->service == SERVE_CLONE;
-    uint32_t piece = clones                                           ? 1
-                     : (uint64_t)count * link->words <= WORDS_AT_ONCE ? count
-                                                                      : 1 + WORDS_AT_ONCE / link->words;
+    uint32_t piece = clones ? 1 : rows_at_once(count, link->words);
     for (uint32_t done = 0; done < count; done += piece) {
         bool queued = clones ? queue_clone(with, link, rows[done])
                              : queue_alike(with, link, rows + done, MIN(piece, count - done));
