@@ -152,7 +152,7 @@ TEST(Memory, AWarmedUpStepAllocatesNothing) {
         agent A {
             var name = ""
             on tick { send Ping(tick) to self; name = "{id} {tick % 10}"; log "{name}"; spawn Spark }
-            on Ping(n) { world.pings += n }
+            on Ping(n) { world.pings += n + count(o in A where o.id > 9) }
             tree { attach Hat; wait for Ping; detach Hat; try { claim world.seats { } } }
         })",
                 memory.world_def());
