@@ -170,6 +170,9 @@ agent Cat {
     await expect(blocks.properties.getByRole("alert")).toHaveText(/bool/);
     await blocks.properties.getByRole("combobox", { name: "Choose for test" }).selectOption("sleepy");
     await blocks.drag(blocks.node("naps += 1"), blocks.node("guard sleepy"));
+    // Dragging selects it at once, so only its place tells that the move is done.
+    const leftOf = async (name: string): Promise<number | undefined> => (await blocks.node(name).boundingBox())?.x;
+    await expect.poll(async () => (await leftOf("naps += 1")) === (await leftOf("Rest(2)"))).toBe(true);
     await expect(blocks.node("naps += 1")).toHaveAttribute("aria-current", "true");
 
     await blocks.type("log");
