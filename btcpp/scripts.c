@@ -27,6 +27,10 @@ static value fail(parser *p, const char *expected) {
     return etho_bt_number(p->im, 0);
 }
 
+static value fail_nesting(parser *p) {
+    return fail(p, etho_bt_say(p->im, "less nesting, as the limit is %d levels,", MAX_SCRIPT_NESTING));
+}
+
 static void skip_blanks(parser *p) { p->at += strspn(p->at, " \t\r\n"); }
 
 static size_t operator_length(const char *at) {
@@ -104,7 +108,7 @@ static value parse_primary(parser *p) {
 static value parse_prefix(parser *p) {
     const char *sign = accept(p, "- ! ~ ");
     if (!sign) return parse_primary(p);
-    value operand = ++p->nesting > MAX_SCRIPT_NESTING ? fail(p, "less nesting") : parse_prefix(p);
+    value operand = ++p->nesting > MAX_SCRIPT_NESTING ? fail_nesting(p) : parse_prefix(p);
     p->nesting--;
     double number;
     if (*sign == '!') return made(p, VALUE_TRUTH, etho_bt_say(p->im, "(not %s)", truth_of(p, operand)));
@@ -218,7 +222,7 @@ static value parse_assignment(parser *p) {
 }
 
 static value parse_expression(parser *p) {
-    value result = ++p->nesting > MAX_SCRIPT_NESTING ? fail(p, "less nesting") : parse_assignment(p);
+    value result = ++p->nesting > MAX_SCRIPT_NESTING ? fail_nesting(p) : parse_assignment(p);
     p->nesting--;
     return result;
 }

@@ -59,9 +59,9 @@ exit_status spawn_first_agents(console *io, etho_world *world) {
 }
 
 void note_if_nobody_comes(console *io, const etho_world *world) {
-    if (etho_world_population(world) || etho_world_tick(world)) return;
+    if (etho_world_population(world) || etho_world_tick(world) || !etho_kinds(world, NULL, 0)) return;
     kind_list kinds = kinds_never_spawned(world);
-    if (kinds.count && kinds.count == etho_kinds(world, NULL, 0))
+    if (kinds.count == etho_kinds(world, NULL, 0))
         text_print(&io->err, "etho: note: there is no agent, and the program spawns none; try --spawn %s=1\n",
                    etho_kind_name(world, kinds.items[0]));
     free(kinds.items);

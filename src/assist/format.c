@@ -217,9 +217,11 @@ etho_status etho_format_source(const etho_allocator *allocator, const char *name
     reporter errors = {.allocator = memory.allocator};
     reading read;
     etho_status status = ETHO_ERR_MEMORY;
-    if (etho_read_source(&memory, &errors, name, text, length, &read))
-        status =
-            read.file->has_errors ? ETHO_ERR_PROGRAM : print(&memory, &read, text ? text : "", length, take, context);
+    const ast_file *file = etho_parse_text(&memory, &errors, name, text, length);
+    if (file && file->has_errors)
+        status = ETHO_ERR_PROGRAM;
+    else if (file && etho_read_roles(&memory, file, &read))
+        status = print(&memory, &read, text ? text : "", length, take, context);
     reporter_hand_over(&errors, status == ETHO_ERR_PROGRAM ? diagnostics : NULL);
     etho_arena_free(&memory);
     return status;

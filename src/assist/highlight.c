@@ -51,7 +51,8 @@ etho_status etho_highlight(const etho_allocator *allocator, const char *text, si
     arena memory = {.allocator = allocator ? *allocator : (etho_allocator){0}};
     reporter silent = {.muted = true};
     reading read;
-    bool is_read = etho_read_source(&memory, &silent, "", text, length, &read);
+    const ast_file *file = etho_parse_text(&memory, &silent, "", text, length);
+    bool is_read = file && etho_read_roles(&memory, file, &read);
     if (is_read) paint_all(&read, length, paint, context);
     etho_arena_free(&memory);
     return is_read ? ETHO_OK : ETHO_ERR_MEMORY;

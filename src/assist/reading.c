@@ -192,9 +192,8 @@ bool etho_read_roles(arena *memory, const ast_file *file, reading *into) {
     return into->roles;
 }
 
-bool etho_read_source(arena *memory, reporter *errors, const char *name, const char *text, size_t length,
-                      reading *into) {
+const ast_file *etho_parse_text(arena *memory, reporter *errors, const char *name, const char *text, size_t length) {
     const source_file *source = etho_source_add(memory, &errors->sources, name, text, length);
     const ast_file *file = source ? etho_parse(memory, errors, source) : NULL;
-    return file && !errors->out_of_memory && etho_read_roles(memory, file, into);
+    return errors->out_of_memory ? NULL : file;
 }

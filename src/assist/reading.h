@@ -28,9 +28,8 @@ typedef struct reading {
 
 /* False when memory is refused. */
 bool etho_read_roles(arena *memory, const ast_file *file, reading *into);
-/* Parses the text first. */
-bool etho_read_source(arena *memory, reporter *errors, const char *name, const char *text, size_t length,
-                      reading *into);
+/* NULL when memory is refused. */
+const ast_file *etho_parse_text(arena *memory, reporter *errors, const char *name, const char *text, size_t length);
 
 static inline word keyword_at(const reading *in, size_t i) {
     return in->roles[i] & NAMING_ROLES ? NOT_A_WORD : (word)in->list.tokens.items[i].word;

@@ -210,7 +210,7 @@ def test_a_missing_tree_stops_all_but_check(etho):
         ('<Parallel success_count="2"><A/></Parallel>', "", "3:11: error: 'success_count' is 2, which is more"),
         ('<A p="1" p="2"/>', "", "3:10: error: the attribute 'p' is given twice"),
         (script("a := (1"), "", "3:9: error: in the script 'code': expected ')' at its end"),
-        (script("(" * 500), "", "expected less nesting"),
+        (script("(" * 500), "", "expected less nesting, as the limit is 64"),
         ("<Inverter>" * 300 + "<A/>" + "</Inverter>" * 300, "", "nested more than 256 deep"),
         ('<SubTree ID="T"/>', tree("T", '<SubTree ID="Main"/>'), "in a cycle: Main -> T -> Main"),
         ("<A/>", '<include path="t.xml"/>', "5:2: error: these files include each other in a cycle: t.xml -> t.xml"),
