@@ -17,7 +17,8 @@ exit_status report_creation(console *io, etho_status status) {
     if (status == ETHO_ERR_ARGUMENT && path && *path)
         return console_error(io, EXIT_WRONG_CALL, "ETHO_SIMD=%s: this machine has no such code path", path);
     if (status == ETHO_ERR_LIMIT)
-        return console_error(io, EXIT_FAILED, "the world's fields and variables pass the limit memory_bytes");
+        return console_error(io, EXIT_FAILED,
+                             "the world's fields pass the limit memory_bytes, or its start passes total_work");
     return report_status(io, NULL, status, "cannot create the world");
 }
 

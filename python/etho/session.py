@@ -61,7 +61,7 @@ class Session:
             self.world, self.refusal = made[0], None
         self.hosts.raise_error()
         if status == lib.ETHO_ERR_LIMIT:
-            raise LimitError("the world's fields and variables pass the limit memory_bytes")
+            raise LimitError("the world's fields pass the limit memory_bytes, or its start passes total_work")
         check(status)
 
     def idle(self) -> RLock:
