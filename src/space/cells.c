@@ -17,7 +17,7 @@ static inline float central_slope(float before, float own, float after) {
     bool has_before = fabsf(before) <= FLT_MAX, has_after = fabsf(after) <= FLT_MAX;
     float rise = (has_after ? after : own) - (has_before ? before : own);
     bool is_known = (has_before | has_after) & (fabsf(own) <= FLT_MAX);
-    return has_before & has_after ? rise / 2 : is_known ? rise : 0;
+    return (has_before & has_after) ? rise / 2 : is_known ? rise : 0;
 }
 
 /* From the nearer side alone, so that an agent between two equal ways still takes one; and out of a wall. */
