@@ -31,7 +31,8 @@ typedef struct etho_drawing {
 } etho_drawing;
 
 /* Runs every `on draw`. The list is in painting order: by layer, then id, then as drawn. It lasts until the next call
- * of this. What would pass the limit `queue_bytes` is left out, and is a fault. */
+ * of this. What would pass the limit `queue_bytes` is left out, and is a fault. A crowd that runs away with
+ * `total_work` gives ETHO_ERR_LIMIT, and the world can go on. */
 ETHO_API etho_status etho_world_draw(etho_world *world, const etho_drawing **drawings, size_t *count);
 
 #endif

@@ -1,8 +1,8 @@
 #include "base/source.h"
 
-#include "etho/assist.h"
-
 #include <string.h>
+
+#include "etho/assist.h"
 
 static bool ends_line(const char *at) { return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n'); }
 

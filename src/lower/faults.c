@@ -56,7 +56,7 @@ static void spend(lowering *l, uint32_t word, source_place source, uint32_t cost
 }
 
 void etho_spend(lowering *l, source_place source, uint32_t cost) {
-    spend(l, BUDGET_WORK, source, cost, "the agent's budget for this tick is spent: the limit agent_work");
+    spend(l, BUDGET_WORK, source, cost, "the agent's budget for this tick is spent: " WORK_LIMIT);
 }
 
 void etho_spend_on_text(lowering *l, site *request) {

@@ -4,6 +4,9 @@
 
 enum { BUDGET_WORK, BUDGET_REQUESTS /* Messages and lines; only in a program that makes some. */ };
 
+/* How a fault tells that the work has run out. */
+#define WORK_LIMIT "the limit agent_work"
+
 /* The work of making a text. */
 enum { TEXT_COST = 16 };
 

@@ -37,7 +37,7 @@ static uint64_t share_in_crowd(const etho_limits *limits) {
 }
 
 /* An addon's agents keep to an equal share, so they are left out. */
-uint32_t etho_count_runaways(const worker *at) {
+uint32_t etho_count_runaways(const worker *at, uint32_t first, uint32_t end) {
     const unit *base = at->world->base;
     const segment *in =
         at->table->kind->unit == base ? find_segment(at->table, link_of_owner(base, base->program->budget)) : NULL;
@@ -45,15 +45,18 @@ uint32_t etho_count_runaways(const worker *at) {
     const uint32_t *left = segment_column(in, BUDGET_WORK) + at->first;
     const int32_t little = (int32_t)(share_in_crowd(&base->limits) / LAST_PART);
     uint32_t count = 0;
-    for (size_t row = 0, end = at->rows; row < end; row++) count += (int32_t)left[row] < little;
+    for (size_t row = first; row < end; row++) count += (int32_t)left[row] < little;
     return count;
 }
 
+bool etho_too_many_runaways(const etho_world *world, uint64_t count) {
+    return count * share_in_crowd(&world->base->limits) > world->base->limits.total_work;
+}
+
 void etho_add_runaways(etho_world *world, uint32_t count) {
-    const etho_limits *limits = &world->base->limits;
     counter_add(&world->runaways, count);
-    uint64_t spent = (uint64_t)counter_get(&world->runaways) * share_in_crowd(limits);
-    if (spent > limits->total_work) counter_set(&world->broken, BROKEN_BY_WORK);
+    if (etho_too_many_runaways(world, (uint64_t)counter_get(&world->runaways)))
+        counter_set(&world->broken, BROKEN_BY_WORK);
 }
 
 /* The capacity stands for the count of agents, which handlers on other threads may be changing. */

@@ -19,18 +19,30 @@ double etho_text_price(const unit *code, const table *on, uint32_t overdraft);
  * budgets that are then spent whole pass the limit, the tick is stopped. No order of running can change that. */
 enum { MOST_SHARES = 1 << 14 };
 
-uint32_t etho_count_runaways(const worker *at);
+/* The rows of a worker's window that are about to run, and how many of them have spent their whole budgets already. */
+typedef struct runaway_watch {
+    uint32_t first, end, before;
+} runaway_watch;
+
+uint32_t etho_count_runaways(const worker *at, uint32_t first, uint32_t end);
+/* Whether that many whole budgets pass the limit. */
+bool etho_too_many_runaways(const etho_world *world, uint64_t count);
 void etho_add_runaways(etho_world *world, uint32_t count);
 
-/* How many rows of the worker's window have spent their whole budgets; 0 where that cannot matter. */
-static inline uint32_t runaways_in(const worker *at) {
-    return at->world->next_id > MOST_SHARES && at->world->base->program->has_loops ? etho_count_runaways(at) : 0;
+/* 0 where they cannot matter. */
+static inline uint32_t runaways_in(const worker *at, uint32_t first, uint32_t end) {
+    bool may_matter = at->world->next_id > MOST_SHARES && at->world->base->program->has_loops;
+    return may_matter ? etho_count_runaways(at, first, end) : 0;
 }
 
-/* After the window has run, with their count from before. */
-static inline void review_runaways(const worker *at, uint32_t before) {
-    uint32_t now = runaways_in(at);
-    if (now > before) etho_add_runaways(at->world, now - before);
+static inline runaway_watch watch_runaways(const worker *at, uint32_t first, uint32_t end) {
+    return (runaway_watch){first, end, runaways_in(at, first, end)};
+}
+
+/* After the rows have run. */
+static inline void review_runaways(const worker *at, runaway_watch watched) {
+    uint32_t now = runaways_in(at, watched.first, watched.end);
+    if (now > watched.before) etho_add_runaways(at->world, now - watched.before);
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "program/budget.h"
 #include "run/world.h"
 
 #include <stdio.h>
@@ -50,7 +51,8 @@ void etho_fault_report(etho_world *world, source_place at, uint64_t agent, uint6
             snprintf(known->message, sizeof known->message, "%s", message);
         }
         known->count += count;
-        world->faults.newest = (source_place){known->file, at.line, at.column};
+        if (!world->faults.first_spent.line && strstr(message, WORK_LIMIT))
+            world->faults.first_spent = (source_place){known->file, at.line, at.column};
     }
     etho_mutex_unlock(&world->faults.lock);
 }

@@ -9,7 +9,7 @@ typedef struct fault_table {
     key_map by_place;
     ARRAY(struct fault *) all;
     ARRAY(etho_fault) shown;
-    source_place newest; /* Of the last that was reported since code was entered. */
+    source_place first_spent; /* Where a budget of work first ran out since code was entered; else its line is 0. */
 } fault_table;
 
 /* `agent` is the first of `count` that faulted there, as agent_at gives it. */

@@ -10,7 +10,8 @@ float_mode etho_enter(etho_world *world) {
     if (world->loans.count) etho_loans_end(world);
     if (world->debugger) etho_debugger_catch_up(world);
     world->busy = true;
-    world->runaways.value = world->faults.newest.line = 0;
+    world->runaways.value = 0;
+    world->faults.first_spent.line = 0;
     return float_mode_enter();
 }
 

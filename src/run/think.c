@@ -84,11 +84,17 @@ static void run_paced_steps(worker *with) {
 static inline void think_window(worker *with, bool resets) {
     plan *it = with->table->plan;
     if (resets) reset_rows(it, with->first, with->rows);
-    uint32_t runaways = resets ? 0 : runaways_in(with);
+    runaway_watch runaways = resets ? (runaway_watch){0, with->rows, 0} : watch_runaways(with, 0, with->rows);
     if (it->pace)
         run_paced_steps(with);
     else
         run_steps(with, 0, it->step_count);
+    review_runaways(with, runaways);
+}
+
+static void run_steps_beside_tape(worker *with, uint32_t first, uint32_t end) {
+    runaway_watch runaways = watch_runaways(with, 0, with->rows);
+    run_steps(with, first, end);
     review_runaways(with, runaways);
 }
 
@@ -98,14 +104,14 @@ static void think_on_tape(worker *with, const shared_tape *all, bool resets) {
         plan *it = all->tables[i]->plan;
         worker_move(with, all->tables[i], 0, all->tables[i]->count);
         if (resets) reset_rows(it, 0, with->rows);
-        run_steps(with, 0, it->track_step - 1);
+        run_steps_beside_tape(with, 0, it->track_step - 1);
         takes_part[i] = segment_row_count(it->steps[it->track_step - 1].member) != 0;
     }
     etho_run_tape(&with->runner, all->tape, takes_part);
     for (uint32_t i = 0; i < all->count; i++) {
         const plan *it = all->tables[i]->plan;
         worker_move(with, all->tables[i], 0, all->tables[i]->count);
-        run_steps(with, it->track_step, it->step_count);
+        run_steps_beside_tape(with, it->track_step, it->step_count);
     }
 }
 

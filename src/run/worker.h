@@ -11,7 +11,7 @@ typedef struct letter {
     uint32_t action;          /* A record with the same action. Letters that name the same one can form a batch. */
     uint16_t row, wave;
 } letter;
-/* In place of a row. The latter stands for `payload` messages in a row that all change the world. */
+/* In place of a row. WORLD_CHANGES stands for `payload` consecutive messages that all change the world. */
 enum { EVERY_ROW = UINT16_MAX, WORLD_CHANGES = UINT16_MAX - 1 };
 
 /* What a worker keeps for each row of a window. */

@@ -150,6 +150,7 @@ etho_status etho_fail_null(etho_world *world);
 etho_status etho_fail_gone(etho_world *world, uint64_t agent);
 /* Nothing of that sort has the name that the search was for. */
 etho_status etho_fail_name(etho_world *world, const char *sort, const nearest *search);
+etho_status etho_fail_runaways(etho_world *world);
 etho_status etho_fail_broken(etho_world *world);
 etho_status etho_fail_unusable(etho_world *world);
 

@@ -33,8 +33,7 @@ static inline uint32_t block_left(candidate_block it) { return (uint32_t)(it >> 
 
 enum { MAX_BLOCKS = 128, BLOCKS_AT_ONCE = 3, MAX_PAIRS = MAX_BLOCKS * SIFT_LANES };
 
-/* Searches by range, for a batch of askers. One flat list spares the processor a guess at the length of each stretch.
- */
+/* Searches by range, for a batch of askers. One flat list spares the processor a guess at each stretch's length. */
 typedef struct sifting {
     float x[MAX_ASKERS], y[MAX_ASKERS], limits[MAX_ASKERS]; /* A limit is squared_range of the range. */
     uint32_t tags[MAX_ASKERS];                              /* Each asker is left out. */
@@ -97,7 +96,7 @@ static inline uint32_t try_window(const grid *in, const windows *all, uint32_t a
     uint32_t count = 0;
     for (size_t row = 0, last = all->bottom[asker] - all->top[asker]; row <= last; row++) {
         stretch each = {starts[row * down], starts[row * down + across]};
-        if (whole_blocks(each.end - each.first) > batch->blocks + MAX_BLOCKS - end) return 0;
+        if (whole_blocks(each.end - each.first) > (size_t)(batch->blocks + MAX_BLOCKS - end)) return 0;
         end = add_blocks(end, each, asker);
         count += each.end - each.first;
     }

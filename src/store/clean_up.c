@@ -1,5 +1,6 @@
 /* Aborting what an edit takes away. The routine that aborts an agent's whole member does it: the strands that go on
  * are hidden from it, and UNIFORM_SPARED keeps it from the clean-up of the nodes above. */
+#include "run/budget.h"
 #include "run/space/searches.h"
 #include "store/migration.h"
 #include "store/rows.h"
@@ -21,7 +22,8 @@ void etho_run_moment(etho_world *world, const segment *member, moment at, const 
     worker *with = world->workers;
     table *in = member->table;
     uint32_t size = MIN(with->notes.capacity, world->window_limit);
-    for (uint32_t start = first / ROW_GROUP * ROW_GROUP; code && start < in->count; start += size) {
+    for (uint32_t start = first / ROW_GROUP * ROW_GROUP; code && start < in->count && !is_broken(world);
+         start += size) {
         uint32_t rows = MIN(size, in->count - start), count = 0;
         for (size_t word = 0; word < bit_words(rows); word++) {
             with->notes.mask[word] =
@@ -33,7 +35,9 @@ void etho_run_moment(etho_world *world, const segment *member, moment at, const 
         if (at == AT_ATTACH)
             memset(column_at(&with->runner, (place){SPACE_SCRATCH, INPUT_CLONED}, 0), 0, rows * sizeof(uint32_t));
         etho_bind(with, member, code);
+        runaway_watch runaways = watch_runaways(with, 0, rows);
         etho_run_mask(&with->runner, code, rows, count == rows ? NULL : with->notes.mask);
+        review_runaways(with, runaways);
     }
 }
 
@@ -55,7 +59,9 @@ static void abort_cut(cleaner *it, size_t index, uint32_t row) {
     uint16_t only = (uint16_t)(row - first);
     world->uniforms[UNIFORM_SPARED] = all[index].cut->guards_above;
     worker_move(world->workers, it->member->table, first, only + 1u);
+    runaway_watch runaways = watch_runaways(world->workers, only, only + 1u);
     etho_run_member(world->workers, it->member, it->member->link->owner->routines[AT_ABORT], &only, 1);
+    review_runaways(world->workers, runaways);
     world->uniforms[UNIFORM_SPARED] = 0;
     for (size_t i = 0; i < it->strands.count; i++) *all[i].word = all[i].number;
 }
@@ -65,6 +71,7 @@ static void abort_cuts(cleaner *it) {
     owner_map *map = etho_owner_map(it->migration, in->link);
     if (!in->link->owner->routines[AT_ABORT] || !etho_map_running(it->migration, map)) return;
     FOR_ROWS(row, in->table, in->rows) {
+        if (is_broken(it->migration->from)) return;
         it->strands.count = 0;
         for (uint32_t i = 0; i < in->link->owner->strand_count; i++) list_strands(it, &map->strands[i], row);
         for (size_t i = 0; i < it->strands.count && !it->migration->memory.failed; i++) {
@@ -120,7 +127,8 @@ static etho_status clean_up(migration *it) {
         }
     }
     for (int round = 1; round < MAX_ROUNDS && !is_broken(world); round++) settle_round(world);
-    return etho_leave(world, host_mode) || it->memory.failed ? ETHO_ERR_MEMORY : ETHO_OK;
+    etho_status status = etho_leave(world, host_mode);
+    return it->memory.failed ? ETHO_ERR_MEMORY : status;
 }
 
 static void reopen(migration *it, etho_world *from) {

@@ -125,6 +125,7 @@ etho_status etho_world_insert(etho_world *world, etho_snapshot *snapshot, etho_m
     if (!status && first && it.group_count) first->bits = it.first_agent;
     etho_migration_close(&it);
     if (it.from != snapshot->world) etho_discard(it.from);
+    if (is_broken(world)) return etho_fail_broken(world);
     if (status == ETHO_ERR_MEMORY) return etho_fail_memory(world);
     if (status == ETHO_ERR_LIMIT) return etho_fail(world, status, "no room for the agents: a limit would be passed");
     return noted(world, status, (host_input){.sort = HOST_REPLACES});

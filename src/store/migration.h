@@ -133,7 +133,7 @@ etho_status etho_clean_up_copy(migration *it, etho_world *original);
 /* Runs a routine of a member on the rows from `first` on that are among `bits`. */
 void etho_run_moment(etho_world *world, const segment *member, moment at, const uint64_t *bits, uint32_t first);
 
-/* move.c. Making room changes nothing that can be seen; moving fails only for memory. */
+/* move.c. Making room changes nothing that can be seen; moving fails only by breaking the new world. */
 etho_status etho_make_way(migration *it);
 etho_status etho_move(migration *it);
 /* move_running.c: for selected rows that are attached, to the rows from `first`. */

@@ -255,8 +255,16 @@ static void keep_holes(migration *it, const selection *rows) {
     if (to) to->count = MIN(rows->table->count, to->capacity);
 }
 
+/* Budgets that are new get their shares while the rows are moved, before anyone has been counted. */
+static void expect_agents(const migration *it) {
+    const unit *theirs = it->from->base;
+    for (unit *mine = it->to->base; mine; mine = mine->newer, theirs = theirs->newer)
+        counter_set(&mine->agents, counter_get(&theirs->agents));
+}
+
 static void move_all(migration *it) {
     ARRAY(table_move) moves = {0};
+    if (it->journey == JOURNEY_RELOAD) expect_agents(it);
     for (size_t i = 0; i < it->selections.count && !it->memory.failed; i++) {
         const selection *rows = &it->selections.items[i];
         table *to = rows->count ? destination(it, rows) : NULL;

@@ -54,8 +54,13 @@ TEST_F(Limits, ManyAgentsShareTheTotalWork) {
     for (etho_agent agent : world.agents("A")) EXPECT_NEAR(world.get(agent, "n").as.integer, 1000, 11);
 }
 
-TEST_F(Limits, ACrowdStopsTheTickOnlyIfItsRunawaysPassTheTotalWork) {
-    def.limits.total_work = 16384 * 128;
+// Each of more than 16,384 agents gets a budget of 128.
+struct Runaways : Limits {
+    Runaways() { def.limits.total_work = 16384 * 128; }
+    const std::string loop = " repeat 1000 { n += 1 } ";
+};
+
+TEST_F(Runaways, TheyStopTheTickOnlyIfTheyPassTheTotalWork) {
     const char *source = R"(event Go
         world { var runaways = 0; var sends = false; on tick { if sends { send Go to all A } } }
         agent A {
@@ -81,6 +86,70 @@ TEST_F(Limits, ACrowdStopsTheTickOnlyIfItsRunawaysPassTheTotalWork) {
             world.step();
             etho_snapshot_free(saved);
         }
+    }
+}
+
+TEST_F(Runaways, TheErrorNamesTheLoopAmongOtherFaults) {
+    World world("agent A { var n = 0; var items: list<int, 2>\n on tick { n = items[tick] }\n on tick {" + loop +
+                    "}\n on tick { n = items[tick] } }",
+                def);
+    world.spawn("A", 20000);
+    EXPECT_EQ(etho_world_step(world), ETHO_ERR_LIMIT);
+    EXPECT_TRUE(holds(etho_world_error(world), "main.etho:3"));
+}
+
+TEST_F(Runaways, KindsThatShareATapeCount) {
+    const int kinds = 16;
+    std::string source = "agent A { var n = 0; on tick {" + loop + "} }\n";
+    for (int i = 0; i < kinds; i++) {
+        source += "agent Own" + std::to_string(i) +
+                  " { var n = 0; var x = 0.5\n circuit { block a = " + repeated("sin(x + ", 20) + "1" +
+                  repeated(")", 20) + "; x = a }\n on tick {" + loop + "} }\n";
+    }
+    World world(source, def);
+    world.spawn("A", 16380);
+    for (int i = 0; i < kinds; i++) world.spawn(("Own" + std::to_string(i)).c_str());
+    EXPECT_EQ(etho_world_step(world), ETHO_ERR_LIMIT);
+}
+
+TEST_F(Runaways, TheReceiverOfALoneLetterCounts) {
+    World world("event Go\nagent A { var n = 0; on tick { if id < 16384 {" + loop +
+                    "} else if tick == 2 and id == 19000 { send Go to self } }\n on Go {" + loop + "} }",
+                def);
+    world.spawn("A", 20000);
+    world.step();
+    EXPECT_EQ(etho_world_step(world), ETHO_ERR_LIMIT);
+}
+
+TEST_F(Runaways, ADrawingIsRefusedAndTheWorldGoesOn) {
+    World world("agent A { on draw { let n = 0\n if id < 16384 + tick % 2 {" + loop + "} } }", def);
+    world.spawn("A", 20000);
+    const etho_drawing *drawings;
+    size_t count;
+    world.step();
+    EXPECT_EQ(etho_world_draw(world, &drawings, &count), ETHO_ERR_LIMIT);
+    EXPECT_TRUE(holds(etho_world_error(world), "total_work), as at main.etho:2"));
+    world.step();
+    EXPECT_EQ(etho_world_draw(world, &drawings, &count), ETHO_OK);
+}
+
+TEST_F(Runaways, AReloadIsRefusedAndTheWorldGoesOn) {
+    const std::string behaviours = "behaviour In { on attach { let n = 0\n" + loop +
+                                   "} }\nbehaviour Out { on detach { let n = 0\n" + loop + "} }\n";
+    const std::pair<std::string, std::string> edits[] = {
+        {"agent A { }", "agent A { has In }"},
+        {"agent A { has Out }", "agent A { }"},
+        {"agent A { var n = 0; tree { do { idle } finally { repeat 200 { n += 1 } } } }",
+         "agent A { var n = 0; tree { wait 1s } }"}};
+    for (const auto &[before, after] : edits) {
+        World world(behaviours + before, def);
+        world.spawn("A", 20000);
+        world.step();
+        uint64_t hash = world.hash();
+        Program edited = compile(behaviours + after);
+        EXPECT_EQ(etho_world_reload(world, edited.get(), nullptr), ETHO_ERR_LIMIT) << before;
+        EXPECT_EQ(world.hash(), hash);
+        world.step();
     }
 }
 

@@ -51,13 +51,16 @@ etho_status etho_fail_name(etho_world *world, const char *sort, const nearest *s
     return etho_fail(world, ETHO_ERR_NAME, "no %s is named '%s'; did you mean '%s'?", sort, search->wrong, best);
 }
 
-etho_status etho_fail_broken(etho_world *world) {
-    if (counter_get(&world->broken) == BROKEN_BY_MEMORY) return etho_fail_memory(world);
-    source_place at = world->faults.newest;
+etho_status etho_fail_runaways(etho_world *world) {
+    source_place at = world->faults.first_spent;
     char where[128] = "";
     if (at.line) snprintf(where, sizeof where, ", as at %s:%u", at.file, at.line);
     return etho_fail(world, ETHO_ERR_LIMIT, "too many agents spent their whole budgets (the limit total_work)%s",
                      where);
+}
+
+etho_status etho_fail_broken(etho_world *world) {
+    return counter_get(&world->broken) == BROKEN_BY_WORK ? etho_fail_runaways(world) : etho_fail_memory(world);
 }
 
 etho_status etho_fail_unusable(etho_world *world) {

@@ -142,7 +142,7 @@ static void bear(worker *with, const job *window) {
     uint32_t first = first_newborn(window), end = window->first + window->rows;
     bits_set_range(in->own->rows, first, end);
     bits_set_range(in->ids.rows, first, end);
-    uint32_t runaways = runaways_in(with);
+    runaway_watch runaways = watch_runaways(with, first - window->first, window->rows);
     note_askers(with, window);
     start_variables(with, window);
     if (!in->slot) etho_freeze_uniforms(with->world);

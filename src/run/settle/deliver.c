@@ -219,6 +219,13 @@ static void take_chunk(worker *with, pile *onto, letter *letters, size_t count) 
     }
 }
 
+/* A lone letter, as a call of the host makes, must not pay for a look at the whole window. */
+static runaway_watch watch_receivers(const worker *at, const job *bucket) {
+    uint32_t row = at->world->settling.mail.letters.items[bucket->begin].row;
+    bool is_alone = bucket->end - bucket->begin == 1 && row < at->rows;
+    return is_alone ? watch_runaways(at, row, row + 1) : watch_runaways(at, 0, at->rows);
+}
+
 void etho_deliver(worker *with, const job *bucket) {
     etho_world *world = with->world;
     const mail *all = &world->settling.mail;
@@ -228,7 +235,7 @@ void etho_deliver(worker *with, const job *bucket) {
         return;
     }
     pile it = {.waves = with->waves.items, .repeats = with->waves.items + room};
-    uint32_t runaways = runaways_in(with);
+    runaway_watch runaways = watch_receivers(with, bucket);
     for (uint32_t chunk = bucket->begin, end = 0, after; end != bucket->end; chunk = after) {
         after = all->chunk_after.items[chunk / CHUNK_LETTERS];
         end = MIN(chunk + CHUNK_LETTERS, bucket->end);

@@ -18,7 +18,7 @@ typedef struct canvas {
     ARRAY(stroke) strokes;            /* Only for a list that has to be sorted. */
     ARRAY(uint32_t) uniforms, budget; /* As the run had them. */
     arena texts;
-    uint64_t bytes;
+    uint64_t bytes, runaways;
     stroke last;
     bool failed, is_out_of_order;
 } canvas;
@@ -126,6 +126,7 @@ static void draw_member(worker *with, const segment *member) {
     if (budget) etho_fill_budget(budget, with->first, with->first + with->rows);
     uint32_t count = living_rows(with, member, with->notes.batch);
     etho_run_member(with, member, member->link->owner->routines[AT_DRAW], with->notes.batch, count);
+    if (!in->base) to->runaways += runaways_in(with, 0, with->rows);
     for (uint32_t word = 0; word < words; word++)
         memcpy(segment_column(budget, word) + with->first, to->budget.items + (size_t)word * with->rows, bytes);
 }
@@ -162,6 +163,7 @@ static void draw_dots(worker *with, bool has_painter) {
 
 static void draw_table(etho_world *world, table *it) {
     for (uint32_t first = 0; first < it->count; first += world->window_limit) {
+        if (etho_too_many_runaways(world, world->canvas->runaways)) return;
         worker_move(world->workers, it, first, MIN(world->window_limit, it->count - first));
         bool has_painter = false;
         for (size_t i = 0; i < it->members.count; i++) {
@@ -199,7 +201,8 @@ static bool draw_all(etho_world *world, canvas *to) {
     etho_arena_free(&to->texts);
     to->texts = (arena){.allocator = world->allocator};
     to->drawn.count = 0;
-    to->bytes = 0;
+    to->bytes = to->runaways = 0;
+    world->faults.first_spent.line = 0;
     to->failed = to->is_out_of_order = false;
     if (!etho_workers_fit(world) || !RESERVE(&world->allocator, to->uniforms, uniforms)) return false;
     etho_loans_read(world);
@@ -222,6 +225,7 @@ etho_status etho_world_draw(etho_world *world, const etho_drawing **drawings, si
     *count = 0;
     if (!world->canvas) world->canvas = etho_allocate_zeroed(&world->allocator, sizeof(canvas));
     if (!world->canvas || !draw_all(world, world->canvas)) return etho_fail_memory(world);
+    if (etho_too_many_runaways(world, world->canvas->runaways)) return etho_fail_runaways(world);
     *drawings = in_painting_order(&world->allocator, world->canvas);
     if (world->canvas->failed) return etho_fail_memory(world);
     *count = world->canvas->drawn.count;

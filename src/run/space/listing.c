@@ -94,7 +94,7 @@ static void reach_as_shapes(const inquiry *it, searcher *with, const uint16_t *r
     }
 }
 
-/* Like etho_ask_batch for a listing. */
+/* What etho_ask_batch does for a listing by range. */
 static void ask_touching(inquiry *it, searcher *with, const uint16_t *rows, uint32_t count) {
     outlook all;
     etho_aim_batch(it, rows, count, &all);

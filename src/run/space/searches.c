@@ -1,6 +1,7 @@
 /* What all searches share. */
 #include "run/space/searches.h"
 
+#include "program/budget.h"
 #include "run/space/fields.h"
 
 enum {
@@ -99,7 +100,6 @@ void etho_find_ranks(const inquiry *it, const uint16_t *rows, uint32_t count, ui
 
 void etho_close_inquiry(const inquiry *it) {
     if (!it->refused) return;
-    etho_fault_report(
-        it->worker->world, it->site->source, worker_agent(it->worker, it->first_refused), it->refused,
-        "this query has more candidates than the agent's budget for this tick allows (the limit agent_work)");
+    etho_fault_report(it->worker->world, it->site->source, worker_agent(it->worker, it->first_refused), it->refused,
+                      "this query has more candidates than the agent's budget for this tick allows (" WORK_LIMIT ")");
 }

@@ -71,11 +71,12 @@ static void count_pairs(const neighbours *pairs, uint32_t *restrict totals) {
 }
 
 /* `held` is NaN for an asker that has found nothing yet. */
-static void keep_extremes(const tallying *it, tally_sort sort, summand of, double *held) {
+static void keep_extremes(const tallying *it, const tally_plan *plan, summand of, double *held) {
     searcher *with = it->with;
     const crowd *among = it->sieve.crowd;
     const neighbours *pairs = &with->neighbours;
-    const bool picks = sort >= TALLY_BEST_FLOAT;
+    const tally_sort sort = plan->sort;
+    const bool picks = is_choice(plan);
     uint32_t count = with->sift->contenders(pairs, &of, !ranks_ints(sort), wants_least(sort), with->chosen);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t pair = with->chosen[i], asker = pairs->block_askers[pair / SIFT_LANES], *result = of.totals + asker;
@@ -109,7 +110,7 @@ static void tally_pairs(const tallying *it, neighbours *pairs) {
         if (!is_prepared) with->sift->prepare(pairs);
         is_prepared = true;
         if (!is_sum(each)) {
-            keep_extremes(it, each->sort, next, with->extremes[i] + it->first);
+            keep_extremes(it, each, next, with->extremes[i] + it->first);
         } else {
             waiting[sort][counts[sort]++ % MAX_SUMMANDS] = next;
             if (counts[sort] % MAX_SUMMANDS == 0) with->sift->add[sort](pairs, waiting[sort], MAX_SUMMANDS);

@@ -27,8 +27,8 @@ typedef struct directory_run {
 } directory_run;
 
 typedef struct directory {
-    /* Some that have not moved since they were listed. In a world without deaths that is most, and they need no page.
-     */
+    /* The longest run that has not moved since it was listed, which is found without its pages; and the latest, which
+     * may outgrow it. */
     directory_run settled, newest;
     key_map pages;
     /* A page for each remainder of its number. Ids are given out in order, so few pages need the hash map. */
