@@ -1,6 +1,6 @@
 /* Compile this file as C11 or later, with etho.h beside it. It needs no flags, but use -O2 or -O3 for speed. */
 
-#if defined(__linux__) && !defined(_GNU_SOURCE)
+#if (defined(__linux__) || defined(__wasi__)) && !defined(_GNU_SOURCE)
 #define _GNU_SOURCE
 #endif
 #if defined(_MSC_VER) && !defined(_CRT_SECURE_NO_WARNINGS)
