@@ -4,6 +4,10 @@
 
 #include "run/links.h"
 
+/* Both faults and refused calls say these. */
+#define TOO_MUCH_MEMORY "the limit on memory is reached (the limit memory_bytes)"
+#define TOO_MANY_QUEUED "too many queued messages (the limit queue_bytes)"
+
 typedef struct fault_table {
     etho_mutex lock;
     key_map by_place;

@@ -120,13 +120,15 @@ etho_status etho_world_insert(etho_world *world, etho_snapshot *snapshot, etho_m
     float_mode_leave(host_mode);
     if (!status && it.needs_clean_up) status = etho_clean_up_copy(&it, snapshot->world);
     if (!status) list_living(&it);
-    if (!status) status = within_limits(&it) ? etho_make_way(&it) : ETHO_ERR_LIMIT;
+    bool too_many = !status && !within_limits(&it);
+    if (!status) status = too_many ? ETHO_ERR_LIMIT : etho_make_way(&it);
     if (!status) status = etho_move(&it);
     if (!status && first && it.group_count) first->bits = it.first_agent;
     etho_migration_close(&it);
     if (it.from != snapshot->world) etho_discard(it.from);
     if (is_broken(world)) return etho_fail_broken(world);
     if (status == ETHO_ERR_MEMORY) return etho_fail_memory(world);
-    if (status == ETHO_ERR_LIMIT) return etho_fail(world, status, "no room for the agents: a limit would be passed");
+    if (status == ETHO_ERR_LIMIT)
+        return etho_fail(world, status, "no room for the agents (the limit %s)", too_many ? "agents" : "memory_bytes");
     return noted(world, status, (host_input){.sort = HOST_REPLACES});
 }

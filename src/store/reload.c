@@ -170,6 +170,8 @@ etho_status etho_world_reload(etho_world *world, etho_program *program, etho_mig
     if (it.from != world) etho_discard(it.from);
     etho_discard(it.to);
     if (status == ETHO_ERR_MEMORY) return etho_fail_memory(world);
-    if (status == ETHO_ERR_LIMIT) return etho_fail(world, status, "under the new program the world would pass a limit");
+    if (status == ETHO_ERR_LIMIT)
+        return etho_fail(world, status,
+                         "under the new program the world would pass the limit memory_bytes, or have too many kinds");
     return noted(world, status, (host_input){.sort = HOST_REPLACES});
 }

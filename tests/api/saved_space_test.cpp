@@ -91,6 +91,7 @@ TEST(SavedSpace, AnEditCannotAddFieldsBeyondTheLimitOnMemory) {
     World world("world { size 200, 200 }", def);
     Program larger = compile("world { size 200, 200; field grass = 1.0 }");
     EXPECT_EQ(etho_world_reload(world, larger.get(), nullptr), ETHO_ERR_LIMIT);
+    EXPECT_TRUE(holds(etho_world_error(world), "memory_bytes"));
     EXPECT_EQ(etho_field_count(world), 0u);
 }
 

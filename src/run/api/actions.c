@@ -68,7 +68,7 @@ static etho_status allow(etho_world *world, errand *it, table *in) {
     etho_status status = it->call.sort == HOST_ATTACHES ? etho_table_prepare(world, in, it->behaviour) : ETHO_OK;
     if (!status) return status;
     if (status == ETHO_ERR_MEMORY) return etho_fail_memory(world);
-    return etho_fail(world, status, "no room for '%s': the limit on memory is reached", it->behaviour->owner->name);
+    return etho_fail(world, status, "no room for '%s': " TOO_MUCH_MEMORY, it->behaviour->owner->name);
 }
 
 static etho_status run_errand_round(etho_world *world, errand *it, const etho_agent *agents, size_t count) {

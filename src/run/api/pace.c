@@ -92,7 +92,7 @@ static etho_status find_paced(etho_world *world, etho_agent agent, bool needs_wo
     if (found->pace || !needs_words) return ETHO_OK;
     owner_link *link = link_of_owner(world->base, world->base->program->pace);
     status = etho_table_segment(world, found->at.table, link, &found->pace);
-    if (status == ETHO_ERR_LIMIT) return etho_fail(world, status, "the limit on memory is reached");
+    if (status == ETHO_ERR_LIMIT) return etho_fail(world, status, TOO_MUCH_MEMORY);
     return status ? etho_fail_memory(world) : ETHO_OK;
 }
 

@@ -39,7 +39,7 @@ static etho_status write_fields(etho_world *world, const event *sent, const etho
 static inline etho_status room_for_event(etho_world *world, uint32_t words) {
     box *queue = &world->from_host;
     if (box_bytes(queue) + sizeof(record) + words * sizeof(uint32_t) > world->base->limits.queue_bytes) {
-        return etho_fail(world, ETHO_ERR_LIMIT, "the limit on queued messages is reached");
+        return etho_fail(world, ETHO_ERR_LIMIT, TOO_MANY_QUEUED);
     }
     return box_reserve(&world->allocator, queue, 1, words) ? ETHO_OK : etho_fail_memory(world);
 }

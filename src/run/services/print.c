@@ -139,8 +139,7 @@ void etho_serve_format(worker *with, const site *at, const uint16_t *rows, uint3
     bool full = with->world->stepping && with->unit->may_make_no_text;
     double price = etho_text_price(with->unit, with->table, at->number);
     for (uint32_t i = 0; i < count; i++) {
-        const char *fault =
-            full ? "the limit on memory is reached" : format_row(with, at, rows[i], price, &result[rows[i]]);
+        const char *fault = full ? TOO_MUCH_MEMORY : format_row(with, at, rows[i], price, &result[rows[i]]);
         if (fault) etho_fault_rows(&with->runner, at, &rows[i], 1, fault);
         ok[rows[i]] = !fault;
     }

@@ -5,7 +5,6 @@
 #include "run/world.h"
 
 #define NO_BUCKET UINT32_MAX
-#define TOO_MUCH_MEMORY "the limit on memory is reached (the limit memory_bytes)"
 
 enum { ROUTES = 32 };
 

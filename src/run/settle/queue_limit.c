@@ -11,8 +11,7 @@ typedef struct cutting {
 } cutting;
 
 static const char *overflow_message(const site_link *link) {
-    return is_line(link) ? "too much output in one tick (the limit queue_bytes)"
-                         : "too many queued messages (the limit queue_bytes)";
+    return is_line(link) ? "too much output in one tick (the limit queue_bytes)" : TOO_MANY_QUEUED;
 }
 
 static uint64_t record_bytes(const record *of, const uint32_t *payload) {
