@@ -108,6 +108,7 @@ etho_status etho_history_step(etho_history *history, etho_world *world) {
     double start = etho_seconds();
     etho_status status = etho_world_step(world);
     history->era_seconds += etho_seconds() - start;
+    history->step_failed = status != ETHO_OK;
     if (history->is_recording && !status) take_stock(history, world);
     return status;
 }
@@ -121,8 +122,9 @@ etho_status etho_history_cross(etho_history *history, etho_world *world, bool *c
 
 etho_status etho_history_seek(etho_history *history, etho_world *world, uint64_t tick) {
     if (!era_at(history, tick)) return ETHO_ERR_GONE;
-    /* An era of no ticks keeps the present, with all that was changed since its step. */
-    if (!history->is_past) begin_era(history, world);
+    /* An era of no ticks keeps the present, with all that was changed since its step. A broken world has none. */
+    if (!history->is_past && !history->step_failed) begin_era(history, world);
+    history->step_failed = false;
     etho_history_break(history);
     if (!history->count) return ETHO_ERR_GONE;
     const etho_era *era = era_at(history, tick);

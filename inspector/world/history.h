@@ -19,6 +19,7 @@ typedef struct etho_history {
     size_t count;
     bool is_recording; /* Into the last era. */
     bool is_past;      /* The world is before the last tick. */
+    bool step_failed;
     uint64_t snapshot_bytes;
     double era_seconds;       /* What the last era's ticks took, and so would take to replay. */
     uint64_t too_many_agents; /* With as many as this, a snapshot did not fit. */

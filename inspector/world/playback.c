@@ -121,7 +121,15 @@ static void ask_services_after_tick(etho_playback *it) {
     }
 }
 
+/* A tick that was stopped half way leaves a world that takes no edit, so the inspector's own goes back to before it. */
+static void stop_for_error(etho_playback *it, etho_status status, uint64_t last_whole_tick) {
+    json_t *stop = json_pack("{so}", "error", etho_json_text(etho_world_error(it->world)));
+    if (!etho_is_game(it) && status == ETHO_ERR_LIMIT) etho_playback_seek(it, last_whole_tick);
+    stop_with(it, stop);
+}
+
 etho_status etho_playback_tick(etho_playback *it) {
+    uint64_t before = etho_world_tick(it->world);
     notice_reload(it);
     for (size_t i = 0; etho_services[i]; i++)
         if (etho_services[i]->before_tick) etho_services[i]->before_tick(it->states[i], it->world);
@@ -132,7 +140,7 @@ etho_status etho_playback_tick(etho_playback *it) {
         ask_services_after_tick(it);
         status = etho_history_cross(&it->history, it->world, &has_crossed);
     }
-    if (status) stop_with(it, json_pack("{so}", "error", etho_json_text(etho_world_error(it->world))));
+    if (status) stop_for_error(it, status, before);
     if (has_crossed) tell_everyone(it);
     return status;
 }

@@ -162,6 +162,20 @@ def test_values_are_lost_unasked_only_if_rewinding_gets_them_back(studio):
     assert page.values()["name"] == "Bo"
 
 
+def test_a_crowd_that_ran_away_can_be_mended_and_goes_on(studio):
+    source = "agent A { var n = 0; on tick { repeat 1 { n += 1 } } }"
+    page = studio(source, "--spawn", "A=17000", "--limit", "total_work=1048576")
+    page.step(2)
+    assert page.edit(source.replace("repeat 1", "repeat 1000"))["applied"]
+    assert "total_work" in page.refusal("world/step")
+    status = page.frame()
+    assert "total_work" in status["stop"]["error"]
+    assert (status["tick"], page.values()["n"]) == (2, "2")
+    assert page.edit(source.replace("repeat 1", "repeat 10"))["applied"]
+    page.step()
+    assert page.values()["n"] == "12"
+
+
 def eventful_run(page):
     """Returns the values at each tick, as the world last had them."""
     changes = {
