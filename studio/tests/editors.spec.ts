@@ -169,7 +169,11 @@ agent Cat {
     await blocks.set("test", "naps");
     await expect(blocks.properties.getByRole("alert")).toHaveText(/bool/);
     await blocks.properties.getByRole("combobox", { name: "Choose for test" }).selectOption("sleepy");
-    await blocks.drag(blocks.node("naps += 1"), blocks.node("guard sleepy"));
+    await blocks.carry(blocks.node("naps += 1"), blocks.node("guard sleepy"));
+    const held = await blocks.node("guard sleepy").boundingBox();
+    for (let frame = 0; frame < 5; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+    expect(await blocks.node("guard sleepy").boundingBox()).toEqual(held);
+    await page.mouse.up();
     // Dragging selects it at once, so only its place tells that the move is done.
     const leftOf = async (name: string): Promise<number | undefined> => (await blocks.node(name).boundingBox())?.x;
     await expect.poll(async () => (await leftOf("naps += 1")) === (await leftOf("Rest(2)"))).toBe(true);

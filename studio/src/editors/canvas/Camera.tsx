@@ -16,7 +16,8 @@ import { boundsOf, rectOf, type Box, type Size } from "./geometry";
 import { noteVisible, usePlacement } from "./placement";
 
 export const LEAST_ZOOM = 0.15;
-const MARGIN = 20;
+/** A node that is dragged within 40 pixels of an edge pans the picture, and the first row must hold still for a drop. */
+const MARGIN = 40;
 const PANEL_ROOM = 220;
 
 /** The property panel floats over the picture, and gives way to the selection so that the picture need not move. */
