@@ -119,10 +119,12 @@ typedef struct shared_jobs {
     size_t per_task;
 } shared_jobs;
 
-static void run_job(worker *with, job_function *function, const job *todo, const job *end) {
+/* `next` is the place of the job that the worker is likely to take after it. */
+static void run_job(worker *with, job_function *function, const job *todo, size_t next) {
+    const job *all = with->world->jobs.items;
     if (is_broken(with->world)) return;
     worker_move(with, todo->table, todo->first, todo->rows);
-    if (todo + 1 < end && todo[1].table == todo->table) worker_expect(with, todo[1].first);
+    if (next < with->world->jobs.count && all[next].table == todo->table) worker_expect(with, all[next].first);
     function(with, todo);
 }
 
@@ -130,10 +132,11 @@ static void run_task(void *context, size_t index, uint32_t worker_index) {
     const shared_jobs *all = context;
     etho_world *world = all->world;
     size_t end = MIN((index + 1) * all->per_task, world->jobs.count);
+    size_t next_turn = (index + world->worker_count) * all->per_task;
     for (size_t i = index * all->per_task; i < end; i++) {
         const job *todo = &world->jobs.items[i];
         if (!todo->table->needs_stepping_thread)
-            run_job(&world->workers[worker_index], all->function, todo, world->jobs.items + end);
+            run_job(&world->workers[worker_index], all->function, todo, i + 1 < end ? i + 1 : next_turn);
     }
 }
 
@@ -158,8 +161,7 @@ void etho_run_jobs(etho_world *world, job_function *function, bool worth_threads
     bool shared = worth_threads && count > 1 && world->worker_count > 1;
     for (size_t i = 0; i < count; i++) {
         const job *todo = &world->jobs.items[i];
-        if (!shared || todo->table->needs_stepping_thread)
-            run_job(world->workers, function, todo, world->jobs.items + count);
+        if (!shared || todo->table->needs_stepping_thread) run_job(world->workers, function, todo, i + 1);
     }
     if (!shared) return;
     shared_jobs all = {world, function, 1 + count / ((size_t)world->worker_count * TURNS_EACH)};
