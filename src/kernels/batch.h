@@ -10,8 +10,7 @@
 
 enum {
     TILE_ROWS = 512, /* A run goes over this many rows at a time, so that its local cells stay in the first cache. */
-    DENSE_SHARE = 5, /* A set with at least one in so many of the window's rows is a mask. */
-    MASK_COUNT = DENSE_SHARE + 4,
+    MASK_COUNT = MOST_DENSE_SHARE + 4,
     LONE_ROWS = 3, /* A set of no more than this is never worth a kernel. */
     MAX_STRAGGLERS = 256,
     STAGE_COUNT = 24,

@@ -1,33 +1,54 @@
 /* Branches: a test splits a set of rows in two. */
 
 #ifdef LANES
-typedef float vector_F __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t vector_I __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef uint32_t vector_U __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+#ifndef LIST_LANES
+#define LIST_LANES LANES
+#define LIST_VECTOR native_vector
+#endif
+
+#define VECTOR_TYPES(use, lanes)                                                              \
+    typedef float use##_F __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));   \
+    typedef int32_t use##_I __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias)); \
+    typedef uint32_t use##_U __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));
+VECTOR_TYPES(in_place, LANES)
+VECTOR_TYPES(gathered, LIST_LANES)
 
 /* A test reads the same on vectors as on single values. */
-#define VECTOR_TEST(name, out, in, cost, meaning)                             \
-    MATHS_INLINE native_vector test_##name(vector_U first, vector_U second) { \
-        vector_##in a = (vector_##in)first, b = (vector_##in)second;          \
-        return (native_vector)(meaning);                                      \
+#define VECTOR_TEST(use, result, name, in, meaning)                   \
+    MATHS_INLINE result use##_##name(use##_U first, use##_U second) { \
+        use##_##in a = (use##_##in)first, b = (use##_##in)second;     \
+        return (result)(meaning);                                     \
     }
-TEST_OPS(VECTOR_TEST)
+#define VECTOR_TESTS(name, out, in, cost, meaning) \
+    VECTOR_TEST(in_place, native_vector, name, in, meaning) VECTOR_TEST(gathered, LIST_VECTOR, name, in, meaning)
+TEST_OPS(VECTOR_TESTS)
 
-#define IN_PLACE(column, i) (*(const vector_U *)((column) + (i)))
-#define GATHERED(column, i) (vector_U) gather(column, rows + (i))
-#define VECTOR_FROM_CELL(load, i) load(b.cell, i)
-#define VECTOR_FROM_CONSTANT(load, i) ((vector_U){0} + b.constant)
-#define TEST_AT(name, right, load, i) test_##name(load(a, i), VECTOR_##right(load, i))
+MATHS_INLINE in_place_U in_place_words(const uint32_t *column, size_t first) {
+    return *(const in_place_U *)(column + first);
+}
+
+/* The instructions for gathering are slower than this on most processors. */
+MATHS_INLINE gathered_U gathered_words(const uint32_t *column, const uint16_t *rows) {
+#if LIST_LANES == 4
+    return (gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]]};
+#else
+    return (gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]],
+                        column[rows[4]], column[rows[5]], column[rows[6]], column[rows[7]]};
+#endif
+}
+
+#define VECTOR_FROM_CELL(use, at) use##_words(b.cell, at)
+#define VECTOR_FROM_CONSTANT(use, at) ((use##_U){0} + b.constant)
+#define TEST_AT(name, right, use, at) use##_##name(use##_words(a, at), VECTOR_##right(use, at))
 
 #define MASK_STEP (4 * (size_t)LANES)
-#define NTH_TEST(name, right, i, n) TEST_AT(name, right, IN_PLACE, (i) + (n) * (size_t)LANES)
+#define NTH_TEST(name, right, i, n) TEST_AT(name, right, in_place, (i) + (n) * (size_t)LANES)
 #define MASK_BITS(name, right, i)                                                                    \
     mask_bits(NTH_TEST(name, right, i, 0), NTH_TEST(name, right, i, 1), NTH_TEST(name, right, i, 2), \
               NTH_TEST(name, right, i, 3))
 
-#define LIST_LANES LANES
-#define LIST_STEP (LANES > 8 ? LANES : 8)
-#define LIST_BITS(name, right, i) lane_bits(TEST_AT(name, right, GATHERED, i))
+#define LIST_STEP 8
+#define LIST_BITS(name, right, i) lane_bits(TEST_AT(name, right, gathered, rows + (i)))
 
 /* The last step reads past the list, and must find rows there. */
 MATHS_INLINE void pad_list(uint16_t *end) { memset(end, 0, LIST_STEP * sizeof *end); }

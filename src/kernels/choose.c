@@ -12,8 +12,10 @@ static size_t available_paths(const kernel_set *paths[MAX_PATHS]) {
     bool sse = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
     bool avx2 =
         sse && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    /* Processors that have AVX-512 without VBMI2 lower their clock for it. */
     bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                  __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+                  __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                  __builtin_cpu_supports("avx512vbmi2");
     if (avx512) paths[count++] = &etho_kernels_avx512;
     if (avx2) paths[count++] = &etho_kernels_avx2;
     if (sse) paths[count++] = &etho_kernels_sse;

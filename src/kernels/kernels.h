@@ -8,7 +8,8 @@
 
 enum {
     BLOCK_ROWS = 32, /* Unmasked kernels work in whole blocks, so that no vector loop has a remainder. */
-    LIST_SLACK = 24  /* Kernels that make a list of rows or split one may write this far past its end. */
+    MOST_DENSE_SHARE = 12,
+    LIST_SLACK = 32 /* Kernels that make a list of rows or split one may write this far past its end. */
 };
 
 /* The operands of a general operation: those of its instruction, then those of the OP_HIGH after it. */
@@ -74,6 +75,7 @@ typedef struct op_kernels {
 
 struct kernel_set {
     const char *name;
+    uint32_t dense_share; /* A set with at least one in so many of the window's rows is a mask. */
     op_kernels ops[OP_HIGH];
     /* Runs each row on its own from the instruction `start` to the end. */
     void (*interpret)(const bound_code *bound, uint32_t start, const uint16_t *rows, uint32_t count);

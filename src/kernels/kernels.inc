@@ -1,6 +1,7 @@
 /* Every kernel, as plain loops that the compiler vectorises for the instruction set of the file that includes this.
  * That file defines KERNEL_SET and KERNEL_NAME; and, if it has vectors, LANES and the primitives that compilers do not
- * find for themselves: the signs of one vector or of four as bits, a gather, and a shuffle of 16 bytes. */
+ * find for themselves: the signs of one vector or of four as bits, and a shuffle of 16 bytes. With HAS_MASKS it also
+ * stores and lists 32 and 64 rows by their bits. */
 
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* Loops that call a function stay scalar. */
@@ -18,24 +19,22 @@
 #define FROM_CONSTANT(i) b.constant
 #define RESULT(name, right, i) op_##name(a[i], right(i), c[i])
 
-#define WORD_KERNELS(label, name, right)                                                     \
-    static void dense_##label(uint32_t *d, OPERANDS, size_t blocks) {                        \
-        for (size_t first = 0; first < blocks * BLOCK_ROWS; first += BLOCK_ROWS) {           \
-            INDEPENDENT for (size_t lane = 0; lane < BLOCK_ROWS; lane++) d[first + lane] =   \
-                RESULT(name, right, first + lane);                                           \
-        }                                                                                    \
-    }                                                                                        \
-    static void masked_##label(uint32_t *d, OPERANDS, const uint64_t *mask, size_t groups) { \
-        for (size_t half = 0; half < 2 * groups; half++) {                                   \
-            uint32_t bits = mask_half(mask, half);                                           \
-            INDEPENDENT for (size_t lane = 0; lane < 32; lane++) {                           \
-                size_t i = half * 32 + lane;                                                 \
-                d[i] = pick_word(lane_is_set(bits, lane), RESULT(name, right, i), d[i]);     \
-            }                                                                                \
-        }                                                                                    \
-    }                                                                                        \
-    static void list_##label(uint32_t *d, OPERANDS, const uint16_t *rows, size_t count) {    \
-        for (size_t i = 0; i < count; i++) d[rows[i]] = RESULT(name, right, rows[i]);        \
+#define WORD_KERNELS(label, name, right)                                                                  \
+    static void dense_##label(uint32_t *d, OPERANDS, size_t blocks) {                                     \
+        for (size_t first = 0; first < blocks * BLOCK_ROWS; first += BLOCK_ROWS) {                        \
+            INDEPENDENT for (size_t lane = 0; lane < BLOCK_ROWS; lane++) d[first + lane] =                \
+                RESULT(name, right, first + lane);                                                        \
+        }                                                                                                 \
+    }                                                                                                     \
+    static void masked_##label(uint32_t *d, OPERANDS, const uint64_t *mask, size_t groups) {              \
+        for (size_t half = 0; half < 2 * groups; half++) {                                                \
+            uint32_t words[32];                                                                           \
+            for (size_t lane = 0; lane < 32; lane++) words[lane] = RESULT(name, right, half * 32 + lane); \
+            store_masked(d + half * 32, words, mask_half(mask, half));                                    \
+        }                                                                                                 \
+    }                                                                                                     \
+    static void list_##label(uint32_t *d, OPERANDS, const uint16_t *rows, size_t count) {                 \
+        for (size_t i = 0; i < count; i++) d[rows[i]] = RESULT(name, right, rows[i]);                     \
     }
 #define BINARY_KERNELS(name, ...) WORD_KERNELS(name, name, FROM_CELL) WORD_KERNELS(name##_K, name, FROM_CONSTANT)
 #define UNARY_KERNELS(name, ...) WORD_KERNELS(name, name, FROM_CONSTANT)
@@ -74,6 +73,7 @@ WIDE_OPS(WIDE_KERNEL)
 
 const kernel_set KERNEL_SET = {
     .name = KERNEL_NAME,
+    .dense_share = DENSE_SHARE,
     .ops = {PAIRED_OPS(BINARY_ENTRIES) TEST_OPS(BRANCH_ENTRIES) UNARY_OPS(WORD_ENTRY) GENERAL_OPS(GENERAL_ENTRY)
                 WIDE_OPS(GENERAL_ENTRY)},
     .interpret = interpret,

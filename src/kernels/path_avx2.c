@@ -19,11 +19,6 @@ MATHS_INLINE uint64_t mask_bits(native_vector a, native_vector b, native_vector 
 
 MATHS_INLINE uint32_t lane_bits(native_vector of) { return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(of)); }
 
-MATHS_INLINE native_vector gather(const uint32_t *column, const uint16_t *rows) {
-    return _mm256_setr_epi32((int)column[rows[0]], (int)column[rows[1]], (int)column[rows[2]], (int)column[rows[3]],
-                             (int)column[rows[4]], (int)column[rows[5]], (int)column[rows[6]], (int)column[rows[7]]);
-}
-
 #define SHUFFLE_BYTES(bytes, order) _mm_shuffle_epi8((__m128i)(bytes), (__m128i)(order))
 #define KERNEL_SET etho_kernels_avx2
 #define KERNEL_NAME "avx2"

@@ -15,10 +15,6 @@ MATHS_INLINE uint64_t mask_bits(native_vector a, native_vector b, native_vector 
 
 MATHS_INLINE uint32_t lane_bits(native_vector of) { return vaddvq_u32(vandq_u32(of, (native_vector){1, 2, 4, 8})); }
 
-MATHS_INLINE native_vector gather(const uint32_t *column, const uint16_t *rows) {
-    return (native_vector){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]]};
-}
-
 #define SHUFFLE_BYTES(bytes, order) vqtbl1q_u8((uint8x16_t)(bytes), (uint8x16_t)(order))
 #define KERNEL_SET etho_kernels_neon
 #define KERNEL_NAME "neon"

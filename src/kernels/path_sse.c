@@ -16,10 +16,6 @@ MATHS_INLINE uint64_t mask_bits(native_vector a, native_vector b, native_vector 
 
 MATHS_INLINE uint32_t lane_bits(native_vector of) { return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(of)); }
 
-MATHS_INLINE native_vector gather(const uint32_t *column, const uint16_t *rows) {
-    return _mm_setr_epi32((int)column[rows[0]], (int)column[rows[1]], (int)column[rows[2]], (int)column[rows[3]]);
-}
-
 #define SHUFFLE_BYTES(bytes, order) _mm_shuffle_epi8((__m128i)(bytes), (__m128i)(order))
 #define KERNEL_SET etho_kernels_sse
 #define KERNEL_NAME "sse"

@@ -4,14 +4,6 @@ MATHS_INLINE uint32_t mask_half(const uint64_t *mask, size_t half) {
     return (uint32_t)(mask[half / 2] >> (half % 2 * 32));
 }
 
-/* By a table, since not every instruction set can shift each lane by its own count. */
-MATHS_INLINE bool lane_is_set(uint32_t bits, size_t lane) {
-#define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
-    static const uint32_t single_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
-                                             FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
-    return (bits & single_bits[lane]) == single_bits[lane];
-}
-
 /* Each vector path has an instruction for it. */
 MATHS_INLINE uint32_t count_bits(uint64_t bits) {
 #ifdef LANES
@@ -21,13 +13,46 @@ MATHS_INLINE uint32_t count_bits(uint64_t bits) {
 #endif
 }
 
-MATHS_INLINE uint32_t lowest_bit_or_end(uint64_t bits) { return bits ? lowest_bit(bits) : 64; }
-
 static uint32_t count_rows(const uint64_t *mask, size_t groups) {
     uint32_t count = 0;
     for (size_t group = 0; group < groups; group++) count += count_bits(mask[group]);
     return count;
 }
+
+#ifdef LANES
+typedef uint16_t eight_rows __attribute__((vector_size(16), aligned(2), may_alias));
+
+/* Writes eight rows, the chosen ones first, and returns the end of those. */
+MATHS_INLINE uint16_t *append_chosen(uint16_t *to, eight_rows rows, uint32_t bits) {
+    *(eight_rows *)to = (eight_rows)SHUFFLE_BYTES(rows, *(const eight_rows *)etho_row_shuffles[bits]);
+    return to + count_bits(bits);
+}
+#endif
+
+#ifdef HAS_MASKS
+enum { DENSE_SHARE = MOST_DENSE_SHARE };
+
+static void list_rows(const uint64_t *mask, size_t groups, uint32_t count, uint16_t *rows) {
+    (void)count;
+    for (size_t group = 0; group < groups; rows += count_bits(mask[group++]))
+        list_group(mask[group], group * ROW_GROUP, rows);
+}
+#else
+enum { DENSE_SHARE = 5 };
+
+/* By a table, since not every instruction set can shift each lane by its own count. */
+MATHS_INLINE bool lane_is_set(uint32_t bits, size_t lane) {
+#define FOUR_BITS(first) 1u << (first), 2u << (first), 4u << (first), 8u << (first)
+    static const uint32_t single_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                             FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+    return (bits & single_bits[lane]) == single_bits[lane];
+}
+
+MATHS_INLINE void store_masked(uint32_t *to, const uint32_t *words, uint32_t bits) {
+    for (size_t lane = 0; lane < 32; lane++) to[lane] = pick_word(lane_is_set(bits, lane), words[lane], to[lane]);
+}
+
+MATHS_INLINE uint32_t lowest_bit_or_end(uint64_t bits) { return bits ? lowest_bit(bits) : 64; }
 
 /* Writes `stride` rows at a time whether they exist or not, so that most groups take the same branches. */
 MATHS_INLINE void list_rows_by(const uint64_t *mask, size_t groups, uint16_t *rows, size_t stride) {
@@ -43,14 +68,6 @@ MATHS_INLINE void list_rows_by(const uint64_t *mask, size_t groups, uint16_t *ro
 }
 
 #ifdef LANES
-typedef uint16_t eight_rows __attribute__((vector_size(16), aligned(2), may_alias));
-
-/* Writes eight rows, the chosen ones first, and returns the end of those. */
-MATHS_INLINE uint16_t *append_chosen(uint16_t *to, eight_rows rows, uint32_t bits) {
-    *(eight_rows *)to = (eight_rows)SHUFFLE_BYTES(rows, *(const eight_rows *)etho_row_shuffles[bits]);
-    return to + count_bits(bits);
-}
-
 static void list_many_rows(const uint64_t *mask, size_t groups, uint16_t *rows) {
     eight_rows next = {0, 1, 2, 3, 4, 5, 6, 7};
     for (size_t group = 0; group < groups; group++)
@@ -69,3 +86,4 @@ static void list_rows(const uint64_t *mask, size_t groups, uint32_t count, uint1
     else
         list_many_rows(mask, groups, rows);
 }
+#endif

@@ -108,7 +108,7 @@ static void open_window(batch *in, const routine *code, uint32_t window_rows) {
     in->row_ahead = 0;
     in->window_rows = window_rows;
     in->groups = (window_rows + ROW_GROUP - 1) / ROW_GROUP;
-    in->dense_from = MAX(window_rows / DENSE_SHARE + 1, MIN_DENSE_ROWS);
+    in->dense_from = MAX(window_rows / in->kernels->dense_share + 1, MIN_DENSE_ROWS);
     /* In a large window stragglers miss the cache, each on its own, where a list overlaps its misses. */
     in->straggle_up_to = window_rows <= SMALL_WINDOW ? FEW_ROWS : LONE_ROWS;
 }
