@@ -144,6 +144,21 @@ test("an agent with no body is changed, sent an event, plotted and rewound", asy
     await expect(studio.button("Shop #1")).toContainText("stock5");
 });
 
+test("each step back counts, even before the last one shows", async ({ studio, page }) => {
+    await studio.open(SHOP, { options: ["--paused"] });
+    for (let tick = 0; tick < 5; tick++) await studio.step();
+    let showFrames = (): void => undefined;
+    const framesMayShow = new Promise<void>((resolve) => (showFrames = resolve));
+    await page.route("**/world/frame", (route) => framesMayShow.then(() => route.continue()));
+    const answered = page.waitForResponse("**/world/seek");
+    await page.getByRole("slider", { name: "Rewind" }).press("ArrowLeft");
+    await answered;
+    await page.getByRole("slider", { name: "Rewind" }).press("ArrowLeft");
+    await studio.button("Step back").click();
+    showFrames();
+    await expect.poll(() => studio.tick()).toBe(2);
+});
+
 test("the page works from the keyboard, and remembers how it was arranged", async ({ studio, page }) => {
     await studio.open(SHOP, { hints: true });
     await expect(studio.button("Pause")).toBeEnabled();

@@ -1,31 +1,13 @@
 import { Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { IconButton } from "../widgets/IconButton";
-import { command, restart, step, stepBack, togglePlaying } from "./commands";
+import { command, restart, seek, step, stepBack, togglePlaying } from "./commands";
 import { useWorld } from "./store";
 
 const SPEEDS = [0.05, 0.25, 0.5, 1, 2, 4, 16, 100];
 
-/** The handle follows the pointer, and the world follows the handle as fast as it can. */
 function Scrubber(): ReactNode {
-    const { tick, history } = useWorld();
-    const [held, setHeld] = useState<number | null>(null);
-    const wanted = useRef<number>(null);
-
-    async function seek(to: number): Promise<void> {
-        const isSeeking = wanted.current !== null;
-        wanted.current = to;
-        setHeld(to);
-        if (isSeeking) return;
-        let reached;
-        do {
-            reached = wanted.current;
-            await command("world/seek", { tick: Math.max(reached, useWorld.getState().history.first) });
-        } while (reached !== wanted.current);
-        wanted.current = null;
-        setHeld(null);
-    }
-
+    const { tick, soughtTick, history } = useWorld();
     return (
         <input
             className="grow"
@@ -34,7 +16,7 @@ function Scrubber(): ReactNode {
             title="Drag to go back in time"
             min={history.first}
             max={history.last}
-            value={held ?? tick}
+            value={soughtTick ?? tick}
             onChange={(event) => seek(event.target.valueAsNumber)}
         />
     );

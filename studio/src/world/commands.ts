@@ -4,7 +4,7 @@ import { worldChanged } from "../state/clock";
 import { report } from "../state/notices";
 import { selectAgent } from "../state/selection";
 import { addShortcuts } from "../state/shortcuts";
-import { clearLog } from "./frames";
+import { clearLog, freshFrame } from "./frames";
 import { useWorld } from "./store";
 
 /** Returns whether it was done. If not, the user has been told why. */
@@ -36,9 +36,25 @@ export function step(): void {
     void command("world/step", {});
 }
 
+/** The world follows as fast as it can, and skips the ticks that were asked for meanwhile. */
+export async function seek(tick: number): Promise<void> {
+    const sought = (): number | null => useWorld.getState().soughtTick;
+    const isSeeking = sought() !== null;
+    useWorld.setState({ soughtTick: tick });
+    if (isSeeking) return;
+    let reached;
+    do {
+        reached = sought() ?? tick;
+        await command("world/seek", { tick: reached });
+        if (reached === sought()) await freshFrame();
+    } while (reached !== sought());
+    useWorld.setState({ soughtTick: null });
+}
+
 export function stepBack(): void {
-    const { tick, history } = useWorld.getState();
-    if (tick > history.first) void command("world/seek", { tick: tick - 1 });
+    const { tick, soughtTick, history } = useWorld.getState();
+    const from = soughtTick ?? tick;
+    if (from > history.first) void seek(from - 1);
 }
 
 export function restart(): void {

@@ -24,6 +24,7 @@ let shown = { tick: 0, revision: 0 };
 /** Something has happened that the last frame does not show. */
 let isStale = true;
 let stopIdling = (): void => undefined;
+const waitingForFrame: (() => void)[] = [];
 
 function wake(): void {
     isStale = true;
@@ -35,6 +36,12 @@ function idle(milliseconds: number): Promise<void> {
         stopIdling = resolve;
         setTimeout(resolve, milliseconds);
     });
+}
+
+/** Resolves once a frame that is asked for after this call has been published, or has failed. */
+export function freshFrame(): Promise<void> {
+    wake();
+    return new Promise((resolve) => waitingForFrame.push(resolve));
 }
 
 export function clearLog(): void {
@@ -65,7 +72,7 @@ function publish(frame: Frame, askedAbout: AgentId): void {
         useClock.setState(({ beat }) => ({ tick, playing, beat: beat + 1 }));
 }
 
-async function pullFrame(): Promise<void> {
+async function pullFrame(isAwaited: boolean): Promise<void> {
     const before = useWorld.getState();
     const wasStale = isStale;
     const agent = useSelection.getState().agent ?? THE_WORLD;
@@ -80,7 +87,7 @@ async function pullFrame(): Promise<void> {
     else isStale ||= hasMoved;
     gatherLog(frame);
     if (frame.hasWorld && frame.revision !== before.revision) await describe().finally(releaseViews);
-    const isDue = performance.now() - publishedAt >= PUBLISH_MILLISECONDS;
+    const isDue = isAwaited || performance.now() - publishedAt >= PUBLISH_MILLISECONDS;
     if (isDue || !frame.playing || agent !== before.askedAbout || frame.revision !== before.revision)
         publish(frame, agent);
 }
@@ -99,11 +106,13 @@ export async function watchWorld(): Promise<void> {
     for (;;) {
         const askedAt = performance.now();
         const nextPaint = new Promise(requestAnimationFrame);
+        const waiting = waitingForFrame.splice(0);
         // The banners tell of a lost server, and a busy one is asked again.
-        const answered = await pullFrame().then(
+        const answered = await pullFrame(waiting.length > 0).then(
             () => true,
             () => false,
         );
+        for (const resume of waiting) resume();
         const rest = answered ? askedAt + lifeOfFrame() - performance.now() : IDLE_MILLISECONDS;
         if (answered && (isStale || rest <= 0)) {
             await nextPaint;

@@ -9,6 +9,8 @@ export type Facts = Omit<Frame, "shapes" | "log">;
 interface World extends Facts {
     /** Whose details were asked for: `agent` is null if it is not alive. */
     askedAbout: AgentId;
+    /** Where a rewind is going, until `tick` shows it. The next step back counts from there. */
+    soughtTick: number | null;
     log: LogLine[];
     description: Description;
 }
@@ -29,6 +31,7 @@ export const useWorld = create<World>(() => ({
     agent: null,
     faults: [],
     askedAbout: THE_WORLD,
+    soughtTick: null,
     log: [],
     description: { kinds: [], behaviours: [], events: [], sources: {} },
 }));

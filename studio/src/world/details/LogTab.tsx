@@ -4,18 +4,14 @@ import type { LogLine } from "../../api/world";
 import { useLayout } from "../../state/layout";
 import { selectAgent } from "../../state/selection";
 import { IconButton } from "../../widgets/IconButton";
-import { command } from "../commands";
+import { seek } from "../commands";
 import { clearLog } from "../frames";
 import { nameOf, useWorld } from "../store";
 
 const Line = memo(function Line({ line, isAhead }: { line: LogLine; isAhead: boolean }): ReactNode {
     return (
         <div className="world-line" data-ahead={isAhead}>
-            <button
-                className="link muted"
-                title="Rewind to this tick"
-                onClick={() => command("world/seek", { tick: line.tick })}
-            >
+            <button className="link muted" title="Rewind to this tick" onClick={() => seek(line.tick)}>
                 {line.tick}
             </button>
             <button className="link" title="Select this agent" onClick={() => selectAgent(line.agent)}>

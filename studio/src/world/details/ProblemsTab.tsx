@@ -6,7 +6,7 @@ import { useDocuments } from "../../state/documents";
 import { useProgram, type Diagnostic } from "../../state/program";
 import { revealInText, selectAgent, type Place } from "../../state/selection";
 import { counted } from "../../widgets/words";
-import { command } from "../commands";
+import { seek } from "../commands";
 import { nameOf, useWorld } from "../store";
 
 function useMessages(): Diagnostic[] {
@@ -53,7 +53,7 @@ function FaultItem({ fault }: { fault: Fault }): ReactNode {
     function goThere(): void {
         selectAgent(agent);
         revealInText(place);
-        void command("world/seek", { tick });
+        void seek(tick);
     }
     return (
         <Problem icon={Zap} severity="fault" message={message} place={place}>
