@@ -159,11 +159,27 @@ static operand emit_result(builder *b, instruction made) {
     return result;
 }
 
+/* The last instruction, if it has made that result by `code` with a constant. */
+static const instruction *just_computed(const builder *b, operand result, op code) {
+    if (!result.cell || here(b) <= b->last_bound || b->cells.items[result.cell].sort != CELL_RESULT) return NULL;
+    const instruction *last = &b->code.items[here(b) - 1];
+    return last->op == code + 1 && last->d == result.cell && !last->uniform ? last : NULL;
+}
+
+static bool changes_nothing(op code, uint32_t right) {
+    if (code == OP_MULTIPLY_I || code == OP_DIVIDE_I) return right == 1;
+    return !right && (code == OP_ADD_I || code == OP_SUBTRACT_I || code == OP_OR || code == OP_XOR ||
+                      code == OP_SHIFT_LEFT || code == OP_SHIFT_RIGHT);
+}
+
 operand etho_compute(builder *b, op code, operand left, operand right) {
     if (is_constant(left) && is_constant(right))
         return constant((uint32_t)etho_op_evaluate(code, left.bits, right.bits, 0));
     if (code == OP_ADD_I && !left.cell && !right.cell && !(left.uniform && right.uniform))
         return (operand){.bits = left.bits + right.bits, .uniform = left.uniform + right.uniform};
+    if (is_constant(right) && changes_nothing(code, right.bits)) return etho_steadied(b, left);
+    const instruction *masked = code == OP_AND && is_constant(right) ? just_computed(b, left, code) : NULL;
+    if (masked) return emit_result(b, binary(b, code, (operand){.cell = masked->a}, constant(masked->b & right.bits)));
     if ((unsigned)code < FIRST_UNARY) return emit_result(b, binary(b, code, left, right));
     uint32_t first = in_cell(b, left);
     bool unary = left.cell == right.cell && left.bits == right.bits && left.uniform == right.uniform;

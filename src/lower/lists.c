@@ -41,11 +41,9 @@ value etho_convert_list(lowering *l, value list, value_type to, source_place sou
 }
 
 void etho_check_index(lowering *l, const value *list, operand index, source_place source) {
-    builder *b = &l->b;
-    /* A negative index becomes a huge one. */
-    operand size = etho_compute(b, OP_SHIFT_RIGHT, index, constant(31));
-    size = etho_compute(b, OP_AND, etho_compute(b, OP_OR, size, index), constant(INT32_MAX));
-    etho_fault_unless(l, etho_compute(b, OP_LESS_I, size, etho_list_length(l, list)), source,
+    /* Only the right operand can be a constant. For OP_BELOW, a negative index is a huge one. */
+    op test = is_constant(index) && index.bits <= INT32_MAX ? OP_LESS_I : OP_BELOW;
+    etho_fault_unless(l, etho_compute(&l->b, test, index, etho_list_length(l, list)), source,
                       "the index is outside the list");
 }
 

@@ -1,5 +1,5 @@
-/* Uses an earlier result in place of computing it again. Expanded funcs and `live` arguments repeat themselves often.
- */
+/* Uses an earlier result in place of computing it again, and an original in place of its copy. Expanded funcs and
+ * `live` arguments repeat themselves often, and begin by copying. */
 #include "lower/finish.h"
 
 #include "base/hash.h"
@@ -49,6 +49,16 @@ static void reuse_or_remember(reuser *it, uint32_t index) {
     at->op = OP_DROPPED;
 }
 
+/* The cell of which the one read at `index` is a copy, if neither can have changed since; else that one. */
+static uint32_t original_of(const reuser *it, uint32_t read, uint32_t index) {
+    cell *cells = it->b->cells.items;
+    if (cells[read].sort != CELL_RESULT || it->writes[read] <= it->stretch) return read;
+    const instruction *copy = &it->b->code.items[it->writes[read] - 1];
+    if (copy->op != OP_MOVE || it->writes[copy->b] >= it->writes[read]) return read;
+    cells[copy->b].last = MAX(cells[copy->b].last, index);
+    return copy->b;
+}
+
 bool etho_reuse_results(builder *b, const label *entries, size_t entry_count) {
     reuser it = {.b = b, .ways_in = ARENA_NEW(b->work, uint32_t, b->code.count)};
     it.stand_ins = ARENA_NEW(b->work, uint32_t, b->cells.count);
@@ -63,7 +73,7 @@ bool etho_reuse_results(builder *b, const label *entries, size_t entry_count) {
         if (at->op == OP_DROPPED) continue;
         last = *at;
         for (uint32_t i = etho_cells_read(at, fields); i--;)
-            if (it.stand_ins[*fields[i]]) *fields[i] = it.stand_ins[*fields[i]];
+            *fields[i] = original_of(&it, it.stand_ins[*fields[i]] ? it.stand_ins[*fields[i]] : *fields[i], index);
         if (!op_computes(at->op)) continue;
         reuse_or_remember(&it, index);
         it.writes[at->d] = index + 1;

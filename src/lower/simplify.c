@@ -217,7 +217,7 @@ bool etho_simplify(builder *b, label *entries, size_t entry_count) {
     drop_unreachable(&s);
     drop_needless_jumps(&s);
     if (!etho_reuse_results(b, entries, entry_count)) return false;
-    count_all_reads(&s);
+    drop_unused_results(&s);
     mark_runs(&s);
     for (instruction *at = s.code; at < s.code + s.length; at++) {
         if (at->op == OP_MOVE)

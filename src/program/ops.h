@@ -66,6 +66,7 @@
     X(EQUAL_F,      U, F, 1, a == b)  \
     X(LESS_I,       U, I, 1, a < b)   \
     X(GREATER_I,    U, I, 1, a > b)   \
+    X(BELOW,        U, U, 1, a < b)   \
     X(EQUAL_I,      U, I, 1, a == b)  \
     X(LATER,        U, U, 1, a - b - 1 < 0x7FFFFFFFu) /* Of tick counts, which wrap. */
 
