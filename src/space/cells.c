@@ -108,8 +108,7 @@ static inline uint32_t cell_on_line(const line *it, size_t axis, double t, float
 }
 
 static inline bool has_wall(const field_view *in, const uint32_t *row, uint32_t one, uint32_t other) {
-    /* The words of the numbers above 0 go from 1 up to this. */
-    const uint32_t highest = holds_floats(in) ? float_bits(INFINITY) : INT32_MAX;
+    const uint32_t highest = highest_word(in);
     for (size_t x = MIN(one, other), last = MAX(one, other); x <= last; x++)
         if (row[x] - 1 < highest) return true;
     return false;

@@ -25,6 +25,11 @@ static inline uint32_t cell_index(const field_view *in, cell_place at) { return 
 
 static inline bool holds_floats(const field_view *in) { return in->of->variable.type.sort == ETHO_FLOAT; }
 
+/* The words of the numbers above 0 go from 1 up to this. */
+static inline uint32_t highest_word(const field_view *in) {
+    return holds_floats(in) ? float_bits(INFINITY) : INT32_MAX;
+}
+
 static inline float cell_number(const field_view *in, uint32_t index) {
     return holds_floats(in) ? float_from_bits(in->cells[index]) : (float)(int32_t)in->cells[index];
 }
