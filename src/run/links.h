@@ -31,6 +31,12 @@ typedef struct owner_link {
     bool *is_tick_word; /* NULL if none is. */
 } owner_link;
 
+/* What one site has added to a word of the world in this tick. */
+typedef struct addition_pool {
+    shared_counter total;
+    uint32_t word;
+} addition_pool;
+
 typedef struct site_link {
     const site *site;
     unit *unit;
@@ -42,6 +48,7 @@ typedef struct site_link {
     const void *action;       /* Messages with the same one are carried out as a batch. */
     owner_link *owner, *home; /* Of the site's owner, and of the owner of its variable. */
     event_link *event;
+    addition_pool *pool; /* NULL unless its changes need no order. */
     const struct registered_node *host_node;
 } site_link;
 
@@ -73,7 +80,8 @@ struct unit {
     owner_link **owners;
     event_link **events;
     site_link *sites;
-    size_t site_count;
+    addition_pool *pools;
+    size_t site_count, pool_count;
     key_map site_map, handlers;
     unit *older, *newer;
     arena storage; /* Holds this too. */

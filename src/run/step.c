@@ -83,6 +83,7 @@ static void think(etho_world *world, bool resets) {
         etho_allow_measures(world);
     etho_think(world, resets);
     world->uniforms[UNIFORM_THINKING] = 0;
+    if (world->base->pool_count) etho_drain_pools(world);
     if (heard) etho_heard_forget(world);
 }
 

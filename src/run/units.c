@@ -108,7 +108,7 @@ static bool link_sites(etho_world *world, unit *in) {
     for (size_t i = 0; in->sites && i < program->sites.count; i++) {
         if (needs_link(program->sites.items[i]) && !link_site(world, in, program->sites.items[i])) return false;
     }
-    return in->sites != NULL;
+    return in->sites && (in->base || etho_link_pools(in));
 }
 
 static void raise_needs(etho_world *world, const unit *by) {

@@ -108,8 +108,11 @@ static void queue_rows(worker *with, const site_link *link, const uint16_t *rows
 }
 
 void etho_serve_queued(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
-    if (at->aim == AIM_HOST)
+    if (at->aim == AIM_HOST) {
         etho_serve_log(with, at, rows, count);
-    else
-        etho_box_offer(with, &with->queued, link_of_site(with->unit, at), rows, count, queue_rows);
+        return;
+    }
+    const site_link *link = link_of_site(with->unit, at);
+    if (!link->pool || !etho_add_to_pool(with, link, rows, count))
+        etho_box_offer(with, &with->queued, link, rows, count, queue_rows);
 }

@@ -92,6 +92,12 @@ void etho_carry_out_changes(worker *with, const site_link *link, const letter *l
 /* For messages that all change the world. */
 void etho_change_world(worker *with, const record *messages, uint32_t count);
 
+/* False when memory is refused. */
+bool etho_link_pools(unit *base);
+/* For a site that has a pool. False, with nothing done, if the changes must be queued after all. */
+bool etho_add_to_pool(worker *with, const site_link *link, const uint16_t *rows, uint32_t count);
+void etho_drain_pools(etho_world *world);
+
 /* Whether a handler reads any of the first `words` of its inputs. For a small batch it says so without looking. */
 bool etho_may_read_inputs(const routine *code, uint32_t words, uint32_t batch_size);
 void etho_count_rows(segment *member, int64_t change);
