@@ -44,30 +44,6 @@ static inline void cells_beside(const field_view *in, cell_place at, uint32_t be
     beside[3] = at.y + 1 < rows ? own + columns : own - down;
 }
 
-static inline float mean_of_four(float left, float right, float top, float bottom) {
-    return ((left + right) + (top + bottom)) * 0.25f;
-}
-
-static inline float cell_around(const field_view *in, cell_place at) {
-    uint32_t beside[4];
-    cells_beside(in, at, beside);
-    return mean_of_four(cell_number(in, beside[0]), cell_number(in, beside[1]), cell_number(in, beside[2]),
-                        cell_number(in, beside[3]));
-}
-
-/* The same for `count` cells of one row. */
-void etho_row_around(const field_view *in, cell_place first, uint32_t count, uint32_t *means);
-
-enum { POINTS_AT_ONCE = 256 };
-
-typedef struct cell_places {
-    uint32_t x[POINTS_AT_ONCE], y[POINTS_AT_ONCE], count;
-} cell_places;
-
-/* These replace the cells with their readings, as floats: a mean in `x`, or a slope in both. */
-void etho_cells_around(const field_view *in, cell_places *at);
-void etho_cell_gradients(const field_view *in, cell_places *at);
-
 /* Between two finite points. */
 bool etho_line_is_clear(const field_view *in, float from_x, float from_y, float to_x, float to_y);
 

@@ -1,6 +1,8 @@
 /* Reading fields at points. The cells of many rows are found first, so that it is vector code and the reads overlap. */
+#include "kernels/wide_copies.h"
 #include "run/services/services.h"
 #include "run/space/fields.h"
+#include "space/readings.h"
 
 static void find_cells_along(uint32_t *places, size_t count, const field_view *in, float side, uint32_t cells) {
     const float size = in->of->cell_size;
@@ -13,7 +15,10 @@ static void find_cells_along(uint32_t *places, size_t count, const field_view *i
 static void read_cells(field_view in, const site *asked, cell_places *restrict at) {
     const uint32_t columns = in.of->columns, count = at->count;
     if (asked->service == SERVE_FIELD && (asked->number == READING_AROUND || asked->number == READING_GRADIENT)) {
-        (asked->number == READING_AROUND ? etho_cells_around : etho_cell_gradients)(&in, at);
+        if (asked->number == READING_AROUND)
+            cells_around(&in, at);
+        else
+            cell_gradients(&in, at);
         return;
     }
     for (size_t i = 0; i < count; i++) at->x[i] += at->y[i] * columns;
@@ -46,6 +51,11 @@ static void read_points(field_view view, const runner *in, const site *at, const
     if (is_slope) EACH_ROW(rows, count, consecutive, second[row] = found.y[i]);
 }
 
+WIDE_COPY static void read_points_widely(field_view view, const runner *in, const site *at, const uint16_t *rows,
+                                         uint32_t count) {
+    read_points(view, in, at, rows, count);
+}
+
 static void read_lines(field_view view, const runner *in, const site *at, const uint16_t *rows, uint32_t count) {
     const place from = at->arguments[1].at, to = at->arguments[2].at;
     const uint32_t *starts[] = {column_at(in, from, 0), column_at(in, from, 1)},
@@ -71,6 +81,9 @@ void etho_read_fields(etho_world *world, const runner *in, const site *at, const
         bool is_field = number - 1 < world->base->program->space.field_count;
         if (is_field && at->aim == AIM_WORLD) etho_update_distances(world, at, &world->fields[number - 1]);
         field_view view = is_field ? view_of_field(world, number - 1, at->aim == AIM_WORLD) : (field_view){0};
-        (at->number == READING_CLEAR ? read_lines : read_points)(view, in, at, rows + first, end - first);
+        if (at->number == READING_CLEAR)
+            read_lines(view, in, at, rows + first, end - first);
+        else
+            (runs_widely(in, end - first) ? read_points_widely : read_points)(view, in, at, rows + first, end - first);
     }
 }

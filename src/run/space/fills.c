@@ -1,6 +1,8 @@
 /* `fill`: bulk code over all the cells of a field. */
+#include "kernels/wide_copies.h"
 #include "run/space/fields.h"
 #include "run/space/searches.h"
+#include "space/readings.h"
 
 /* The part of a batch of cells that lies in one row. */
 static void load_row(const etho_world *world, const fill *of, searcher *with, cell_place first, uint32_t at,
@@ -26,7 +28,7 @@ static void load_row(const etho_world *world, const fill *of, searcher *with, ce
         if (input.sort == BULK_CELL)
             memcpy(to, source.cells + cell, count * sizeof *to);
         else
-            etho_row_around(&source, first, count, to);
+            row_around(&source, first, count, to);
     }
 }
 
@@ -60,7 +62,13 @@ static void fill_field(worker *asker, searcher *with, const site *at, uint32_t r
     etho_field_changed(state);
 }
 
+WIDE_COPY static void fill_field_widely(worker *asker, searcher *with, const site *at, uint32_t row) {
+    fill_field(asker, with, at, row);
+}
+
 void etho_serve_fill(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     searcher *helper = etho_searcher(with, with->unit);
-    for (uint32_t i = 0; helper && i < count; i++) fill_field(with, helper, at, rows[i]);
+    for (uint32_t i = 0; helper && i < count; i++)
+        (runs_widely(&with->runner, field_cells(at->fill->field)) ? fill_field_widely : fill_field)(with, helper, at,
+                                                                                                    rows[i]);
 }

@@ -1,9 +1,11 @@
 /* A query with no reach gives every asker the same, but for the asker's own part. So the crowd is summed up once for
  * each freeze and thread, and each asker takes itself out. */
+#include "kernels/wide_copies.h"
 #include "run/space/searches.h"
 
 /* Askers may differ in a few small arguments, such as a team. There is then a summary for each set of them. */
 enum { KEY_BITS = 8, NO_KEY = 1 << KEY_BITS };
+enum { SKIPPED_AT_ONCE = 32 };
 
 bool etho_can_summarise(const inquiry *it) {
     /* The world reads fields live, and an addon's work must stay within its budget. */
@@ -84,10 +86,24 @@ static bool outranks(const crowd *among, leader one, leader other) {
     return one.merit == other.merit && among->agents.items[one.rank] < among->agents.items[other.rank];
 }
 
+static inline bool any_reaches(tally_sort sort, const uint32_t *values, double needed) {
+    const double sign = wants_least(sort) ? -1 : 1;
+    uint32_t found = 0;
+    if (ranks_ints(sort))
+        for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) found |= sign * (int32_t)values[i] >= needed;
+    else
+        for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) found |= sign * float_from_bits(values[i]) >= needed;
+    return found;
+}
+
 static void add_extremes(summary *to, const crowd *among, tally_sort sort, tally_columns from, const uint32_t *ranks,
                          uint32_t count) {
     double needed = to->second.rank == NO_RANK ? -INFINITY : to->second.merit;
     for (uint32_t i = 0; i < count; i++) {
+        if (i % SKIPPED_AT_ONCE == 0 && i + SKIPPED_AT_ONCE <= count && !any_reaches(sort, from.values + i, needed)) {
+            i += SKIPPED_AT_ONCE - 1;
+            continue;
+        }
         double merit = merit_of(sort, from.values[i]);
         if (!(merit >= needed) || !from.test[i]) continue;
         leader next = {merit, ranks[i], from.values[i]};
@@ -204,7 +220,7 @@ static void sort_by_key(const inquiry *it, const uint16_t *rows, uint32_t count,
     for (uint32_t i = 0; i < count; i++) sorted[ends[keys[i]]++] = rows[i];
 }
 
-uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
+static uint32_t summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
     uint16_t sorted[BULK_ROWS], ends[NO_KEY + 1];
     uint32_t ranks[BULK_ROWS], keys = argument_count(it) ? NO_KEY : 1;
     size_t places[NO_KEY];
@@ -229,6 +245,15 @@ uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows,
     }
     memcpy(rest, rows + answered, (count - answered) * sizeof *rest);
     return count - answered;
+}
+
+WIDE_COPY static uint32_t summarise_widely(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count,
+                                           uint16_t *rest) {
+    return summarise(it, with, rows, count, rest);
+}
+
+uint32_t etho_summarise(const inquiry *it, searcher *with, const uint16_t *rows, uint32_t count, uint16_t *rest) {
+    return (runs_widely(&with->runner, count) ? summarise_widely : summarise)(it, with, rows, count, rest);
 }
 
 void etho_forget_summaries(etho_world *world) {
