@@ -3,6 +3,7 @@
 
 enum {
     LONG_RUN = 8,
+    SHORT_RUN_TILES = 2, /* A short run has few cells, so it can take larger steps. */
     LINES_A_TILE = 4,
     GENERAL_STEP = 8 /* Rounding a count up to this spares most kernels a scalar remainder. */
 };
@@ -41,7 +42,7 @@ static void general_on_tile(batch *in, const tile *on, const instruction *at) {
     for (size_t half = 0; half < halves; half++) {
         uint32_t **to = io + half * IO_HIGH;
         bool direct = on->full || at[half].d < in->local_count;
-        to[IO_D] = direct ? tile_cell(in, on, at[half].d) : in->stages + half * TILE_ROWS;
+        to[IO_D] = direct ? tile_cell(in, on, at[half].d) : in->stages + half * SHORT_RUN_TILES * TILE_ROWS;
         to[IO_A] = tile_cell(in, on, at[half].a);
         to[IO_B] = tile_cell(in, on, at[half].b);
     }
@@ -66,7 +67,9 @@ const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t 
     const instruction *first = in->bound.code + set->at, *end = run_end(first);
     bool branches = op_branches(end->op) && (end == first || !(end->flags & STARTS_RUN));
     /* A lone instruction has no local cells, and nothing to keep in the cache. */
-    size_t tile_rows = end == first ? in->window_rows : TILE_ROWS;
+    size_t tile_rows = end == first             ? in->window_rows
+                       : end - first < LONG_RUN ? SHORT_RUN_TILES * TILE_ROWS
+                                                : TILE_ROWS;
     *passes = branches ? 0 : UINT32_MAX;
     for (size_t row = 0; row < in->window_rows; row += tile_rows) {
         tile on = {.first = row, .rows = MIN(tile_rows, in->window_rows - row), .mask = set->mask + row / ROW_GROUP};
@@ -74,7 +77,7 @@ const instruction *etho_batch_run_dense(batch *in, const row_set *set, uint64_t 
         on.full = set->count == in->window_rows && on.rows % BLOCK_ROWS == 0;
         for (const instruction *at = first; at < end; at++) {
             if (end - first >= LONG_RUN && at->d >= in->local_count) prefetch_tile(tile_cell(in, &on, at->d));
-            look_ahead(in, LINES_A_TILE);
+            look_ahead(in, LINES_A_TILE * (uint32_t)(tile_rows / TILE_ROWS));
             if (!op_is_general(at->op))
                 operate_on_tile(in, &on, at);
             else if (at->op != OP_HIGH)
