@@ -16,10 +16,15 @@ exit_status report_creation(console *io, etho_status status) {
     const char *path = getenv("ETHO_SIMD");
     if (status == ETHO_ERR_ARGUMENT && path && *path)
         return console_error(io, EXIT_WRONG_CALL, "ETHO_SIMD=%s: this machine has no such code path", path);
-    if (status == ETHO_ERR_LIMIT)
-        return console_error(io, EXIT_FAILED,
-                             "the world's fields pass the limit memory_bytes, or its start passes total_work");
     return report_status(io, NULL, status, "cannot create the world");
+}
+
+exit_status start_new_world(console *io, etho_program *program, etho_world_def def, etho_world **world) {
+    etho_reason reason;
+    def.reason = &reason;
+    etho_status status = etho_world_create(program, &def, world);
+    return status == ETHO_ERR_LIMIT ? console_error(io, EXIT_FAILED, "cannot create the world: %s", reason.text)
+                                    : report_creation(io, status);
 }
 
 etho_status find_kind_or_world(etho_world *world, const char *name, etho_kind *kind) {

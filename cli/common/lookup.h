@@ -14,6 +14,7 @@ typedef LIST(etho_variable) variable_list;
 exit_status report_status(console *io, const etho_world *world, etho_status status, const char *context);
 /* The same for a call that makes a world. */
 exit_status report_creation(console *io, etho_status status);
+exit_status start_new_world(console *io, etho_program *program, etho_world_def def, etho_world **world);
 
 /* Knows "world" too. */
 etho_status find_kind_or_world(etho_world *world, const char *name, etho_kind *kind);

@@ -59,7 +59,7 @@ static exit_status open_recording(simulation *run) {
 exit_status open_world(simulation *run, etho_program *program) {
     if (run->options->command == COMMAND_REPLAY) return open_recording(run);
     if (run->options->load) return open_snapshot(run, program);
-    return report_creation(run->io, etho_world_create(program, &run->options->world, &run->world));
+    return start_new_world(run->io, program, run->options->world, &run->world);
 }
 
 exit_status reload_edited_program(simulation *run) {

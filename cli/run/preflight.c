@@ -24,7 +24,7 @@ static exit_status check_sends(console *io, const run_options *options, const et
     if (options->sends.count == 0) return EXIT_FINE;
     etho_world *spare = NULL;
     exit_status status =
-        report_creation(io, etho_world_create(etho_addon_program(world, (etho_addon){0}), NULL, &spare));
+        start_new_world(io, etho_addon_program(world, (etho_addon){0}), etho_world_def_default(), &spare);
     for (size_t i = 0; status == EXIT_FINE && i < options->sends.count; i++)
         status = message_rehearse(io, &options->sends.items[i].message, spare);
     etho_world_destroy(spare);

@@ -40,6 +40,11 @@ typedef enum etho_status {
 
 ETHO_API const char *etho_status_text(etho_status status);
 
+/* Why a call failed, in words, for the calls that have no world to ask. A pointer to one may be NULL. */
+typedef struct etho_reason {
+    char text[1024];
+} etho_reason;
+
 /* All zero: the C library. Blocks need malloc's alignment. A world with several threads calls it from all of them. */
 typedef struct etho_allocator {
     void *(*allocate)(void *context, size_t size); /* NULL refuses. */

@@ -10,11 +10,6 @@
 /* A world at one moment, with its programs, seed and limits. It outlives the world. One thread at a time may use it. */
 typedef struct etho_snapshot etho_snapshot;
 
-/* Why a call failed, in words, for the calls that have no world to ask. A pointer to one may be NULL. */
-typedef struct etho_reason {
-    char text[1024];
-} etho_reason;
-
 /* `*snapshot` is NULL, or an earlier one to overwrite, which is much faster. A refused allocation frees it and leaves
  * NULL. Output that has not been taken, and the list of faults, are not saved. */
 ETHO_API etho_status etho_world_save(etho_world *world, etho_snapshot **snapshot);

@@ -28,6 +28,7 @@ typedef struct etho_world_def {
     /* Host nodes are looked up here, if it is set, and then in the registry that the program was compiled with. One
      * that is in neither, or differs from its declaration, faults when it is reached. */
     etho_registry *nodes;
+    etho_reason *reason; /* Gets the limit that was passed, if etho_world_create gives ETHO_ERR_LIMIT. */
 } etho_world_def;
 
 static inline etho_world_def etho_world_def_default(void) {
@@ -38,6 +39,7 @@ static inline etho_world_def etho_world_def_default(void) {
                           {3u << 22, 1u << 21, (uint64_t)1 << 31, 5u << 20, 3u << 25, (uint64_t)1 << 32},
                           {NULL, NULL, NULL},
                           {NULL, NULL, NULL},
+                          NULL,
                           NULL};
     return def;
 }

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._native import ffi, lib
 from .arrays import Leases
-from .errors import LimitError, StateError, check
+from .errors import StateError, check
 from .hooks import Hosts
 from .interrupts import Interrupts
 from .names import Names
@@ -51,7 +51,8 @@ class Session:
     def open(self, extensions: Extensions, create: Callable[[Any, Any], int], *, needs_plugins: bool) -> None:
         """`create` gets an etho_world_def and the place for the world."""
         definition, made = ffi.new("etho_world_def *", lib.etho_world_def_default()), ffi.new("etho_world **")
-        definition.threads, definition.logs = self.threads, self.logs
+        reason = ffi.new("etho_reason *")
+        definition.threads, definition.logs, definition.reason = self.threads, self.logs, reason
         self.hosts.extend(extensions, needs_plugins=needs_plugins)
         definition.nodes = self.hosts.registry.pointer
         try:
@@ -60,9 +61,7 @@ class Session:
         finally:
             self.world, self.refusal = made[0], None
         self.hosts.raise_error()
-        if status == lib.ETHO_ERR_LIMIT:
-            raise LimitError("the world's fields pass the limit memory_bytes, or its start passes total_work")
-        check(status)
+        check(status, reason.text)
 
     def idle(self) -> RLock:
         """The lock to hold around calls that run no code. Only such calls are ever waited for."""

@@ -4,6 +4,7 @@
 #include "run/space/fields.h"
 #include "run/space/searches.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_THREADS = 1024 };
@@ -52,13 +53,22 @@ static etho_status start(etho_world *world, etho_program *program, etho_limits l
     return etho_leave(world, host_mode);
 }
 
+static bool fields_fit(const etho_program *program, const etho_world_def *def) {
+    unsigned long long needed = etho_fields_bytes(&program->space), allowed = def->limits.memory_bytes;
+    if (needed > allowed && def->reason) {
+        snprintf(def->reason->text, sizeof def->reason->text,
+                 "the world's fields need %llu bytes, and the limit memory_bytes is %llu", needed, allowed);
+    }
+    return needed <= allowed;
+}
+
 etho_status etho_world_begin(const etho_program *program, const etho_world_def *def, bool with_tasks,
                              etho_world **world) {
     if (!program || program->base || !is_valid(def)) return ETHO_ERR_ARGUMENT;
     const char *forced = getenv("ETHO_SIMD");
     const kernel_set *kernels = etho_kernels_find(forced && *forced ? forced : NULL);
     if (!kernels) return ETHO_ERR_ARGUMENT;
-    if (etho_fields_bytes(&program->space) > def->limits.memory_bytes) return ETHO_ERR_LIMIT;
+    if (!fields_fit(program, def)) return ETHO_ERR_LIMIT;
 
     etho_world *made = etho_allocate_zeroed(&def->allocator, sizeof *made);
     if (!made) return ETHO_ERR_MEMORY;
@@ -86,6 +96,8 @@ etho_status etho_world_create(etho_program *program, const etho_world_def *def, 
     *world = NULL;
     etho_status status = etho_world_begin(program, def, true, &made);
     if (!status) status = start(made, program, def->limits);
+    if (status == ETHO_ERR_LIMIT && made && def->reason)
+        snprintf(def->reason->text, sizeof def->reason->text, "%s", made->error);
     if (status)
         etho_world_destroy(made);
     else

@@ -151,6 +151,13 @@ static etho_status prepare_restartable(migration *it, etho_world *world, const e
     return status;
 }
 
+/* The world that met the limit is about to be discarded. */
+static void name_limit(const migration *it, etho_world *world) {
+    const char *why = it->to && it->to->error[0] ? it->to->error : "the world would pass the limit memory_bytes";
+    if (is_broken(it->from) || (it->to && is_broken(it->to))) why = "the world would pass the limit total_work";
+    etho_fail(world, ETHO_ERR_LIMIT, "under the new program, %s", why);
+}
+
 etho_status etho_world_reload(etho_world *world, etho_program *program, etho_migration *report) {
     etho_migration unread = {0};
     etho_status status = etho_hosts_flush(world);
@@ -166,12 +173,10 @@ etho_status etho_world_reload(etho_world *world, etho_program *program, etho_mig
     if (!status && it.needs_clean_up) status = etho_clean_up_copy(&it, world);
     if (!status) status = finish(&it, world);
     world->busy = false;
+    if (status == ETHO_ERR_LIMIT) name_limit(&it, world);
     etho_migration_close(&it);
     if (it.from != world) etho_discard(it.from);
     etho_discard(it.to);
     if (status == ETHO_ERR_MEMORY) return etho_fail_memory(world);
-    if (status == ETHO_ERR_LIMIT)
-        return etho_fail(world, status,
-                         "under the new program the world would pass the limit memory_bytes, or have too many kinds");
     return noted(world, status, (host_input){.sort = HOST_REPLACES});
 }

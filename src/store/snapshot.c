@@ -53,10 +53,11 @@ etho_status etho_world_restore(etho_world *world, etho_snapshot *snapshot) {
 }
 
 etho_status etho_world_load(etho_snapshot *snapshot, const etho_world_def *def, etho_world **world) {
-    etho_world_def usual = etho_world_def_default();
     if (world) *world = NULL;
-    if (!snapshot || !world) return ETHO_ERR_ARGUMENT;
-    etho_status status = etho_clone(snapshot->world, def ? def : &usual, true, 0, world);
+    if (!snapshot || !world || (def && def->size != sizeof *def)) return ETHO_ERR_ARGUMENT;
+    etho_world_def saved = def ? *def : etho_world_def_default();
+    saved.limits = snapshot->world->base->limits;
+    etho_status status = etho_clone(snapshot->world, &saved, true, 0, world);
     if (status || etho_shell_ready(*world)) return status;
     etho_discard(*world);
     *world = NULL;

@@ -194,6 +194,7 @@ TEST_F(Runaways, AReloadIsRefusedAndTheWorldGoesOn) {
         uint64_t hash = world.hash();
         Program edited = compile(behaviours + after);
         EXPECT_EQ(etho_world_reload(world, edited.get(), nullptr), ETHO_ERR_LIMIT) << before;
+        EXPECT_TRUE(holds(etho_world_error(world), "limit total_work")) << before;
         EXPECT_EQ(world.hash(), hash);
         world.step();
     }

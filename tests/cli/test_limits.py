@@ -115,3 +115,14 @@ def test_agents_too_large_for_memory_are_refused_before_it_is_taken(etho):
     refused = capped_run(etho, lists(60), "--spawn", "A=5000")
     assert refused.returncode == 1
     assert "memory_bytes" in refused.stderr
+
+
+@pytest.mark.parametrize(("passed", "other"), [("memory_bytes", "total_work"), ("total_work", "memory_bytes")])
+def test_a_world_that_cannot_be_created_names_the_one_limit(etho, passed, other):
+    source = """use space
+        world { size 1024, 1024; field f; on start { spawn 20000 A } }
+        agent A { var n = 0; on spawn { repeat 1000 { n += 1 } } }"""
+    refused = capped_run(etho, source, "--limit", f"{passed}=2000000")
+    assert refused.returncode == 1
+    assert f"limit {passed}" in refused.stderr
+    assert other not in refused.stderr
