@@ -52,11 +52,12 @@ static const command commands[] = {
     {"nodes", "[NAME...]", "List the statements, library trees and host nodes",
      "With names, it explains their parameters too.\n", command_nodes, describe_nodes},
     {"inspect", "FILE...", "Show what snapshots or recordings hold",
-     "A recording is shown as it is at its last tick.\n", command_inspect, NULL},
+     "A recording is shown as it is at its last tick.\n", command_inspect, describe_archive},
     {"replay", "FILE [OPTION...]", "Run a recording again",
      "'etho run --journal FILE' makes one, with the program and all its input.\n", command_replay, describe_replay},
     {"diff", "A B", "Find where two recordings or snapshots part",
-     "Prints the first tick, agent and variable or node.\nThe exit status is 1 if they differ.\n", command_diff, NULL},
+     "Prints the first tick, agent and variable or node.\nThe exit status is 1 if they differ.\n", command_diff,
+     describe_archive},
 };
 
 static void print_overview(text *to) {

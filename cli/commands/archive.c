@@ -1,14 +1,27 @@
 #include "commands/archive.h"
 
+#include "commands/commands.h"
 #include "common/lookup.h"
 #include "common/saved.h"
+#include "options/option.h"
 
-exit_status archive_open(console *io, const char *path, archive *opened) {
+static const option_rule trust = {"--trust", "", NO_VALUE, take_flag, 0, 1, TRUST_HELP};
+
+void describe_archive(text *to) { options_describe(to, &(option_table){&trust, 1, 1, ""}); }
+
+exit_status archive_options(console *io, const char *command, const word_list *words, bool *trusted, word_list *paths) {
+    pool memory = {0};
+    exit_status status = options_parse(io, &(option_table){&trust, 1, 1, command}, words, trusted, &memory, paths);
+    pool_free(&memory);
+    return status;
+}
+
+exit_status archive_open(console *io, const char *path, bool trusted, archive *opened) {
     *opened = (archive){0};
     if (etho_is_recording_file(path))
-        opened->recording = read_recording(io, path);
+        opened->recording = read_recording(io, path, trusted);
     else
-        opened->snapshot = read_snapshot(io, path);
+        opened->snapshot = read_snapshot(io, path, trusted);
     return opened->recording || opened->snapshot ? EXIT_FINE : EXIT_FAILED;
 }
 

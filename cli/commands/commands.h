@@ -13,8 +13,8 @@ exit_status command_play(console *io, const word_list *words);
 exit_status command_studio(console *io, const word_list *words);
 exit_status command_replay(console *io, const word_list *words);
 exit_status command_nodes(console *io, const word_list *words);
-exit_status command_inspect(console *io, const word_list *paths);
-exit_status command_diff(console *io, const word_list *paths);
+exit_status command_inspect(console *io, const word_list *words);
+exit_status command_diff(console *io, const word_list *words);
 
 void describe_run(text *to);
 void describe_check(text *to);
@@ -24,5 +24,6 @@ void describe_play(text *to);
 void describe_studio(text *to);
 void describe_replay(text *to);
 void describe_nodes(text *to);
+void describe_archive(text *to);
 
 #endif

@@ -4,6 +4,7 @@
 #include "common/saved.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static uint64_t tick_of(const archive *opened) {
     return opened->snapshot ? etho_snapshot_describe(opened->snapshot).tick : 0;
@@ -32,12 +33,12 @@ static void print_difference(text *out, const word_list *paths, const etho_diffe
     for (size_t i = 0; i < paths->count; i++) text_print(out, "  %s: %s\n", paths->items[i], difference->values[i]);
 }
 
-exit_status command_diff(console *io, const word_list *paths) {
+static exit_status diff(console *io, const word_list *paths, bool trusted) {
     if (paths->count != 2) return console_error(io, EXIT_WRONG_CALL, "which two files? Usage: etho diff A B");
     archive one, other = {0};
     etho_difference difference = {0};
-    exit_status status = archive_open(io, paths->items[0], &one);
-    if (status == EXIT_FINE) status = archive_open(io, paths->items[1], &other);
+    exit_status status = archive_open(io, paths->items[0], trusted, &one);
+    if (status == EXIT_FINE) status = archive_open(io, paths->items[1], trusted, &other);
     if (status == EXIT_FINE) status = compare(io, &one, &other, &difference);
     archive_close(&one);
     archive_close(&other);
@@ -47,4 +48,13 @@ exit_status command_diff(console *io, const word_list *paths) {
     else
         text_add_string(&io->out, "no difference\n");
     return difference.found ? EXIT_FAILED : EXIT_FINE;
+}
+
+exit_status command_diff(console *io, const word_list *words) {
+    bool trusted = false;
+    word_list paths = {0};
+    exit_status status = archive_options(io, "diff", words, &trusted, &paths);
+    if (status == EXIT_FINE) status = diff(io, &paths, trusted);
+    free(paths.items);
+    return status;
 }

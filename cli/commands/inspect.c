@@ -65,9 +65,9 @@ static void print_heading(text *out, const char *path, const archive *opened) {
                info.messages);
 }
 
-static exit_status inspect(console *io, const char *path) {
+static exit_status inspect(console *io, const char *path, bool trusted) {
     archive opened;
-    exit_status status = archive_open(io, path, &opened);
+    exit_status status = archive_open(io, path, trusted, &opened);
     if (status == EXIT_FINE) status = archive_load(io, &opened, UINT64_MAX);
     if (status == EXIT_FINE) {
         print_heading(&io->out, path, &opened);
@@ -77,9 +77,14 @@ static exit_status inspect(console *io, const char *path) {
     return status;
 }
 
-exit_status command_inspect(console *io, const word_list *paths) {
-    exit_status status = EXIT_FINE;
-    for (size_t i = 0; i < paths->count; i++)
-        if (inspect(io, paths->items[i]) != EXIT_FINE) status = EXIT_FAILED;
+exit_status command_inspect(console *io, const word_list *words) {
+    bool trusted = false;
+    word_list paths = {0};
+    exit_status status = archive_options(io, "inspect", words, &trusted, &paths);
+    if (status == EXIT_FINE && !paths.count)
+        status = console_error(io, EXIT_WRONG_CALL, "which files? Usage: etho inspect FILE...");
+    for (size_t i = 0; status != EXIT_WRONG_CALL && i < paths.count; i++)
+        if (inspect(io, paths.items[i], trusted) != EXIT_FINE) status = EXIT_FAILED;
+    free(paths.items);
     return status;
 }

@@ -6,9 +6,11 @@
 
 #include <etho/etho.h>
 
+#define TRUST_HELP "Accept a snapshot or recording that was saved with limits above the defaults."
+
 /* These give NULL on failure. */
-etho_snapshot *read_snapshot(console *io, const char *path);
-etho_recording *read_recording(console *io, const char *path);
+etho_snapshot *read_snapshot(console *io, const char *path, bool trusted);
+etho_recording *read_recording(console *io, const char *path, bool trusted);
 
 exit_status write_snapshot(console *io, etho_world *world, const char *path);
 exit_status write_recording(console *io, etho_recording *recording, const char *path);

@@ -1,5 +1,6 @@
 #include "options/run_options.h"
 
+#include "common/saved.h"
 #include "common/system.h"
 #include "common/words.h"
 
@@ -216,6 +217,7 @@ static const option_rule rules[] = {
      "Go on from a snapshot. The program may have been edited; if none is named, the saved one runs."},
     {"--allow-loss", "", NO_VALUE, take_flag, AT(allow_loss), LIVE | STUDIO,
      "Accept an edited program even if it drops or narrows stored values."},
+    {"--trust", "", NO_VALUE, take_flag, AT(trusted), ALL | STUDIO, TRUST_HELP},
     {"--watch", "", NO_VALUE, take_flag, AT(watch), RUN,
      "Run in real time, and reload the program whenever one of its files is saved."},
     {"--speed", "X", ONE_VALUE, take_speed, AT(speed), ALL | STUDIO, "Run by the clock, at X times the world's rate."},

@@ -53,7 +53,7 @@ typedef struct run_options {
     const char *series_path;
     uint64_t every;
     const char *save, *load, *journal;
-    bool allow_loss, watch, seeks;
+    bool allow_loss, trusted, watch, seeks;
     uint64_t seek;
     float speed; /* Times real time. 0: as fast as it goes. */
     picture_options pictures;

@@ -35,7 +35,7 @@ static void note_ignored_options(simulation *run, etho_snapshot_info saved) {
 }
 
 static exit_status open_snapshot(simulation *run, etho_program *program) {
-    etho_snapshot *snapshot = read_snapshot(run->io, run->options->load);
+    etho_snapshot *snapshot = read_snapshot(run->io, run->options->load, run->options->trusted);
     if (!snapshot) return EXIT_FAILED;
     note_ignored_options(run, etho_snapshot_describe(snapshot));
     exit_status status = report_creation(run->io, etho_world_load(snapshot, &run->options->world, &run->world));
@@ -45,7 +45,7 @@ static exit_status open_snapshot(simulation *run, etho_program *program) {
 
 static exit_status open_recording(simulation *run) {
     const run_options *options = run->options;
-    run->replayed = read_recording(run->io, options->file);
+    run->replayed = read_recording(run->io, options->file, options->trusted);
     if (!run->replayed) return EXIT_FAILED;
     uint64_t first = etho_recording_first_tick(run->replayed), last = etho_recording_last_tick(run->replayed);
     if (options->seeks && (options->seek < first || options->seek > last))

@@ -28,10 +28,15 @@ typedef struct etho_read_def {
     uint32_t size;         /* Set by the default. */
     uint64_t memory_bytes; /* Reading gives ETHO_ERR_LIMIT rather than hold more. */
     etho_allocator allocator;
+    /* A file brings the limits that it runs under, and may come from anyone. So reading gives ETHO_ERR_LIMIT if those
+     * of its world or of an addon pass these, or if it was compiled under more than the default limits. */
+    etho_limits limits;
+    bool trusted; /* Accepts whatever limits it brings. */
 } etho_read_def;
 
 static inline etho_read_def etho_read_def_default(void) {
-    etho_read_def def = {sizeof(etho_read_def), (uint64_t)1 << 33, {NULL, NULL, NULL}};
+    etho_read_def def = {
+        sizeof(etho_read_def), (uint64_t)1 << 33, {NULL, NULL, NULL}, etho_world_def_default().limits, false};
     return def;
 }
 

@@ -11,6 +11,7 @@ from ._native import ffi, lib
 from .errors import MismatchError, call_with_reason, check, text_of
 from .registry import Extensions, Node
 from .session import Session, all_idle
+from .snapshot import read_saved
 from .values import Path, c_path, id_of, whole
 
 
@@ -40,9 +41,12 @@ class Recording:
         self._lock = threading.RLock()
 
     @staticmethod
-    def read(path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Recording:
+    def read(
+        path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = (), trusted: bool = False
+    ) -> Recording:
+        """`trusted` is as for a Snapshot."""
         extensions, made = Extensions.of(nodes, plugins, xml=True), ffi.new("etho_recording **")
-        call_with_reason(lib.etho_recording_read, ffi.NULL, c_path(path), made)
+        read_saved(lib.etho_recording_read, trusted, c_path(path), made)
         return Recording(made, extensions)
 
     @property

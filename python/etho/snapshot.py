@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from ._native import ffi, lib
-from .errors import MismatchError, StateError, call_with_reason, check
+from .errors import LimitError, MismatchError, StateError, call_with_reason, check
 from .program import Program
 from .registry import Extensions, Node
 from .series import Array, pointer
 from .session import Session
-from .values import Path, Reference, c_path
+from .values import MOST, Path, Reference, c_path
 
 
 class Snapshot:
     """Made by `World.snapshot`, `Snapshot.read` or `Snapshot.from_bytes`. It outlives its world.
 
     Files and bytes hold no code, so give the Python nodes and plugins again when you read them. A pickle has both.
+    Those that were saved with limits above the defaults raise LimitError, unless they are `trusted`, as a pickle is.
     """
 
     def __init__(self, made: Any, extensions: Extensions) -> None:
@@ -32,14 +33,18 @@ class Snapshot:
         self.program = Program._lent(info.program, extensions)
 
     @staticmethod
-    def read(path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Snapshot:
+    def read(
+        path: Path, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = (), trusted: bool = False
+    ) -> Snapshot:
         extensions, made = Extensions.of(nodes, plugins, xml=True), ffi.new("etho_snapshot **")
-        call_with_reason(lib.etho_snapshot_read, ffi.NULL, c_path(path), made)
+        read_saved(lib.etho_snapshot_read, trusted, c_path(path), made)
         return Snapshot(made, extensions)
 
     @staticmethod
-    def from_bytes(data: bytes, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = ()) -> Snapshot:
-        return _decode(data, Extensions.of(nodes, plugins, xml=True))
+    def from_bytes(
+        data: bytes, *, nodes: Iterable[Node] = (), plugins: Iterable[Path] = (), trusted: bool = False
+    ) -> Snapshot:
+        return _decode(data, Extensions.of(nodes, plugins, xml=True), trusted)
 
     def write(self, path: Path) -> None:
         """A failure leaves an earlier file whole."""
@@ -53,15 +58,26 @@ class Snapshot:
             return bytes(ffi.buffer(data[0], size[0]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _decode, (bytes(self), self._extensions)
+        return _decode, (bytes(self), self._extensions, True)
 
     def __repr__(self) -> str:
         return f"<etho.Snapshot of {self.population} agents at tick {self.tick}>"
 
 
-def _decode(data: bytes, extensions: Extensions) -> Snapshot:
+def read_saved(function: Any, trusted: bool, *arguments: Any) -> None:
+    """For the functions whose first parameter is an etho_read_def."""
+    definition = ffi.new("etho_read_def *", lib.etho_read_def_default())
+    if trusted:
+        definition.trusted, definition.memory_bytes = True, MOST
+    try:
+        call_with_reason(function, definition, *arguments)
+    except LimitError as error:
+        raise LimitError(f"{error}; if it is your own, pass trusted=True") from None
+
+
+def _decode(data: bytes, extensions: Extensions, trusted: bool) -> Snapshot:
     made, buffer = ffi.new("etho_snapshot **"), ffi.from_buffer(data)
-    call_with_reason(lib.etho_snapshot_decode, ffi.NULL, buffer, len(buffer), made)
+    read_saved(lib.etho_snapshot_decode, trusted, buffer, len(buffer), made)
     return Snapshot(made, extensions)
 
 

@@ -4,6 +4,8 @@
 #include "compile/origin.h"
 #include "run/api/values.h"
 #include "run/budget.h"
+#include "run/space/fields.h"
+#include "store/trust.h"
 
 /* Far beyond any real run, and short of where counts could overflow. */
 #define MAX_COUNTED ((uint64_t)1 << 62)
@@ -72,13 +74,16 @@ static void decode_unit(decoder *with) {
     etho_limits limits = decode_limits(in);
     uint64_t deliveries = etho_get_number(in, MAX_COUNTED, "the count of deliveries");
     origin source = decode_origin(with);
+    etho_check_saved_limits(in, with->def, &limits, &source, with->world != NULL);
     if (with->world && slot_is_taken(with->world, handle_slot(handle)))
         etho_refuse_data(in, "two programs have one number");
     etho_program *program = in->status ? NULL : compile_saved(with, &source);
     etho_world_def def = etho_quiet_def(&with->scratch.allocator);
-    if (program && !with->world) etho_reader_accepts(in, etho_world_begin(program, &def, false, &with->world));
+    if (program && etho_fields_bytes(&program->space) > limits.memory_bytes && !with->world)
+        etho_refuse_data(in, "its fields pass its own limit memory_bytes");
+    if (!in->status && !with->world) etho_reader_accepts(in, etho_world_begin(program, &def, false, &with->world));
     if (!in->status && etho_reader_accepts(in, etho_shell_load(with->world, program, limits, handle)))
-        with->world->newest->deliveries = deliveries;
+        with->world->newest->deliveries = MIN(deliveries, limits.deliveries);
     etho_program_release(program);
 }
 
@@ -163,8 +168,8 @@ static bool decode_state(decoder *with) {
     return is_group;
 }
 
-etho_snapshot *etho_decode(reader *in, const etho_allocator *allocator) {
-    decoder with = {.in = in, .scratch.allocator = *allocator};
+etho_snapshot *etho_decode(reader *in, const etho_read_def *def, const etho_allocator *allocator) {
+    decoder with = {.in = in, .def = def, .scratch.allocator = *allocator};
     etho_snapshot *made = NULL;
     uint32_t version = etho_enter_file(in, &etho_snapshot_file);
     decode_units(&with);

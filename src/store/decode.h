@@ -6,6 +6,7 @@
 
 typedef struct decoder {
     reader *in;
+    const etho_read_def *def; /* NULL for the default. */
     etho_world *world;
     arena scratch;
     catalogue titles;

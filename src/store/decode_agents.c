@@ -1,5 +1,6 @@
 /* Reading the agents of a kind. The saved layout is not assumed: what today's compiler keeps is looked up by name or
  * key, and what it no longer needs is skipped. */
+#include "program/budget.h"
 #include "store/decode.h"
 #include "store/meanings.h"
 #include "store/rows.h"
@@ -191,9 +192,19 @@ static void decode_member(decoder *with, segment *in, uint32_t living) {
     if (!with->in->status) decode_running(with, in);
 }
 
+/* What is left of it is spent by the handlers that run before the next tick. */
+static void check_budget(decoder *with, const segment *in) {
+    const int64_t most = in->link->unit->limits.agent_work;
+    FOR_ROWS(row, in->table, in->table->own->rows) {
+        if ((int32_t)segment_column(in, BUDGET_WORK)[row] > most)
+            etho_refuse_data(with->in, "an agent's budget passes the limit agent_work");
+    }
+}
+
 static void decode_shared(decoder *with, segment *in, const title *named) {
     for (uint32_t word = first_saved_word(named); word < in->columns; word++)
         decode_column(with, in, "", plain_type(ETHO_INT), column_or_none(in, word), in->table->own->rows);
+    if (named->role == ROLE_BUDGET && !with->in->status) check_budget(with, in);
     for (uint32_t row = 0; named->role == ROLE_SPONSORS && row < in->table->count; row++) {
         if (in->words[row] % MAX_SLOTS >= with->world->units.count)
             etho_refuse_data(with->in, "an agent belongs to an addon that never was");

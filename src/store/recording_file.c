@@ -57,12 +57,12 @@ static bool is_in_place(const etho_recording *in, const keyframe *it) {
     return index + 1 == in->step_ends.count || it->offset < in->step_ends.items[index + 1];
 }
 
-static void decode_keyframe(reader *in, etho_recording *into) {
+static void decode_keyframe(reader *in, const etho_read_def *def, etho_recording *into) {
     const etho_allocator *allocator = &into->entries.allocator;
     const unsigned char *outer = etho_enter_section(in, "SNAP");
     keyframe added = {.offset = (size_t)etho_get_number(in, into->entries.bytes.count, "the place of a snapshot")};
     if (!reader_granted(in, RESERVE(allocator, into->keyframes, into->keyframes.count + 1))) return;
-    added.snapshot = etho_decode(in, allocator);
+    added.snapshot = etho_decode(in, def, allocator);
     if (!added.snapshot) return;
     etho_leave_section(in, outer);
     if (!into->keyframes.count) into->first_tick = keyframe_tick(&added);
@@ -71,13 +71,14 @@ static void decode_keyframe(reader *in, etho_recording *into) {
         etho_refuse_data(in, "a snapshot is out of place");
 }
 
-static etho_status decode_recording(const writer *file, etho_recording **made, etho_reason *reason) {
+static etho_status decode_recording(const etho_read_def *def, const writer *file, etho_recording **made,
+                                    etho_reason *reason) {
     reader in = reader_over(file->bytes.items, file->bytes.count, reason);
     etho_recording *it = etho_recording_create(&file->allocator);
     if (!it) return explain_status(reason, ETHO_ERR_MEMORY);
     etho_enter_file(&in, &recording_file);
     decode_journal(&in, it);
-    do decode_keyframe(&in, it);
+    do decode_keyframe(&in, def, it);
     while (etho_at_section(&in, "SNAP"));
     etho_leave_file(&in);
     if (in.status)
@@ -95,7 +96,7 @@ etho_status etho_recording_read(const etho_read_def *def, const char *path, etho
     etho_status status = etho_cap_open(def, &file.allocator, reason);
     if (status) return status;
     status = etho_read_file(path, &recording_file, &file, reason);
-    if (!status) status = decode_recording(&file, recording, reason);
+    if (!status) status = decode_recording(def, &file, recording, reason);
     ARRAY_FREE(&file.allocator, file.bytes);
     return etho_cap_lift(&file.allocator, status, reason);
 }

@@ -94,7 +94,7 @@ static etho_status decode(const etho_read_def *def, const char *path, const unsi
     if (path) status = etho_read_file(path, &etho_snapshot_file, &file, reason);
     if (!status) {
         reader in = path ? reader_over(file.bytes.items, file.bytes.count, reason) : reader_over(bytes, size, reason);
-        *snapshot = etho_decode(&in, &file.allocator);
+        *snapshot = etho_decode(&in, def, &file.allocator);
         status = in.status;
     }
     ARRAY_FREE(&file.allocator, file.bytes);

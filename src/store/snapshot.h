@@ -24,7 +24,7 @@ etho_status etho_snapshot_hold(etho_snapshot **snapshot, etho_world *world, bool
 
 /* encode.c: appends a whole file. */
 void etho_encode(writer *to, etho_snapshot *snapshot);
-/* decode.c: reads a whole file. NULL after a failure. */
-etho_snapshot *etho_decode(reader *in, const etho_allocator *allocator);
+/* decode.c: reads a whole file. NULL after a failure. `def` may be NULL. */
+etho_snapshot *etho_decode(reader *in, const etho_read_def *def, const etho_allocator *allocator);
 
 #endif

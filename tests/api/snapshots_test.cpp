@@ -144,6 +144,14 @@ TEST(Snapshots, VersionOneStillLoads) {
     EXPECT_EQ(loaded.run(20), busy_village(40, 9).run(20));
 }
 
+TEST(Snapshots, TheEarlierDefaultsHoldOnlyIfTrusted) {
+    std::string bytes = read_file(ETHO_SOURCE_DIR "/tests/snapshots/version-1.snapshot");
+    etho_read_def def = etho_read_def_default();
+    EXPECT_EQ(etho_snapshot_describe(try_decode(bytes, def).snapshot.get()).limits.total_work, def.limits.total_work);
+    def.trusted = true;
+    EXPECT_EQ(etho_snapshot_describe(try_decode(bytes, def).snapshot.get()).limits.total_work, uint64_t(1) << 37);
+}
+
 TEST(Snapshots, EveryTruncationAndChangedByteIsRefused) {
     std::string bytes = bytes_of(save(busy_village(6, 5)));
     for (size_t at = 0; at < bytes.size(); at++) {
@@ -160,6 +168,52 @@ TEST(Snapshots, F38ABadEntryIsNamed) {
     bytes.replace(bytes.rfind("\4news"), 5, "\4nuts");
     mend_checksum(bytes);
     EXPECT_TRUE(holds(try_decode(bytes).reason.text, "Villager.nuts"));
+}
+
+void expect_needs_trust(const World &world, const std::string &limit) {
+    std::string bytes = bytes_of(save(world));
+    Decoded refused = try_decode(bytes);
+    EXPECT_EQ(refused.status, ETHO_ERR_LIMIT);
+    EXPECT_TRUE(holds(refused.reason.text, "limit " + limit + " to"));
+    etho_read_def def = etho_read_def_default();
+    def.trusted = true;
+    EXPECT_EQ(bytes_of(try_decode(bytes, def).snapshot), bytes);
+}
+
+TEST(Snapshots, EachRaisedLimitNeedsTrust) {
+    using Raise = void (*)(etho_limits &, etho_compile_def &);
+#define RAISED(of, name) \
+    std::pair<const char *, Raise>(#name, [](auto &...defs) { std::get<of>(std::tie(defs...)).name++; })
+    for (auto [name, raise] : {RAISED(0, agents), RAISED(0, agent_work), RAISED(0, total_work), RAISED(0, deliveries),
+                               RAISED(0, queue_bytes), RAISED(0, memory_bytes), RAISED(1, max_source_bytes),
+                               RAISED(1, max_nodes), RAISED(1, max_agent_bytes)}) {
+        etho_world_def def = etho_world_def_default();
+        etho_compile_def compiling = etho_compile_def_default();
+        raise(def.limits, compiling);
+        expect_needs_trust(World(try_compile("", compiling).program.get(), def), name);
+    }
+#undef RAISED
+    World world("");
+    etho_compile_def compiling = etho_compile_def_default();
+    compiling.base = etho_addon_program(world, {});
+    compiling.max_addon_nodes++;
+    world.require(etho_world_add(world, try_compile("", compiling).program.get(), nullptr, nullptr));
+    expect_needs_trust(world, "max_addon_nodes");
+}
+
+TEST(Snapshots, TheReaderMayAllowLessThanTheDefaults) {
+    etho_read_def def = etho_read_def_default();
+    def.limits.memory_bytes--;
+    EXPECT_EQ(try_decode(bytes_of(save(World(""))), def).status, ETHO_ERR_LIMIT);
+}
+
+TEST(Snapshots, ASavedBudgetMayNotPassItsLimit) {
+    etho_world_def def = etho_world_def_default();
+    def.limits.agent_work = 127;
+    std::string bytes = bytes_of(save(World("world { var n = 0; on tick { repeat n { n += 1 } } }", def)));
+    bytes.at(bytes.find(char(127), bytes.find("PROG") + 12)) = 100;
+    mend_checksum(bytes);
+    EXPECT_TRUE(holds(try_decode(bytes).reason.text, "budget"));
 }
 
 TEST(Snapshots, ChangesUnderARightChecksumAreRefusedOrRun) {

@@ -116,3 +116,15 @@ def test_a_test_may_load_save_and_record(etho, first_half):
     etho.write("t.etho", (etho.folder / "t.etho").read_text() + "#= tick,world.day\n#= 6,6\n#= 7,7\n")
     assert etho("test", "t.etho").stdout == "1 passed, 0 failed\n"
     assert "tick      7" in etho("inspect", "b.snap").stdout
+
+
+@pytest.mark.parametrize("words", ["run --ticks 1 --load a.snap", "replay a.rec", "inspect a.rec", "diff a.snap a.rec"])
+def test_raised_limits_must_be_trusted(etho, words):
+    etho.lines(
+        WALKER, *START, "--ticks", "2", "--limit", "agent_work=2097153", "--save", "a.snap", "--journal", "a.rec"
+    )
+    refused = etho(*words.split())
+    assert refused.returncode == 1
+    assert "agent_work to 2097153" in refused.stderr
+    assert "--trust" in refused.stderr
+    assert etho(*words.split(), "--trust").returncode == 0

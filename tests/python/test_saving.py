@@ -85,3 +85,19 @@ def test_a_recording_replays_spawns_from_arrays(zoo, world, tmp_path):
     with other.record() as empty:
         other.step(4)
     assert recording.diff(empty).tick == 1
+
+
+def test_raised_limits_must_be_trusted_except_in_a_pickle(tmp_path):
+    world = etho.World(etho.compile("agent A { }"), limits=etho.Limits(total_work=1 << 40))
+    world.snapshot().write(tmp_path / "saved")
+    with world.record() as recording:
+        recording.write(tmp_path / "run")
+    for read, saved in [
+        (etho.Snapshot.read, tmp_path / "saved"),
+        (etho.Snapshot.from_bytes, bytes(world.snapshot())),
+        (etho.Recording.read, tmp_path / "run"),
+    ]:
+        with pytest.raises(etho.LimitError, match=r"total_work.*trusted=True"):
+            read(saved)
+        assert etho.World.load(read(saved, trusted=True)).hash() == world.hash()
+    assert pickle.loads(pickle.dumps(world)).hash() == world.hash()
