@@ -174,11 +174,6 @@ agent Cat {
     for (let frame = 0; frame < 5; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
     expect(await blocks.node("guard sleepy").boundingBox()).toEqual(held);
     await page.mouse.up();
-    // Dragging selects it at once, so only its place tells that the move is done.
-    const leftOf = async (name: string): Promise<number | undefined> => (await blocks.node(name).boundingBox())?.x;
-    await expect.poll(async () => (await leftOf("naps += 1")) === (await leftOf("Rest(2)"))).toBe(true);
-    await expect(blocks.node("naps += 1")).toHaveAttribute("aria-current", "true");
-
     await blocks.type("log");
     await expect(blocks.node('log "hello"')).toHaveAttribute("aria-current", "true");
     await expect(await studio.tab("Log")).toContainText("hello");
@@ -203,6 +198,41 @@ agent Cat {
     await blocks.properties.getByRole("button", { name: "Add “else if”" }).click();
     await expect(blocks.picture.getByRole("group", { name: /if true/ })).toHaveCount(2);
     expect(await blocks.saved()).toContain("if true { Rest(2) } else if true { }");
+});
+
+test("keys and drags do not overtake a move that is under way", async ({ studio, page }) => {
+    await studio.open(`agent Cat { tree {\n${[1, 2, 3, 4].map((n) => `wait ${n}s\n`).join("")}} }`);
+    const blocks = new Blocks(studio);
+    async function whileHeld(act: () => Promise<void>): Promise<void> {
+        let release = (): void => undefined;
+        const held = new Promise<void>((resolve) => (release = resolve));
+        await page.route("**/edit/change", (route) => held.then(() => route.continue()), { times: 1 });
+        await act();
+        release();
+    }
+    async function dragAbove(name: string, other: string): Promise<void> {
+        await blocks.carry(blocks.node(name), blocks.node(other));
+        const { x = 0, y = 0 } = (await blocks.node(other).boundingBox()) ?? {};
+        await page.mouse.move(x + 20, y + 2);
+        await page.mouse.up();
+    }
+    const order = async (): Promise<string> => (await blocks.saved()).replace(/\D/g, "");
+
+    await whileHeld(async () => {
+        await dragAbove("wait 4s", "wait 1s");
+        await page.keyboard.press("Shift+ArrowDown");
+        await page.keyboard.press("ArrowDown");
+        await page.keyboard.press("Delete");
+    });
+    await expect(blocks.picture.getByRole("group", { name: /^wait/ })).toHaveCount(3);
+    expect(await order()).toBe("143");
+
+    await blocks.node("wait 1s").click();
+    await whileHeld(async () => {
+        await page.keyboard.press("Delete");
+        await dragAbove("wait 3s", "wait 4s");
+    });
+    await expect.poll(order).toBe("34");
 });
 
 test("a machine and a timeline are edited", async ({ studio, page }) => {

@@ -11,6 +11,7 @@ import { THE_WORLD, useWorld } from "../world/store";
 import { focusPicture } from "./canvas/keys";
 import { CircuitEditor } from "./circuit/CircuitEditor";
 import { paste } from "./commands";
+import { gesture } from "./engine/gestures";
 import { askAbout, inTurn, readActiveFile, useStructure } from "./engine/structure";
 import type { Offer, Part, Structure } from "./engine/types";
 import { goTo, open, ORIGIN, rootIn, turnToKind, useFocus } from "./focus";
@@ -48,7 +49,7 @@ function usePasting(): void {
     useEffect(() => {
         function take({ clipboardData }: ClipboardEvent): void {
             const text = clipboardData?.getData("text/plain");
-            if (text && document.activeElement?.matches(".editors-canvas")) void paste(text);
+            if (text && document.activeElement?.matches(".editors-canvas")) void gesture(() => paste(text));
         }
         addEventListener("paste", take);
         return () => removeEventListener("paste", take);

@@ -1,8 +1,9 @@
 /** The surface that all four editors draw on: panning, selecting, dragging, dropping and keys. */
 import { Background, ReactFlow, useReactFlow, type ReactFlowProps, type XYPosition } from "@xyflow/react";
-import { useMemo, useState, type DragEvent, type ReactNode } from "react";
+import { useLayoutEffect, useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { report } from "../../state/notices";
 import { useProgram } from "../../state/program";
+import { gesture } from "../engine/gestures";
 import { innermost, offsetOf } from "../engine/parts";
 import type { Item, Offer, Structure } from "../engine/types";
 import { canEnter, current, enter, select, useFocus } from "../focus";
@@ -66,14 +67,18 @@ export function Canvas({ structure, nodes, framing, onCarry, onDrop, neighbour, 
     async function drop(carried: Carried, point: XYPosition): Promise<void> {
         onCarry?.(carried);
         focusPicture();
-        await onDrop(carried, point)?.catch(report);
+        await gesture(() => onDrop(carried, point));
         setDragged(null);
     }
     function followDrag(event: MouseEvent | TouchEvent, box: Box): void {
         setDragged({ id: box.id, position: box.position });
         onCarry?.({ box }, pointOf(event));
     }
+    // A key may have waited for a newer picture than the one that it was pressed in.
+    const latest = useRef({ nodes, neighbour });
+    useLayoutEffect(() => void (latest.current = { nodes, neighbour }));
     function itemTowards(key: string): Item | undefined {
+        const { nodes, neighbour } = latest.current;
         const from = nodes.find(({ id }) => id === useFocus.getState().selected);
         if (!from) return nodes.find(({ data }) => data.item)?.data.item;
         return (neighbour ? neighbour(from, key) : boxTowards(nodes, from, key))?.data.item;

@@ -1,8 +1,8 @@
 /** The keys of the picture. */
 import type { KeyboardEvent } from "react";
-import { report } from "../../state/notices";
 import { addShortcuts } from "../../state/shortcuts";
 import { copy, cut, duplicate, endOf, gapBefore, move, remove } from "../commands";
+import { gesture } from "../engine/gestures";
 import { indexOf, parentOf, slotOf } from "../engine/parts";
 import type { Item, Part } from "../engine/types";
 import { canEnter, current, enter, leave, select } from "../focus";
@@ -44,10 +44,13 @@ const MOVES: Record<string, (part: Part) => Promise<void>> = {
 
 const WITH_MOD: Record<string, (item: Item) => Promise<void>> = { c: copy, x: cut, d: duplicate };
 
-const PLAIN: Record<string, (item: Item | undefined) => Promise<void> | void> = {
-    "/": () => focusOn("[type=search]"),
+/** These do not wait, as what is typed next belongs where they lead. */
+const FOCUSES: Record<string, string> = { "/": "[type=search]", Enter: ".editors-properties :is(input, select)" };
+
+type Action = (selected: Item | undefined) => Promise<void> | void;
+
+const PLAIN: Record<string, Action> = {
     Escape: () => select(undefined),
-    Enter: () => focusOn(".editors-properties :is(input, select)"),
     Delete: (item) => item && remove(item),
     Backspace: (item) => item && remove(item),
     e: (item) => (item && canEnter(item) ? enter(item) : undefined),
@@ -55,24 +58,19 @@ const PLAIN: Record<string, (item: Item | undefined) => Promise<void> | void> = 
 };
 
 /** `neighbour` gives the node that an arrow key leads to. */
-function actionFor(
-    event: KeyboardEvent,
-    neighbour: (key: string) => Item | undefined,
-): (() => Promise<void> | void) | undefined {
-    const { key } = event;
-    const { selected } = current();
-    if (event.altKey) return;
-    if (event.ctrlKey || event.metaKey) return selected && key in WITH_MOD ? () => WITH_MOD[key](selected) : undefined;
-    if (key in PLAIN) return () => PLAIN[key](selected);
+function actionFor(event: KeyboardEvent, neighbour: (key: string) => Item | undefined): Action | undefined {
+    const { key, shiftKey } = event;
+    if (event.ctrlKey || event.metaKey) return key in WITH_MOD ? (item) => item && WITH_MOD[key](item) : undefined;
+    if (key in PLAIN) return PLAIN[key];
     if (!(key in MOVES)) return;
-    return event.shiftKey && selected?.is === "part"
-        ? () => MOVES[key](selected)
-        : () => select(neighbour(key) ?? selected);
+    return (item) => (shiftKey && item?.is === "part" ? MOVES[key](item) : select(neighbour(key) ?? item));
 }
 
 export function takeKey(event: KeyboardEvent, neighbour: (key: string) => Item | undefined): void {
-    const action = (event.target as Element).matches("input, button") ? undefined : actionFor(event, neighbour);
-    if (!action) return;
+    if (event.altKey || (event.target as Element).matches("input, button")) return;
+    const action = actionFor(event, neighbour);
+    if (action) void gesture(() => action(current().selected));
+    else if (event.key in FOCUSES && !event.ctrlKey && !event.metaKey) focusOn(FOCUSES[event.key]);
+    else return;
     event.preventDefault();
-    action()?.catch(report);
 }

@@ -1,7 +1,7 @@
 /** Has the engine turn a visual edit into edits of the text. */
 import { applyEdits, textOf, useDocuments } from "../../state/documents";
 import { notify } from "../../state/notices";
-import { partOf } from "./parts";
+import { indexOf, partOf } from "./parts";
 import { askAbout, inTurn, readActiveFile, useStructure } from "./structure";
 import type { Block, Change, Edit, Item, Part, Structure } from "./types";
 
@@ -16,12 +16,25 @@ export interface Outcome {
 const numberOf = (item: Item | undefined): number | undefined =>
     item?.is === "part" ? item.id : item?.is === "block" ? item.index : undefined;
 
+/** A place among parts is known by the part that follows it, as its number may have changed since. */
+function indexIn(structure: Structure, { action, target, name, index }: Edit): number | undefined {
+    if ((action !== "insert" && action !== "move") || target.is !== "part" || index === undefined) return index;
+    const slot = target.slots.find((each) => each.name === name);
+    if (!slot || structure.items.get(target.key) === target) return index;
+    if (index >= slot.parts.length) return LAST;
+    const follower = structure.items.get(slot.parts[index].key);
+    if (follower?.is !== "part") throw new Error("That place is no longer in the text.");
+    return indexOf(follower);
+}
+
 /** The edit may have been made on an older structure, so its items are looked up again. */
-function workOut(structure: Structure, { target, source, ...rest }: Edit): Promise<Change> {
+function workOut(structure: Structure, edit: Edit): Promise<Change> {
+    const { target, source, ...rest } = edit;
     const [now, from] = [structure.items.get(target.key), source && structure.items.get(source.key)];
     if (!now || (source && !from)) throw new Error("That is no longer in the text.");
     const block = now.is === "block" ? now.index : undefined;
-    return askAbout(structure, "change", { ...rest, part: partOf(now).id, block, source: numberOf(from) });
+    const index = indexIn(structure, edit);
+    return askAbout(structure, "change", { ...rest, index, part: partOf(now).id, block, source: numberOf(from) });
 }
 
 async function make(edit: Edit): Promise<Outcome> {

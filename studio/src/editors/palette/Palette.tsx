@@ -4,6 +4,7 @@ import { Prose } from "../../widgets/Prose";
 import { focusPicture } from "../canvas/keys";
 import { noteDrop } from "../canvas/placement";
 import { add, addMember, contentsFor } from "../commands";
+import { gesture } from "../engine/gestures";
 import type { Offer, Part } from "../engine/types";
 import { useDraggedOffer } from "./dragging";
 import { search } from "./search";
@@ -51,8 +52,10 @@ export function Palette({ root, offers }: { root: Part; offers: Offer[] }): Reac
         setMarked(-1);
     }
     function choose(offer: Offer): void {
-        noteDrop(undefined);
-        void (offer.slot === "members" || offer.slot === "declarations" ? addMember(offer, root) : add(offer));
+        void gesture(() => {
+            noteDrop(undefined);
+            return offer.slot === "members" || offer.slot === "declarations" ? addMember(offer, root) : add(offer);
+        });
         clearSearch();
         focusPicture();
     }
