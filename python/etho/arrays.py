@@ -2,11 +2,13 @@
 
 The engine keeps the memory of a held column alive, and leaves it for good when the rows change. Then every view that
 NumPy has told us of becomes read-only. Views that it tells nobody of, such as those of `np.asarray`, `memoryview` and
-other libraries, stay writable; so the abandoned memory is compared with a copy now and then, and before it is freed.
+other libraries, stay writable; so the abandoned memory is compared with a copy now and then, before it is freed, and
+at exit.
 """
 
 from __future__ import annotations
 
+import atexit
 import sys
 import warnings
 import weakref
@@ -24,6 +26,7 @@ from .values import Sort, Variable
 # Together they bound the comparing that one call into the world does on average.
 _BYTES_FOR_A_CALL = 1 << 15
 _ARRAYS_FOR_A_CALL = 4
+_all_leases: weakref.WeakSet[Leases] = weakref.WeakSet()
 
 
 class Column(np.ndarray[Any, Any]):
@@ -109,6 +112,7 @@ class Leases:
         self._listed: tuple[Any, int, list[Lease]] | None = None  # The live holds for C, with what keeps them alive.
         self._calls = 0
         self._closed = False
+        _all_leases.add(self)
 
     def array(self, world: Any, kind: int, handle: tuple[int, int], variable: Variable) -> Array:
         key = (kind, handle)
@@ -177,6 +181,16 @@ class Leases:
             warnings.warn(_lost_write(lease.title), RuntimeWarning, stacklevel=3)
         else:
             self.lost = lease.title
+
+
+@atexit.register
+def _report_at_exit() -> None:
+    """No later call will, and an exception would not change the exit status."""
+    for leases in list(_all_leases):
+        try:
+            leases.check(everything=True)
+        except StaleArrayError as error:
+            warnings.warn(str(error), RuntimeWarning, stacklevel=1)
 
 
 def _lost_write(title: str) -> str:

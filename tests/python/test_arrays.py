@@ -3,6 +3,8 @@
 import copy
 import gc
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -124,6 +126,18 @@ def test_such_a_write_after_closing_is_a_warning(world):
     view[0] = 1
     with pytest.warns(RuntimeWarning, match="did not reach"):
         del view
+
+
+@pytest.mark.parametrize("ending", ["", "del view"])
+def test_such_a_write_at_the_end_of_a_script_is_a_warning(ending):
+    script = f"""import etho, numpy
+world = etho.World(etho.compile("agent A {{ var x = 0 }}"))
+view = numpy.asarray(world.spawn("A", 2)["x"])
+world.spawn("A")
+view[0] = 1
+{ending}"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert ended.stderr.count("RuntimeWarning: a write to a stale array of 'A.x'") == 1
 
 
 def test_an_array_outlives_its_world(zoo):
