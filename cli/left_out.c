@@ -5,7 +5,8 @@
 #include "window/play.h"
 
 #ifndef ETHO_HAS_PICTURES
-#define NO_PICTURES "this build has no pictures; install libstb-dev and libgif-dev, and build again"
+#define PICTURE_PACKAGES "libstb-dev, libgif-dev, libpng-dev and libjpeg-dev"
+#define NO_PICTURES "this build has no pictures; install " PICTURE_PACKAGES ", and build again"
 
 camera *camera_open(console *io, const run_options *options) {
     (void)options;
@@ -24,7 +25,7 @@ const char *image_read(const char *path, image *read) { return (void)path, (void
 #ifndef ETHO_HAS_WINDOW
 exit_status drive_in_window(simulation *run) {
     return console_error(run->io, EXIT_FAILED,
-                         "this build has no window; install libsdl2-dev, libstb-dev and libgif-dev, and build again");
+                         "this build has no window; install libsdl2-dev, " PICTURE_PACKAGES ", and build again");
 }
 #endif
 

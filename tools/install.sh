@@ -38,8 +38,10 @@ missing_from() {
         need "gcc libc6-dev" compiles c stdio.h "${CC:-cc}"
         ;;
     media)
-        need libstb-dev compiles c stb/stb_image.h "${CC:-cc}" -E
+        need libstb-dev compiles c stb/stb_image_write.h "${CC:-cc}" -E
         need libgif-dev compiles c gif_lib.h "${CC:-cc}" -E
+        need libpng-dev compiles c png.h "${CC:-cc}" -E
+        need libjpeg-dev compiles c jpeglib.h "${CC:-cc}" -E
         need libsdl2-dev compiles c SDL2/SDL_version.h "${CC:-cc}" -E
         need fonts-dejavu-core test -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
         ;;

@@ -1,42 +1,51 @@
 #include "pictures/image_file.h"
 
-#include "pictures/pnm.h"
+#include "common/containers.h"
+#include "pictures/decoders.h"
 
 #include <errno.h>
-#include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANNELS = sizeof(colour), MOST_PIXELS = 1 << 26 };
+enum { CHANNELS = sizeof(colour), MOST_PIXELS = 1 << 26, TOO_LARGE = -1 };
 
-static const char *check_size(int64_t width, int64_t height) {
-    if (width <= 0 || height <= 0) return "it is not a PNG, JPEG, GIF, BMP, PGM or PPM image";
-    return width > MOST_PIXELS / height ? "it has more than 67 million pixels" : NULL;
+bool image_reserve(image *read, int64_t width, int64_t height) {
+    if (width <= 0 || height <= 0) return false;
+    if (width > MOST_PIXELS / height)
+        read->width = TOO_LARGE;
+    else
+        *read = (image){allocate_zeroed((size_t)(width * height), sizeof(colour)), (int)width, (int)height};
+    return read->pixels;
 }
 
-static const char *decode_pnm(FILE *file, const pnm_heading *heading, image *read) {
-    const char *trouble = check_size(heading->width, heading->height);
-    if (!trouble) *read = (image){pnm_read_pixels(file, heading), (int)heading->width, (int)heading->height};
-    return trouble;
-}
-
-static const char *decode_other(FILE *file, image *read) {
-    int width, height;
-    if (!stbi_info_from_file(file, &width, &height, NULL)) width = height = 0;
-    const char *trouble = check_size(width, llabs(height)); /* A BMP that starts at the top has a negative height. */
-    if (!trouble) read->pixels = (colour *)stbi_load_from_file(file, &read->width, &read->height, NULL, CHANNELS);
-    return trouble;
+static image_decoder *decoder_for(FILE *file) {
+    static const struct {
+        char start[3];
+        image_decoder *decode;
+    } formats[] = {{"\x89P", decode_png}, {"\xFF\xD8", decode_jpeg}, {"GI", decode_gif}, {"BM", decode_bmp},
+                   {"P2", decode_pnm},    {"P3", decode_pnm},        {"P5", decode_pnm}, {"P6", decode_pnm}};
+    char start[3] = {0};
+    if (fread(start, 2, 1, file) != 1 || fseek(file, 0, SEEK_SET)) return NULL;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!strcmp(start, formats[i].start)) return formats[i].decode;
+    return NULL;
 }
 
 const char *image_read(const char *path, image *read) {
     FILE *file = fopen(path, "rb");
     if (!file) return strerror(errno);
-    pnm_heading heading;
-    const char *trouble =
-        pnm_read_heading(file, &heading) ? decode_pnm(file, &heading, read) : decode_other(file, read);
+    image_decoder *decode = decoder_for(file);
+    image found = {0};
+    bool is_read = decode && decode(file, &found);
     fclose(file);
-    return trouble || read->pixels ? trouble : "it is damaged";
+    if (is_read) {
+        *read = found;
+        return NULL;
+    }
+    free(found.pixels);
+    if (!decode) return "it is not a PNG, JPEG, GIF, BMP, PGM or PPM image";
+    return found.width == TOO_LARGE ? "it has more than 67 million pixels" : "it is damaged, or in a rare form";
 }
 
 static void write_bytes(void *file, void *bytes, int count) { fwrite(bytes, 1, (size_t)count, file); }

@@ -1,9 +1,12 @@
-#include "pictures/pnm.h"
-
-#include "common/containers.h"
+/* Reads PGM and PPM files. */
+#include "pictures/decoders.h"
 
 #include <ctype.h>
-#include <stdlib.h>
+
+typedef struct pnm_heading {
+    bool is_text, has_colour;
+    int64_t white;
+} pnm_heading;
 
 /* Also takes the one character after it. Stops growing at what no image has. */
 static int64_t read_number(FILE *file) {
@@ -14,19 +17,6 @@ static int64_t read_number(FILE *file) {
     for (; isdigit(next); next = getc(file)) number = number > INT32_MAX ? number : number * 10 + (next - '0');
     if (next == '#') ungetc(next, file);
     return number;
-}
-
-bool pnm_read_heading(FILE *file, pnm_heading *heading) {
-    int form = getc(file) == 'P' ? getc(file) : 0;
-    if (form != '2' && form != '3' && form != '5' && form != '6') {
-        rewind(file);
-        return false;
-    }
-    *heading = (pnm_heading){.is_text = form <= '3', .has_colour = form == '3' || form == '6'};
-    heading->width = read_number(file);
-    heading->height = read_number(file);
-    heading->white = read_number(file);
-    return true;
 }
 
 static int64_t read_binary(FILE *file, int64_t white) {
@@ -48,12 +38,12 @@ static bool read_pixel(FILE *file, const pnm_heading *heading, colour *pixel) {
            (read_level(file, heading, &pixel->green) && read_level(file, heading, &pixel->blue));
 }
 
-colour *pnm_read_pixels(FILE *file, const pnm_heading *heading) {
-    if (heading->white < 1 || heading->white > UINT16_MAX) return NULL;
-    size_t count = (size_t)(heading->width * heading->height), done = 0;
-    colour *pixels = allocate_zeroed(count, sizeof *pixels);
-    while (done < count && read_pixel(file, heading, &pixels[done])) done++;
-    if (done == count) return pixels;
-    free(pixels);
-    return NULL;
+bool decode_pnm(FILE *file, image *read) {
+    int form = getc(file) == 'P' ? getc(file) : 0;
+    int64_t width = read_number(file), height = read_number(file);
+    pnm_heading heading = {form <= '3', form == '3' || form == '6', read_number(file)};
+    if (!image_reserve(read, width, height) || heading.white < 1 || heading.white > UINT16_MAX) return false;
+    size_t count = (size_t)(width * height), done = 0;
+    while (done < count && read_pixel(file, &heading, &read->pixels[done])) done++;
+    return done == count;
 }

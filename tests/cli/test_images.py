@@ -1,5 +1,7 @@
 """The same picture gives the same field, however its file is written."""
 
+import io
+import random
 import struct
 
 import pytest
@@ -64,3 +66,47 @@ def test_a_bad_file_is_refused(etho, contents, cause):
     result = read(etho)
     assert result.returncode == 1
     assert cause in result.stderr
+
+
+WIDTH, HEIGHT = 11, 18
+# The mode, the format and its options.
+FORMS = [
+    *[(mode, "PNG", {}) for mode in ("1", "LA", "P", "RGB", "RGBA")],
+    *[(mode, "JPEG", {}) for mode in ("L", "RGB")],
+    ("RGB", "JPEG", {"progressive": True}),
+    *[("P", "GIF", {"interlace": interlace}) for interlace in (False, True)],
+    *[(mode, "BMP", {}) for mode in ("1", "P", "RGB")],
+]
+
+
+def noise(mode, form, options):
+    levels = Image.frombytes("L", (WIDTH, HEIGHT), random.Random(1).randbytes(WIDTH * HEIGHT))
+    file = io.BytesIO()
+    levels.convert(mode).save(file, form, **options)
+    return file.getvalue()
+
+
+def read_all(etho, contents):
+    (etho.folder / "map").write_bytes(contents)
+    source = f"""use space
+        world {{ size {WIDTH}, {HEIGHT}; field f: int = image("map")
+        on start {{ for y in 0..{HEIGHT} {{ for x in 0..{WIDTH} {{ log "{{f[vec2(x, y)]}}" }} }} }} }}"""
+    return etho.run(source, "--ticks", "0")
+
+
+@pytest.mark.parametrize("form", FORMS, ids=str)
+def test_a_file_is_read_as_pillow_reads_it_and_refused_if_cut_short(etho, form):
+    contents = noise(*form)
+    levels = [int(line.split()[-1]) for line in read_all(etho, contents).stdout.splitlines()]
+    assert levels == pytest.approx(list(Image.open(io.BytesIO(contents)).convert("L").tobytes()), abs=1)
+    assert "damaged" in read_all(etho, contents[:-30]).stderr
+
+
+def test_a_jpeg_may_not_repeat_its_scans_without_end(etho):
+    contents = noise("L", "JPEG", {"progressive": True})
+    last_scan = contents[contents.rindex(b"\xff\xda") : -2]
+    assert "damaged" in read_all(etho, contents[:-2] + last_scan * 32 + contents[-2:]).stderr
+
+
+def test_a_format_that_is_not_listed_is_refused(etho):
+    assert "not a PNG" in read_all(etho, noise("RGB", "TGA", {})).stderr
