@@ -1,13 +1,25 @@
 /* From elements to nodes: finds each one's type, checks its shape, and gives every subtree call its own copy. */
 #include "importer.h"
 
-enum { MAX_NODES = 20000 };
+enum { MAX_NODES = 20000, MAX_EXPANDED_MIB = 4 };
 
 static node *expand_element(importer *im, const element *xml, scope *in, bool is_old, unsigned depth);
 
 static bool is_one_of(const char *word, const char *const *words) {
     while (*words && !same_text(word, *words)) words++;
     return *words;
+}
+
+/* Scripts and defaults are read anew for each copy of a subtree, so the count of nodes does not bound the work. */
+static bool may_read(importer *im, const element *xml) {
+    const size_t most = (size_t)MAX_EXPANDED_MIB << 20;
+    if (im->expanded_bytes > most) return false;
+    im->expanded_bytes += strlen(xml->tag);
+    for (const attribute *each = xml->attributes; each; each = each->next)
+        im->expanded_bytes += strlen(each->name) + strlen(each->value);
+    if (im->expanded_bytes <= most) return true;
+    COMPLAIN(im, xml->at, "with its subtrees, this has more than %d MiB of names and attributes", MAX_EXPANDED_MIB);
+    return false;
 }
 
 static bool is_true(importer *im, const element *xml, const char *name) {
@@ -31,7 +43,7 @@ static void bind_argument(importer *im, scope *inner, const attribute *port, boo
 
 static void bind_defaults(importer *im, const node *call, scope *inner) {
     const element *model = etho_map_get(&im->models, call->id);
-    for (const element *each = model ? model->children : NULL; each; each = each->next) {
+    for (const element *each = model ? model->children : NULL; each && may_read(im, each); each = each->next) {
         attribute port = {NULL, attribute_value(each, "name"), attribute_value(each, "default"), each->at};
         if (!port.name || !strstr(each->tag, "_port") || find_attribute(call->xml, port.name)) continue;
         if (port.value)
@@ -151,7 +163,8 @@ static node *expand_element(importer *im, const element *xml, scope *in, bool is
     if (depth > MAX_TREE_DEPTH) COMPLAIN(im, xml->at, "the tree is more than %d nodes deep", MAX_TREE_DEPTH);
     if (++im->node_count == MAX_NODES + 1)
         COMPLAIN(im, xml->at, "with its subtrees, this has more than %d nodes", MAX_NODES);
-    node *made = depth <= MAX_TREE_DEPTH && im->node_count <= MAX_NODES ? ARENA_NEW(&im->memory, node, 1) : NULL;
+    bool fits = depth <= MAX_TREE_DEPTH && im->node_count <= MAX_NODES && may_read(im, xml);
+    node *made = fits ? ARENA_NEW(&im->memory, node, 1) : NULL;
     if (!made) return NULL;
     *made = (node){.xml = xml, .scope = in, .number = im->node_count, .depth = depth, .is_old = is_old};
     made->children = ARENA_NEW(&im->memory, node *, xml->child_count + 1);

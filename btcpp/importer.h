@@ -146,6 +146,7 @@ struct importer {
     ARRAY(host_type *) host_list;
     ARRAY(const tree_definition *) calls;
     uint32_t node_count;
+    size_t expanded_bytes;
 
     /* Of one pass. */
     ARRAY(line) lines;

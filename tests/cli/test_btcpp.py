@@ -220,6 +220,7 @@ def test_a_missing_tree_stops_all_but_check(etho):
             "".join(tree(f"T{i}", sequence(*[f'<SubTree ID="T{i + 1}"/>'] * 2)) for i in range(40)),
             "more than 20000 nodes",
         ),
+        (sequence(*['<SubTree ID="T"/>'] * 50), tree("T", f'<Script code="{"a:=1;" * 20000}"/>'), "more than 4 MiB"),
     ],
     ids=lambda value: value[:24],
 )
