@@ -57,7 +57,7 @@ void *etho_arena_take(arena *from, size_t size) {
     if (!from->next || size > (size_t)(from->end - from->next)) {
         size_t usual = MIN(MAX(from->held / 2, FIRST_BLOCK), LARGEST_BLOCK);
         size_t whole = sizeof(struct arena_block) + MAX(size, usual);
-        struct arena_block *block = etho_allocate(&from->allocator, whole);
+        struct arena_block *block = from->failed && from->gives_up ? NULL : etho_allocate(&from->allocator, whole);
         if (!block) {
             from->failed = true;
             return NULL;

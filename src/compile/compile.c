@@ -80,6 +80,7 @@ static etho_status compile(const etho_compile_def *def, const char *path, const 
     compiler c = {.def = def, .program = create_program(def), .weight = 1, .index = index};
     if (!c.program) return ETHO_ERR_MEMORY;
     c.errors.allocator = c.work.allocator = c.scratch.allocator = def->allocator;
+    c.work.gives_up = true;
     float_mode host_mode = float_mode_enter();
     run_steps(&c, path, text, length);
     float_mode_leave(host_mode);
