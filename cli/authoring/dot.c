@@ -2,6 +2,7 @@
 #include "authoring/dot.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LABEL_WIDTH = 36, LONGEST_LABEL = 400 };
@@ -108,19 +109,33 @@ static void add_blocks(text *to, const etho_part *circuit) {
     }
 }
 
-static const etho_part *state_named(const etho_part *from, const char *name) {
-    while (from && !is_kind(from, "machine")) from = from->parent;
-    const etho_slot *states = etho_part_slot(from, "states");
-    for (uint32_t i = 0; states && i < states->part_count; i++) {
-        if (!strcmp(states->parts[i].name, name)) return &states->parts[i];
-    }
-    return NULL;
+/* Those of the innermost machine, by name. */
+typedef LIST(const etho_part *) state_list;
+
+static int by_name(const void *one, const void *other) {
+    return strcmp((*(const etho_part *const *)one)->name, (*(const etho_part *const *)other)->name);
+}
+
+static state_list states_of(const etho_part *machine) {
+    const etho_slot *slot = etho_part_slot(machine, "states");
+    state_list states = {0};
+    for (uint32_t i = 0; slot && i < slot->part_count; i++) PUSH(states, &slot->parts[i]);
+    if (states.count) qsort(states.items, states.count, sizeof(const etho_part *), by_name);
+    return states;
+}
+
+static const etho_part *state_named(const state_list *states, const char *name) {
+    const etho_part *wanted = &(etho_part){.name = name};
+    const etho_part **found =
+        states->count ? bsearch(&wanted, states->items, states->count, sizeof(const etho_part *), by_name) : NULL;
+    return found ? *found : NULL;
 }
 
 /* `label` is the test, or "" for a `goto`. A target that is no state is `succeed` or `fail`. */
-static void add_transition(text *to, const etho_part *from, const etho_part *line, const char *label) {
+static void add_transition(text *to, const state_list *states, const etho_part *from, const etho_part *line,
+                           const char *label) {
     const char *target = etho_part_property(line, "target")->text;
-    const etho_part *state = line->name ? state_named(line, target) : NULL;
+    const etho_part *state = line->name ? state_named(states, target) : NULL;
     if (!state) {
         text_print(to, "  n%" PRIu32, line->id);
         add_attributes(to, target, STATE_STYLE ", peripheries=2");
@@ -128,37 +143,41 @@ static void add_transition(text *to, const etho_part *from, const etho_part *lin
     add_edge(to, from, state ? state : line, label, TRANSITION_STYLE);
 }
 
-static void add_part(text *to, const etho_part *part, bool is_root);
+static void add_part(text *to, const state_list *states, const etho_part *part, bool is_root);
 
-static void add_branch(text *to, const etho_part *parent, const etho_part *child, const char *label, bool is_root) {
+static void add_branch(text *to, const state_list *states, const etho_part *parent, const etho_part *child,
+                       const char *label, bool is_root) {
     add_edge(to, parent, child, label, BRANCH_STYLE);
-    add_part(to, child, is_root);
+    add_part(to, states, child, is_root);
 }
 
-static void add_slot(text *to, const etho_part *parent, const etho_slot *slot) {
+static void add_slot(text *to, const state_list *states, const etho_part *parent, const etho_slot *slot) {
     bool is_named = !strcmp(slot->name, "else") || !strcmp(slot->name, "finally");
     for (uint32_t i = 0; i < slot->part_count; i++) {
         const etho_part *child = &slot->parts[i];
         if (is_kind(child, "transition")) {
-            add_transition(to, parent, child, etho_part_property(child, "test")->text);
+            add_transition(to, states, parent, child, etho_part_property(child, "test")->text);
         } else if (is_kind(child, "state")) {
             add_edge(to, parent, child, i ? "" : "start", i ? "style=invis" : TRANSITION_STYLE ", style=bold");
-            add_part(to, child, false);
+            add_part(to, states, child, false);
         } else if (!is_kind(child, "parameter")) {
-            add_branch(to, parent, child, is_named ? slot->name : "", false);
+            add_branch(to, states, parent, child, is_named ? slot->name : "", false);
         }
     }
 }
 
-static void add_part(text *to, const etho_part *part, bool is_root) {
+static void add_part(text *to, const state_list *states, const etho_part *part, bool is_root) {
     add_node(to, part,
              is_root                  ? ROOT_STYLE
              : is_kind(part, "state") ? STATE_STYLE
              : part->slot_count       ? PARENT_STYLE
                                       : LEAF_STYLE);
-    if (is_kind(part, "goto")) add_transition(to, part, part, "");
+    if (is_kind(part, "goto")) add_transition(to, states, part, part, "");
     add_blocks(to, part);
-    for (uint32_t i = 0; i < part->slot_count && !part->block_count; i++) add_slot(to, part, &part->slots[i]);
+    state_list own = states_of(part);
+    for (uint32_t i = 0; i < part->slot_count && !part->block_count; i++)
+        add_slot(to, is_kind(part, "machine") ? &own : states, part, &part->slots[i]);
+    free(own.items);
 }
 
 bool dot_has_picture(const etho_part *part) {
@@ -171,14 +190,15 @@ bool dot_has_picture(const etho_part *part) {
 
 void dot_add(text *to, const etho_part *declaration) {
     const etho_slot *members = etho_part_slot(declaration, "members");
+    const state_list *states = &(state_list){0};
     if (!dot_has_picture(declaration)) return;
     if (!members) {
-        add_part(to, declaration, true);
+        add_part(to, states, declaration, true);
         return;
     }
     add_node(to, declaration, OWNER_STYLE);
     for (uint32_t i = 0; i < members->part_count; i++) {
-        if (dot_has_picture(&members->parts[i])) add_branch(to, declaration, &members->parts[i], "", true);
+        if (dot_has_picture(&members->parts[i])) add_branch(to, states, declaration, &members->parts[i], "", true);
     }
 }
 

@@ -44,6 +44,9 @@ static exit_status draw_source(console *io, const char *path, const text *source
     def.nodes = io->nodes;
     etho_structure *structure = NULL;
     etho_status read = etho_structure_read(&def, path, text_string(source), source->count, &structure);
+    if (read == ETHO_ERR_LIMIT)
+        return console_error(io, EXIT_FAILED, "%s is too large to draw: its structure passes the limit of %d MiB", path,
+                             ETHO_MAX_STRUCTURE_MIB);
     if (read != ETHO_OK) return report_status(io, NULL, read, path);
     const etho_slot *declarations = etho_part_slot(etho_structure_part(structure, 0), "declarations");
     exit_status status = EXIT_FINE;

@@ -68,7 +68,7 @@ typedef struct etho_completions {
     size_t count;
 } etho_completions;
 
-/* The terms last only until the next completion. */
+/* The terms last only until the next completion. ETHO_ERR_LIMIT: it has over a million statements and expressions. */
 ETHO_API etho_status etho_analysis_complete(etho_analysis *analysis, const char *file, uint32_t place,
                                             etho_completions *completions);
 
@@ -99,8 +99,8 @@ ETHO_API etho_status etho_highlight(const etho_allocator *allocator, const char 
 
 typedef void etho_take_text(void *context, const char *text, size_t length);
 
-/* Calls `take` once, with the source in the standard layout. ETHO_ERR_PROGRAM: it has syntax errors, which
- * `diagnostics` lists under `name`. `allocator` and `diagnostics` may be NULL. */
+/* Calls `take` once, with the source in the standard layout. ETHO_ERR_PROGRAM: it has syntax errors or
+ * would grow too large to compile, as `diagnostics` says under `name`. `allocator` and `diagnostics` may be NULL. */
 ETHO_API etho_status etho_format_source(const etho_allocator *allocator, const char *name, const char *text,
                                         size_t length, etho_take_text *take, void *context,
                                         etho_diagnostics **diagnostics);

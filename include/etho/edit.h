@@ -98,6 +98,9 @@ struct etho_part {
     const etho_block *blocks; /* Only of a circuit. */
 };
 
+/* A structure that would hold more than this, beside its text, gives ETHO_ERR_LIMIT. */
+#define ETHO_MAX_STRUCTURE_MIB 128
+
 /* Errors in the source are no failure: statements that do not parse are missing, and so are the types that the errors
  * hide. `def` and `name` are as for etho_analyse; whatever `def` points to must outlive the structure. */
 ETHO_API etho_status etho_structure_read(const etho_compile_def *def, const char *name, const char *text, size_t length,

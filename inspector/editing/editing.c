@@ -6,6 +6,9 @@
 typedef json_t *structure_handler(etho_request *request, etho_structure *structure, etho_text_positions *text);
 
 static json_t *refuse_for(etho_request *request, etho_status status) {
+    if (status == ETHO_ERR_LIMIT)
+        return etho_refuse(request, "the file is too large for blocks: its structure passes the limit of %d MiB",
+                           ETHO_MAX_STRUCTURE_MIB);
     return etho_refuse(request, "%s",
                        status == ETHO_ERR_ARGUMENT ? "that is not in the file" : etho_status_text(status));
 }

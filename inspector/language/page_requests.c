@@ -46,7 +46,7 @@ static json_t *format(etho_request *request) {
     if (!etho_unpack(request, "{ss%}", "text", &text, &length)) return NULL;
     etho_status status = etho_format_json(text, length, &formatted);
     if (status == ETHO_ERR_PROGRAM)
-        return etho_refuse(request, "The text cannot be tidied while it has syntax errors.");
+        return etho_refuse(request, "The text cannot be tidied while it has syntax errors, or would grow too large.");
     return status == ETHO_OK ? json_pack("{so}", "text", formatted) : NULL;
 }
 

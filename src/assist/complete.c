@@ -238,12 +238,16 @@ static etho_text_range word_around(analysed_file file, uint32_t place) {
     return range_in_text(source, file.length, (span){source->base + start, end - start});
 }
 
+/* Completing holds a second analysis beside the first. */
+enum { MOST_CODE_TO_MEND = 1000000 };
+
 etho_status etho_analysis_complete(etho_analysis *analysis, const char *file, uint32_t place,
                                    etho_completions *completions) {
     if (!analysis || !completions) return ETHO_ERR_ARGUMENT;
     analysed_file in = etho_analysed_file(analysis, file);
     *completions = (etho_completions){0};
     if (!in.tree) return ETHO_ERR_NAME;
+    if (analysis->index.code.count > MOST_CODE_TO_MEND) return ETHO_ERR_LIMIT;
     etho_text_range word = completions->replaced = word_around(in, place);
     if (word.end > word.start && in.text[word.start] >= '0' && in.text[word.start] <= '9') return ETHO_OK;
     etho_status status = etho_analyse_mended(analysis, in, word);

@@ -22,17 +22,20 @@ typedef struct printer {
     ARRAY(nest) nests; /* The first is the file. */
     uint32_t column, line_indent;
     uint32_t written_to; /* In the source. */
+    size_t most;         /* Bytes. Indents can make a text hundreds of times as long. */
 } printer;
 
+static bool is_too_long(const printer *p) { return p->out.count > p->most; }
+
 static void put(printer *p, const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length && !is_too_long(p); i++) {
         (void)ARENA_PUSH(p->memory, p->out, text[i]);
         p->column += !continues_character(text[i]);
     }
 }
 
 static void put_spaces(printer *p, uint32_t count) {
-    while (count--) put(p, " ", 1);
+    while (count-- && !is_too_long(p)) put(p, " ", 1);
 }
 
 static void put_source(printer *p, span at) {
@@ -174,7 +177,7 @@ static size_t last_of_text(const printer *p, size_t head) {
 }
 
 static void put_tokens(printer *p) {
-    for (size_t i = 0; i < p->in->list.tokens.count && !p->memory->failed; i++) {
+    for (size_t i = 0; i < p->in->list.tokens.count && !p->memory->failed && !is_too_long(p); i++) {
         const token *each = &p->tokens[i];
         put_gap(p, i);
         i = last_of_text(p, i);
@@ -192,19 +195,25 @@ static void put_tokens(printer *p) {
 }
 
 /* The byte-order mark and the sort of line end stay as they are, since a checkout may have chosen them. */
-static etho_status print(arena *memory, const reading *in, const char *text, size_t length, etho_take_text *take,
-                         void *context) {
+static etho_status print(arena *memory, reporter *errors, const reading *in, const char *text, size_t length,
+                         etho_take_text *take, void *context) {
     const source_file *source = in->list.source;
     bool has_crlf = !strncmp(source->text + strcspn(source->text, "\r\n"), "\r\n", 2);
     printer p = {.memory = memory,
                  .in = in,
                  .tokens = in->list.tokens.items,
                  .line_end = has_crlf ? "\r\n" : "\n",
-                 .written_to = source->base};
+                 .written_to = source->base,
+                 .most = MAX(length, etho_compile_def_default().max_source_bytes)};
     put(&p, text, length - source->length);
     p.column = 0;
     if (find_tall_braces(&p) && ARENA_PUSH(memory, p.nests, (nest){.holds_items = true})) put_tokens(&p);
     if (memory->failed) return ETHO_ERR_MEMORY;
+    if (is_too_long(&p)) {
+        etho_file_error(errors, source->path, "in the standard layout it would pass the limit of %lu bytes",
+                        (unsigned long)p.most);
+        return errors->out_of_memory ? ETHO_ERR_MEMORY : ETHO_ERR_PROGRAM;
+    }
     take(context, p.out.count ? p.out.items : "", p.out.count);
     return ETHO_OK;
 }
@@ -221,7 +230,7 @@ etho_status etho_format_source(const etho_allocator *allocator, const char *name
     if (file && file->has_errors)
         status = ETHO_ERR_PROGRAM;
     else if (file && etho_read_roles(&memory, file, &read))
-        status = print(&memory, &read, text ? text : "", length, take, context);
+        status = print(&memory, &errors, &read, text ? text : "", length, take, context);
     reporter_hand_over(&errors, status == ETHO_ERR_PROGRAM ? diagnostics : NULL);
     etho_arena_free(&memory);
     return status;

@@ -110,7 +110,11 @@ bool etho_draft_commit(draft *d) {
     for (size_t i = 0; i < COUNT_OF(d->marks); i++) d->marks[i] = moved_place(d, d->marks[i]);
     apply_pending(d, bytes, origins);
     etho_structure *next;
-    etho_structure_read_used(&d->original->def, d->original->first, source_name(d->original), bytes, length, &next);
+    if (etho_structure_read_used(&d->original->def, d->original->first, source_name(d->original), bytes, length,
+                                 &next) == ETHO_ERR_LIMIT) {
+        etho_draft_refuse(d, "the structure would be larger than the limit");
+        return false;
+    }
     if (!next || !ARENA_PUSH(d->memory, d->steps, next)) {
         etho_structure_free(next);
         d->memory->failed = true;

@@ -226,13 +226,22 @@ static bool skip_foreign_comment(lexer *in, bool starts_line) {
     return true;
 }
 
+static void count_token(lexer *in) {
+    if (++in->count <= in->most || in->is_stopped) return;
+    etho_error(in->errors, span_of(in, in->next, in->next),
+               "the file is too large: it passes the limit of %lu words, marks and comments here",
+               (unsigned long)in->most);
+    in->is_stopped = in->errors->muted = true;
+}
+
 static void skip_blanks(lexer *in, token *out) {
     out->first_comment = (uint32_t)in->file->comments.count;
-    for (;;) {
+    while (!in->is_stopped) {
         const char *at = in->next;
         if (*at == ' ' || *at == '\t') {
             in->next++;
         } else if (*at == '#' && !in->open_holes) {
+            count_token(in);
             in->next = line_end(at);
             out->comment_count += ARENA_PUSH(in->memory, in->file->comments, span_of(in, at, in->next));
         } else if ((*at == '\n' || *at == '\r') && !in->open_holes) {
@@ -268,12 +277,16 @@ void etho_lexer_next(lexer *in, token *out) {
     if (in->memory->failed || in->is_stopped) return;
     skip_blanks(in, out);
     out->indent = in->indent;
-    read_token(in, out);
+    if (*in->next) count_token(in);
+    if (in->is_stopped)
+        give(in, out, TOKEN_END, in->next);
+    else
+        read_token(in, out);
     in->previous = out->kind;
 }
 
 void etho_lexer_start(lexer *in, arena *memory, reporter *errors, ast_file *file) {
-    *in = (lexer){.memory = memory, .errors = errors, .file = file, .next = file->source->text};
+    *in = (lexer){.memory = memory, .errors = errors, .file = file, .next = file->source->text, .most = MAX_TOKENS};
     for (word which = NOT_A_WORD + 1; which < WORD_COUNT; which++)
         add_spelling(in, etho_word_text(which), strlen(etho_word_text(which)), which);
     add_spelling(in, "behavior", strlen("behavior"), WORD_BEHAVIOUR);

@@ -6,6 +6,9 @@
 #include "base/map.h"
 #include "syntax/token.h"
 
+/* Brackets, semicolons and comments make no nodes, so without this a file of them could fill gigabytes with tokens. */
+enum { MAX_TOKENS = 16000000 };
+
 typedef struct lexer {
     arena *memory;
     reporter *errors;
@@ -17,6 +20,7 @@ typedef struct lexer {
     uint32_t open_holes;
     const char *outer_hole; /* The `{` of the outermost open hole. */
     token_kind previous;
+    size_t count, most; /* Of tokens and comments. `most` starts as MAX_TOKENS. */
     bool is_stopped;
 } lexer;
 

@@ -329,6 +329,7 @@ ast_file *etho_parse_within(arena *memory, reporter *errors, const source_file *
     if (!file->is_garbled) {
         parser p = {.nodes = nodes};
         etho_lexer_start(&p.in, memory, errors, file);
+        if (nodes->limit > MAX_WRITTEN_NODES) p.in.most = SIZE_MAX; /* The host has asked for more. */
         parse_file(&p, file);
         if (p.in.is_stopped) *file = (ast_file){.source = source, .is_garbled = true};
     }

@@ -10,7 +10,7 @@ typedef struct token_list {
     const span *comments;
 } token_list;
 
-/* Reports no errors, and finds no tokens in what is not UTF-8. False when memory is refused. */
+/* Reports no errors, and finds no tokens in what is not UTF-8 or past MAX_TOKENS. False when memory is refused. */
 bool etho_tokenize(arena *memory, const source_file *source, token_list *list);
 /* The index of the first token that starts there or later, or else that of the last. */
 size_t etho_token_from(const token_list *list, uint32_t start);

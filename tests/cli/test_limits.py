@@ -15,9 +15,13 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS, CAP_SECONDS))
 
 
-def capped_run(etho, source, *options):
-    command = [PROGRAM, "run", etho.write("main.etho", source), "--ticks", "1", "--threads", "1", *options]
+def capped(etho, name, source, *options):
+    command = [PROGRAM, name, etho.write("main.etho", source), *options]
     return subprocess.run(command, cwd=etho.folder, preexec_fn=cap, capture_output=True, text=True)
+
+
+def capped_run(etho, source, *options):
+    return capped(etho, "run", source, "--ticks", "1", "--threads", "1", *options)
 
 
 def in_tick(code):
@@ -100,6 +104,23 @@ def test_a_limit_holds_from_both_sides(etho, limit):
     refused = capped_run(etho, program(past), "--quiet")
     assert refused.returncode == 1
     assert words in refused.stderr.splitlines()[0].replace(",", "")
+
+
+TOOL_LIMITS = {
+    "tokens": ("fmt", lambda size: ";" * size, 16_000_000, 16_000_001, "limit of 16000000 words"),
+    "layout": ("fmt", lambda size: in_tick("{" * 190 + "#\n" * size + "}" * 190), 80_000, 90_000, "67108864 bytes"),
+    "structure": ("graph", lambda size: in_tick("n += 1\n" * size), 50_000, 150_000, "limit of 128 MiB"),
+}
+
+
+@pytest.mark.parametrize("limit", TOOL_LIMITS)
+def test_a_limit_of_a_tool_holds_from_both_sides(etho, limit):
+    tool, program, within, past, words = TOOL_LIMITS[limit]
+    allowed = capped(etho, tool, program(within))
+    assert allowed.returncode == 0, allowed.stderr[:1000]
+    refused = capped(etho, tool, program(past))
+    assert refused.returncode == 1
+    assert words in refused.stderr.splitlines()[0]
 
 
 def test_a_million_agents_that_loop_for_ever_are_stopped(etho):
