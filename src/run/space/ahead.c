@@ -1,4 +1,5 @@
 /* Answers a search for its whole crowd before anyone asks, in the order of the cells. */
+#include "base/prefetch.h"
 #include "run/debugger/hooks.h"
 #include "run/space/tallying.h"
 
@@ -18,19 +19,20 @@ static void answer_batch(tallying *it, uint32_t *words, uint32_t first, uint32_t
     const crowd *among = it->sieve.crowd;
     const uint32_t *tags = sorted_column(among, CROWD_TAG) + first, most = most_ahead(it->search);
     const float range = it->search->range, limit = squared_range(range);
-    uint32_t sizes[MAX_ASKERS] = {0};
+    const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
+    uint32_t sizes[MAX_ASKERS] = {0}, *starts[MAX_ASKERS] = {0};
     windows seen;
     it->with->sift->frame(among, 0, first, count, range, &seen);
     for (etho_begin_tallies(it, count); it->asker < count; next_asker(it)) {
         const uint32_t i = it->asker;
+        starts[i] = words + (size_t)ranks[i] * (1 + result_words);
+        prefetch_bytes(starts[i], 1);
+        prefetch_bytes(starts[i] + result_words, 1);
         aim_asker(it, sorted_float(among, CROWD_X, first + i), sorted_float(among, CROWD_Y, first + i), limit, tags[i]);
         sizes[i] = look_around(it, &seen, range);
         if (sizes[i] <= most) add_neighbours(it);
     }
     etho_flush_tallies(it);
-    const uint32_t *ranks = sorted_column(among, CROWD_RANK) + first, result_words = it->search->result_words;
-    uint32_t *starts[MAX_ASKERS];
-    for (uint32_t i = 0; i < count; i++) starts[i] = words + (size_t)ranks[i] * (1 + result_words);
     for (size_t word = 0; word <= result_words; word++) {
         const uint32_t *from = word ? it->with->results[word - 1] : sizes;
         for (size_t i = 0; i < count; i++) starts[i][word] = from[i];
