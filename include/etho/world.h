@@ -11,7 +11,7 @@ typedef struct etho_world etho_world;
 typedef struct etho_limits {
     uint32_t agents;
     uint32_t agent_work;   /* An agent's budget for a tick, spent by loop rounds, sends, spawns, logs and text. */
-    uint64_t total_work;   /* Agents share this equally, as if there were at most 16,384 until there are addons. */
+    uint64_t total_work;   /* Agents share this equally, as if there were at most 16,384 unless it is an addon's. */
     uint64_t deliveries;   /* Messages carried out in one tick; one sent to `all` counts for each receiver. */
     uint64_t queue_bytes;  /* Of the messages of one round; also of the output of one tick. */
     uint64_t memory_bytes; /* Of agents and their text. */

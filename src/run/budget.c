@@ -7,11 +7,9 @@ enum { LAST_PART = 64 };
 
 static uint64_t equal_share(uint64_t whole, int64_t agents) { return whole / (uint64_t)MAX(agents, 1); }
 
-static bool has_equal_shares(const unit *of) { return of->base || of->shares_equally; }
-
 static uint64_t work_share(const unit *of) {
     int64_t agents = counter_get(&of->agents) + counter_get(&of->attachments);
-    uint64_t share = equal_share(of->limits.total_work, has_equal_shares(of) ? agents : MIN(agents, MOST_SHARES));
+    uint64_t share = equal_share(of->limits.total_work, of->base ? agents : MIN(agents, MOST_SHARES));
     uint64_t most = of->base ? work_share(of->base) : INT32_MAX;
     return MIN(MIN(share, of->limits.agent_work), most);
 }
@@ -32,13 +30,6 @@ void etho_fill_budget(segment *it, uint32_t first, uint32_t end) {
         uint32_t *column = segment_column(it, word), share = shares[word];
         for (uint32_t row = first; row < end; row++) column[row] = share;
     }
-}
-
-void etho_narrow_budgets(etho_world *world) {
-    const unit *base = world->base;
-    if (counter_get(&base->agents) <= MOST_SHARES) return;
-    for (segment *each = link_of_owner(base, base->program->budget)->segments; each; each = each->next)
-        etho_fill_budget(each, 0, each->table->count);
 }
 
 static uint64_t share_in_crowd(const etho_limits *limits) {
@@ -72,7 +63,7 @@ void etho_add_runaways(etho_world *world, uint32_t count) {
 static double text_price_in(const unit *of, const table *on, uint32_t overdraft) {
     const etho_limits *limits = &of->limits;
     double rows = (double)(of->base ? MIN(on->capacity, limits->agents) : on->capacity);
-    double shared = (double)limits->total_work * (has_equal_shares(of) ? 1 : MAX(rows / MOST_SHARES, 1));
+    double shared = (double)limits->total_work * (of->base ? 1 : MAX(rows / MOST_SHARES, 1));
     double work = MIN(shared, rows * (double)MIN(limits->agent_work, (uint32_t)INT32_MAX)) + rows * overdraft;
     return work / (double)MAX(limits->memory_bytes, 1);
 }

@@ -19,22 +19,6 @@ double etho_text_price(const unit *code, const table *on, uint32_t overdraft);
  * budgets that are then spent whole pass the limit, the tick is stopped. No order of running can change that. */
 enum { MOST_SHARES = 1 << 14 };
 
-/* An addon must not be able to stop its world, so once a world has had one, a crowd that could run away keeps to equal
- * shares. Dropping the addon does not end that, as what it wrote stays. Call this when the slots of units change. */
-static inline void choose_shares(etho_world *world) {
-    world->base->shares_equally = world->units.count > 1 && world->base->program->has_loops;
-}
-/* For when equal shares begin, as handlers may run before the next tick fills the budgets. */
-void etho_narrow_budgets(etho_world *world);
-
-/* An addon must not be able to stop its world, so a crowd that could run away then keeps to equal shares. That lasts
- * after the addon is dropped, as what it wrote stays. */
-static inline bool shares_equally(const etho_world *world) {
-    return world->units.count > 1 && world->base->program->has_loops;
-}
-/* For when that begins, as handlers may run before the next tick fills the budgets. */
-void etho_narrow_budgets(etho_world *world);
-
 /* The rows of a worker's window that are about to run, and how many of them have spent their whole budgets already. */
 typedef struct runaway_watch {
     uint32_t first, end, before;
@@ -47,9 +31,8 @@ void etho_add_runaways(etho_world *world, uint32_t count);
 
 /* 0 where they cannot matter. */
 static inline uint32_t runaways_in(const worker *at, uint32_t first, uint32_t end) {
-    const unit *base = at->world->base;
-    bool may_matter = at->world->next_id > MOST_SHARES && base->program->has_loops && !base->shares_equally;
-    return may_matter && !shares_equally(at->world) ? etho_count_runaways(at, first, end) : 0;
+    bool may_matter = at->world->next_id > MOST_SHARES && at->world->base->program->has_loops;
+    return may_matter ? etho_count_runaways(at, first, end) : 0;
 }
 
 static inline runaway_watch watch_runaways(const worker *at, uint32_t first, uint32_t end) {

@@ -76,8 +76,7 @@ struct unit {
     bool may_make_no_text;        /* In this tick, as it began over its limit on memory. */
     uint64_t deliveries, deliveries_tick;
     uint64_t lines_at_load;
-    bool shares_equally; /* In the base: see choose_shares. */
-    bool leaving;        /* It is being dropped, so nothing more of it is spawned or attached. */
+    bool leaving; /* It is being dropped, so nothing more of it is spawned or attached. */
     owner_link **owners;
     event_link **events;
     site_link *sites;

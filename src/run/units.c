@@ -1,6 +1,5 @@
 /* Linking a program into a world, and out again. */
 #include "base/hash.h"
-#include "run/budget.h"
 #include "run/space/searches.h"
 
 static bool take_unit_slot(etho_world *world, unit *it) {
@@ -21,7 +20,6 @@ static bool take_unit_slot(etho_world *world, unit *it) {
     if (it->older) it->older->newer = it;
     world->newest = it;
     if (!world->base) world->base = it;
-    choose_shares(world);
     return true;
 }
 

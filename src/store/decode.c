@@ -3,7 +3,6 @@
 
 #include "compile/origin.h"
 #include "run/api/values.h"
-#include "run/budget.h"
 #include "run/space/fields.h"
 #include "store/trust.h"
 
@@ -96,7 +95,6 @@ static void decode_free_slots(decoder *with) {
     if (total < world->units.count || total > MAX_SLOTS)
         etho_refuse_data(with->in, "the numbers of its programs have gaps");
     if (!reader_granted(with->in, seen && etho_shell_open_slots(world, total))) return;
-    choose_shares(world);
     while (count-- && !with->in->status) {
         uint64_t number = etho_get_number(with->in, MAX_UNIT_NUMBER, "a free number");
         uint16_t slot = (uint16_t)(number % MAX_SLOTS);

@@ -1,6 +1,5 @@
 #include "store/shell.h"
 
-#include "run/budget.h"
 #include "run/debugger/hooks.h"
 #include "run/space/searches.h"
 
@@ -45,7 +44,6 @@ bool etho_shell_copy_slots(etho_world *to, const etho_world *from) {
     for (size_t i = 1; i < from->units.count; i++) to->units.items[i].generation = from->units.items[i].generation;
     to->free_units.count = from->free_units.count;
     memcpy(to->free_units.items, from->free_units.items, from->free_units.count * sizeof(uint16_t));
-    choose_shares(to);
     return true;
 }
 

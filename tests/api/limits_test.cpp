@@ -1,6 +1,5 @@
 // Passing a world's limit is a fault, and the run goes on.
 #include "counting_allocator.h"
-#include "saving.h"
 
 namespace {
 
@@ -88,51 +87,6 @@ TEST_F(Runaways, TheyStopTheTickOnlyIfTheyPassTheTotalWork) {
             etho_snapshot_free(saved);
         }
     }
-}
-
-// The world's 20,000 agents loop as often as an addon tells them to.
-struct LedAstray : Runaways {
-    const char *source = R"(event Go(rounds: int)
-        world { var rounds = 0 }
-        agent A { var n = 0; on tick { repeat world.rounds { n += 1 } }; on Go(rounds) { repeat rounds { n += 1 } } })";
-    World world{source, def};
-
-    etho_addon lead(const char *grant, const std::string &code) {
-        world.spawn("A", 20000);
-        world.step();
-        etho_compile_def granted = etho_compile_def_default();
-        granted.base = etho_addon_program(world, {});
-        granted.grants = &grant;
-        granted.grant_count = 1;
-        etho_addon addon;
-        Compiled rogue = try_compile("agent Rogue { on spawn { " + code + " } }", granted);
-        world.require(etho_world_add(world, rogue.program.get(), nullptr, &addon));
-        world.spawn("Rogue", 1);
-        return addon;
-    }
-    int64_t rounds_of_all() {
-        int64_t sum = 0;
-        for (etho_agent agent : world.agents("A")) sum += world.get(agent, "n").as.integer;
-        return sum;
-    }
-};
-
-TEST_F(LedAstray, AnAddonsEventOnlyCausesFaults) {
-    lead("Go", "send Go(1000) to all A");
-    EXPECT_EQ(etho_world_settle(world), ETHO_OK);
-    EXPECT_TRUE(holds(world.fault_messages(), "budget"));
-    EXPECT_LE(rounds_of_all(), int64_t(def.limits.total_work) + 20000);
-}
-
-TEST_F(LedAstray, WhatAnAddonWroteIsHarmlessAfterItIsDroppedSavedAndReloaded) {
-    etho_addon addon = lead("world.rounds", "world.rounds = 1000");
-    world.step();
-    world.require(etho_world_drop(world, addon));
-    World loaded = load(bytes_of(save(world)));
-    for (World *each : {&world, &loaded}) each->step();
-    EXPECT_EQ(etho_world_hash(loaded), etho_world_hash(world));
-    reload(world, std::string(source) + "\nagent B { }");
-    EXPECT_EQ(etho_world_step(world), ETHO_OK);
 }
 
 TEST_F(Runaways, TheErrorNamesTheLoopAmongOtherFaults) {

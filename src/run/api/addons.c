@@ -3,7 +3,6 @@
 #include "etho/snapshot.h"
 #include "run/api/handles.h"
 #include "run/api/journal.h"
-#include "run/budget.h"
 
 /* A world that was loaded or reloaded may run its own copy of the program that the addon was compiled for. */
 static etho_status load_addon(etho_world *world, etho_program *program, etho_limits limits, unit **added) {
@@ -27,9 +26,7 @@ etho_status etho_world_add(etho_world *world, etho_program *program, const etho_
     }
     etho_loans_end(world);
     unit *added = NULL;
-    bool shared_equally = world->base->shares_equally;
     status = load_addon(world, program, limits ? *limits : etho_addon_limits_default(), &added);
-    if (world->base->shares_equally && !shared_equally) etho_narrow_budgets(world);
     if (!status && addon) addon->bits = added->handle;
     return noted(world, status, (host_input){.sort = HOST_REPLACES});
 }
