@@ -4,8 +4,9 @@
 #include "studio/studio.h"
 #include "window/play.h"
 
-#ifndef ETHO_HAS_PICTURES
 #define PICTURE_PACKAGES "libstb-dev, libgif-dev, libpng-dev and libjpeg-dev"
+
+#ifndef ETHO_HAS_PICTURES
 #define NO_PICTURES "this build has no pictures; install " PICTURE_PACKAGES ", and build again"
 
 camera *camera_open(console *io, const run_options *options) {

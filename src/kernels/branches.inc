@@ -6,40 +6,40 @@
 #define LIST_VECTOR native_vector
 #endif
 
-#define VECTOR_TYPES(use, lanes)                                                              \
-    typedef float use##_F __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));   \
-    typedef int32_t use##_I __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias)); \
-    typedef uint32_t use##_U __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));
+#define VECTOR_TYPES(use, lanes)                                                                     \
+    typedef float simd_##use##_F __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));   \
+    typedef int32_t simd_##use##_I __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias)); \
+    typedef uint32_t simd_##use##_U __attribute__((vector_size(4 * (lanes)), aligned(4), may_alias));
 VECTOR_TYPES(in_place, LANES)
 VECTOR_TYPES(gathered, LIST_LANES)
 
 /* A test reads the same on vectors as on single values. */
-#define VECTOR_TEST(use, result, name, in, meaning)                   \
-    MATHS_INLINE result use##_##name(use##_U first, use##_U second) { \
-        use##_##in a = (use##_##in)first, b = (use##_##in)second;     \
-        return (result)(meaning);                                     \
+#define VECTOR_TEST(use, result, name, in, meaning)                                        \
+    MATHS_INLINE result test_##use##_##name(simd_##use##_U first, simd_##use##_U second) { \
+        simd_##use##_##in a = (simd_##use##_##in)first, b = (simd_##use##_##in)second;     \
+        return (result)(meaning);                                                          \
     }
 #define VECTOR_TESTS(name, out, in, cost, meaning) \
     VECTOR_TEST(in_place, native_vector, name, in, meaning) VECTOR_TEST(gathered, LIST_VECTOR, name, in, meaning)
 TEST_OPS(VECTOR_TESTS)
 
-MATHS_INLINE in_place_U in_place_words(const uint32_t *column, size_t first) {
-    return *(const in_place_U *)(column + first);
+MATHS_INLINE simd_in_place_U fetch_in_place(const uint32_t *column, size_t first) {
+    return *(const simd_in_place_U *)(column + first);
 }
 
 /* The instructions for gathering are slower than this on most processors. */
-MATHS_INLINE gathered_U gathered_words(const uint32_t *column, const uint16_t *rows) {
+MATHS_INLINE simd_gathered_U fetch_gathered(const uint32_t *column, const uint16_t *rows) {
 #if LIST_LANES == 4
-    return (gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]]};
+    return (simd_gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]]};
 #else
-    return (gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]],
-                        column[rows[4]], column[rows[5]], column[rows[6]], column[rows[7]]};
+    return (simd_gathered_U){column[rows[0]], column[rows[1]], column[rows[2]], column[rows[3]],
+                             column[rows[4]], column[rows[5]], column[rows[6]], column[rows[7]]};
 #endif
 }
 
-#define VECTOR_FROM_CELL(use, at) use##_words(b.cell, at)
-#define VECTOR_FROM_CONSTANT(use, at) ((use##_U){0} + b.constant)
-#define TEST_AT(name, right, use, at) use##_##name(use##_words(a, at), VECTOR_##right(use, at))
+#define VECTOR_FROM_CELL(use, at) fetch_##use(b.cell, at)
+#define VECTOR_FROM_CONSTANT(use, at) ((simd_##use##_U){0} + b.constant)
+#define TEST_AT(name, right, use, at) test_##use##_##name(fetch_##use(a, at), VECTOR_##right(use, at))
 
 #define MASK_STEP (4 * (size_t)LANES)
 #define NTH_TEST(name, right, i, n) TEST_AT(name, right, in_place, (i) + (n) * (size_t)LANES)

@@ -1,13 +1,8 @@
 #include "store/trust.h"
 
-/* Version 1 was first written under higher defaults. Nobody chose those, so today's stand in for them. */
-static const etho_limits earlier_defaults = {1u << 24, 1u << 21, (uint64_t)1 << 37,
-                                             1u << 24, 1u << 27, (uint64_t)1 << 32};
-
-void etho_check_saved_limits(reader *in, const etho_read_def *def, etho_limits *saved, const origin *source,
+void etho_check_saved_limits(reader *in, const etho_read_def *def, const etho_limits *saved, const origin *source,
                              bool is_addon) {
     if (def && def->trusted) return;
-    if (!memcmp(saved, &earlier_defaults, sizeof *saved)) *saved = etho_world_def_default().limits;
     const etho_limits most = def ? def->limits : etho_read_def_default().limits;
     const etho_compile_def usual = etho_compile_def_default();
     const struct {

@@ -6,7 +6,7 @@
 #include "store/bytes.h"
 
 /* Fails the reader with ETHO_ERR_LIMIT, naming the first that is too high. `def` may be NULL. */
-void etho_check_saved_limits(reader *in, const etho_read_def *def, etho_limits *saved, const origin *source,
+void etho_check_saved_limits(reader *in, const etho_read_def *def, const etho_limits *saved, const origin *source,
                              bool is_addon);
 
 #endif

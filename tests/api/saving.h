@@ -43,12 +43,15 @@ inline Snapshot decode(const std::string &bytes) {
     return std::move(result.snapshot);
 }
 
-// A world that knows nothing of the first but the bytes.
-inline World load(const std::string &bytes, const etho_world_def &def = etho_world_def_default()) {
-    Snapshot snapshot = decode(bytes);
+inline World load(const Snapshot &snapshot, const etho_world_def &def = etho_world_def_default()) {
     World world(etho_snapshot_describe(snapshot.get()).program, def);
     world.require(etho_world_restore(world, snapshot.get()));
     return world;
+}
+
+// A world that knows nothing of the first but the bytes.
+inline World load(const std::string &bytes, const etho_world_def &def = etho_world_def_default()) {
+    return load(decode(bytes), def);
 }
 
 inline etho_migration reload(World &world, const std::string &source, bool allow_loss = false) {

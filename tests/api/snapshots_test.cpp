@@ -138,18 +138,14 @@ TEST(Snapshots, AddonsKeepTheirHandlesAndGrants) {
 }
 
 TEST(Snapshots, VersionOneStillLoads) {
-    World loaded = load(read_file(ETHO_SOURCE_DIR "/tests/snapshots/version-1.snapshot"));
+    etho_read_def def = etho_read_def_default();
+    def.trusted = true; // It was saved with raised limits.
+    Decoded read = try_decode(read_file(ETHO_SOURCE_DIR "/tests/snapshots/version-1.snapshot"), def);
+    ASSERT_EQ(read.status, ETHO_OK) << read.reason.text;
+    World loaded = load(read.snapshot);
     EXPECT_EQ(etho_world_tick(loaded), 9u);
     EXPECT_EQ(loaded.hash(), busy_village(40, 9).hash());
     EXPECT_EQ(loaded.run(20), busy_village(40, 9).run(20));
-}
-
-TEST(Snapshots, TheEarlierDefaultsHoldOnlyIfTrusted) {
-    std::string bytes = read_file(ETHO_SOURCE_DIR "/tests/snapshots/version-1.snapshot");
-    etho_read_def def = etho_read_def_default();
-    EXPECT_EQ(etho_snapshot_describe(try_decode(bytes, def).snapshot.get()).limits.total_work, def.limits.total_work);
-    def.trusted = true;
-    EXPECT_EQ(etho_snapshot_describe(try_decode(bytes, def).snapshot.get()).limits.total_work, uint64_t(1) << 37);
 }
 
 TEST(Snapshots, EveryTruncationAndChangedByteIsRefused) {
