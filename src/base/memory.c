@@ -48,6 +48,14 @@ void etho_release(const etho_allocator *allocator, void *block, size_t size) {
         free(block);
 }
 
+static bool may_take(arena *from, uint64_t size) {
+    if (from->failed && from->gives_up) return false;
+    if (!from->allowance) return true;
+    *from->allowance =
+        *from->allowance < 0 || size > (uint64_t)*from->allowance ? -1 : *from->allowance - (int64_t)size;
+    return *from->allowance >= 0;
+}
+
 void *etho_arena_take(arena *from, size_t size) {
     if (size > SIZE_MAX / 2) {
         from->failed = true;
@@ -57,7 +65,7 @@ void *etho_arena_take(arena *from, size_t size) {
     if (!from->next || size > (size_t)(from->end - from->next)) {
         size_t usual = MIN(MAX(from->held / 2, FIRST_BLOCK), LARGEST_BLOCK);
         size_t whole = sizeof(struct arena_block) + MAX(size, usual);
-        struct arena_block *block = from->failed && from->gives_up ? NULL : etho_allocate(&from->allocator, whole);
+        struct arena_block *block = may_take(from, whole) ? etho_allocate(&from->allocator, whole) : NULL;
         if (!block) {
             from->failed = true;
             return NULL;

@@ -19,8 +19,9 @@ typedef struct arena {
     struct arena_block *blocks;
     char *next, *end;
     size_t held;
-    bool failed;   /* Stays set, so a long job can test it once at its end. */
-    bool gives_up; /* After that it takes no more blocks, as millions of refused requests would take minutes. */
+    int64_t *allowance; /* Unless NULL: the bytes left to the arenas that share it; below 0 once one was refused. */
+    bool failed;        /* Stays set, so a long job can test it once at its end. */
+    bool gives_up;      /* After that it takes no more blocks, as millions of refused requests would take minutes. */
 } arena;
 
 /* Aligned to 8 bytes. Never NULL for a size of 0. */

@@ -3,6 +3,11 @@
 #include "compile/index.h"
 #include "compile/origin.h"
 
+#include <stdio.h>
+
+/* Most nodes need far less, but some lower to ten times as much, so their count alone does not bound the memory. */
+enum { BYTES_A_NODE = 384 };
+
 static bool is_valid_def(const etho_compile_def *def) {
     if (def->size != sizeof *def || !def->allocator.allocate != !def->allocator.release) return false;
     if (def->base && !def->base->symbols) return false;
@@ -62,6 +67,31 @@ static void run_steps(compiler *c, const char *path, const char *text, size_t le
     for (size_t i = 0; i < COUNT_OF(steps) && !etho_out_of_memory(c) && !c->too_large; i++) steps[i](c);
 }
 
+static int64_t memory_limit(const etho_program *of) {
+    const etho_compile_def usual = etho_compile_def_default();
+    return (int64_t)MAX(of->origin.max_nodes, of->base ? usual.max_addon_nodes : usual.max_nodes) * BYTES_A_NODE;
+}
+
+static void share_allowance(compiler *c, int64_t *allowance) {
+    c->work.allowance = c->program->memory.allowance = c->program->symbol_memory.allowance = allowance;
+}
+
+/* Earlier messages may only stem from the lack of memory. */
+static etho_status refuse_for_memory(compiler *c, const char *path) {
+    reporter alone = {.allocator = c->errors.allocator, .sources = c->errors.sources};
+    reporter_hand_over(&c->errors, NULL);
+    c->errors = alone;
+    char message[160];
+    snprintf(message, sizeof message,
+             "the program is too large: compiling it passes the limit of %lld MB, which grows with %s",
+             (long long)(memory_limit(c->program) / 1000000), c->program->base ? "max_addon_nodes" : "max_nodes");
+    if (c->at.length)
+        etho_error(&c->errors, c->at, "%s", message);
+    else
+        etho_file_error(&c->errors, path, "%s", message);
+    return c->errors.out_of_memory ? ETHO_ERR_MEMORY : ETHO_ERR_PROGRAM;
+}
+
 static void hand_to_index(compiler *c) {
     source_index *index = c->index;
     etho_program_retain(index->program = c->program);
@@ -81,12 +111,16 @@ static etho_status compile(const etho_compile_def *def, const char *path, const 
     if (!c.program) return ETHO_ERR_MEMORY;
     c.errors.allocator = c.work.allocator = c.scratch.allocator = def->allocator;
     c.work.gives_up = true;
+    int64_t allowance = memory_limit(c.program);
+    share_allowance(&c, &allowance);
     float_mode host_mode = float_mode_enter();
     run_steps(&c, path, text, length);
     float_mode_leave(host_mode);
+    share_allowance(&c, NULL);
     if (index) hand_to_index(&c);
 
     etho_status status = etho_out_of_memory(&c) ? ETHO_ERR_MEMORY : c.errors.error_count ? ETHO_ERR_PROGRAM : ETHO_OK;
+    if (allowance < 0 && !index) status = refuse_for_memory(&c, path);
     reporter_hand_over(&c.errors, status != ETHO_ERR_MEMORY ? diagnostics : NULL);
     etho_arena_free(&c.work);
     etho_arena_free(&c.scratch);

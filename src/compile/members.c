@@ -205,6 +205,7 @@ static void lower_owner(compiler *c, const owner_code *code) {
             members[i].body = etho_unless_halted(c, members[i].body);
     }
     if (etho_has_failed(c)) return;
+    if (code->of->declaration) c->at = code->of->declaration->name.at;
     if (!etho_lower_owner(c->lowering, lowered, members, code->members.count)) {
         c->out_of_memory = true;
     } else if (lowered->words > c->def->max_agent_bytes / sizeof(uint32_t)) {

@@ -60,6 +60,7 @@ LIMITS = {
     "list": (lambda size: f"world {{ var v: list<int, {size}> }}", 4096, 4097, "4096"),
     "agent bytes": (lists, 63, 64, "limit of 1048576 bytes"),
     "written nodes": (lambda size: in_tick("n += 1\n" * size), 100_000, 9_000_000, "limit of 4000000 nodes"),
+    "compiling": (lambda size: f"agent A {{ tree {{ {'destroy;' * size} }} }}", 100_000, 3_900_000, "limit of 1536 MB"),
     "kinds": (lambda size: "".join(f"agent K{i} {{ }}\n" for i in range(size)), 65_535, 65_536, "65535 kinds"),
     "fields": (
         lambda size: "use space\nworld { size 4096, 4096\n" + "".join(f"field f{i}\n" for i in range(size)) + "}",
