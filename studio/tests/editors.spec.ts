@@ -263,3 +263,28 @@ test("a machine and a timeline are edited", async ({ studio, page }) => {
         "3 Door#0 hello\n60 Door#0 hello\n90 Door#0 hello\n",
     );
 });
+
+test("a click, an undo and Enter wait for the edit before them", async ({ studio, page }) => {
+    await studio.open(`agent Cat { tree {\n${[1, 2, 3, 4, 5].map((n) => `wait ${n}s\n`).join("")}} }`);
+    const blocks = new Blocks(studio);
+    const order = async (): Promise<string> => (await blocks.saved()).replace(/\D/g, "");
+    /** Each step is a key, or the number of a block to click. */
+    async function whileAnEditWaits(...steps: (string | number)[]): Promise<void> {
+        let release = (): void => undefined;
+        const held = new Promise<void>((resolve) => (release = resolve));
+        await page.route("**/edit/change", (route) => held.then(() => route.continue()), { times: 1 });
+        for (const step of steps)
+            await (typeof step === "number" ? blocks.node(`wait ${step}s`).click() : page.keyboard.press(step));
+        release();
+    }
+    await whileAnEditWaits(1, "Shift+ArrowDown", 4, "Delete");
+    await expect(blocks.node("wait 4s")).toHaveCount(0);
+    expect(await order()).toBe("2135");
+    await whileAnEditWaits(2, "Delete", "Control+z", 5, "Delete");
+    await expect(blocks.node("wait 5s")).toHaveCount(0);
+    expect(await order()).toBe("213");
+    await whileAnEditWaits(2, "Shift+ArrowDown", "ArrowDown", "Enter", "Backspace");
+    const focused = blocks.properties.locator("input:focus");
+    await expect(focused).toHaveValue("3s");
+    expect(await order()).toBe("123");
+});

@@ -1,6 +1,7 @@
 /** The program's text, which is the only state that editors have, and its one history of edits. */
 import { ChangeSet, Text } from "@codemirror/state";
 import { create } from "zustand";
+import { whenDue } from "./sequence";
 
 /** Offsets are UTF-16 units in the text as it was before any edit of the same list. */
 export interface TextEdit {
@@ -119,5 +120,5 @@ function travel(from: "past" | "future", to: "past" | "future"): void {
     useDocuments.setState({ active: step.file, [from]: state[from].slice(0, -1), [to]: [...state[to], back] });
 }
 
-export const undo = (): void => travel("past", "future");
-export const redo = (): void => travel("future", "past");
+export const undo = (): void => whenDue(() => travel("past", "future"));
+export const redo = (): void => whenDue(() => travel("future", "past"));

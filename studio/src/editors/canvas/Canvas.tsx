@@ -3,6 +3,7 @@ import { Background, ReactFlow, useReactFlow, type ReactFlowProps, type XYPositi
 import { useLayoutEffect, useMemo, useRef, useState, type DragEvent, type ReactNode } from "react";
 import { report } from "../../state/notices";
 import { useProgram } from "../../state/program";
+import { whenDue } from "../../state/sequence";
 import { gesture } from "../engine/gestures";
 import { innermost, offsetOf } from "../engine/parts";
 import type { Item, Offer, Structure } from "../engine/types";
@@ -44,7 +45,7 @@ function useProblems(structure: Structure, { nodes, edges }: Pick<Props, "nodes"
 }
 
 function choose(item: Item | undefined): void {
-    select(item);
+    whenDue(() => select(item && current().structure.items.get(item.key)));
     if (!document.activeElement?.matches(".editors-canvas input")) focusPicture();
 }
 

@@ -1,5 +1,6 @@
 /** The keys of the picture. */
 import type { KeyboardEvent } from "react";
+import { whenDue } from "../../state/sequence";
 import { addShortcuts } from "../../state/shortcuts";
 import { copy, cut, duplicate, endOf, gapBefore, move, remove } from "../commands";
 import { gesture } from "../engine/gestures";
@@ -44,9 +45,6 @@ const MOVES: Record<string, (part: Part) => Promise<void>> = {
 
 const WITH_MOD: Record<string, (item: Item) => Promise<void>> = { c: copy, x: cut, d: duplicate };
 
-/** These do not wait, as what is typed next belongs where they lead. */
-const FOCUSES: Record<string, string> = { "/": "[type=search]", Enter: ".editors-properties :is(input, select)" };
-
 type Action = (selected: Item | undefined) => Promise<void> | void;
 
 const PLAIN: Record<string, Action> = {
@@ -66,11 +64,25 @@ function actionFor(event: KeyboardEvent, neighbour: (key: string) => Item | unde
     return (item) => (shiftKey && item?.is === "part" ? MOVES[key](item) : select(neighbour(key) ?? item));
 }
 
+/** Until the focus has moved, what is typed is no command for the picture. */
+let isLeaving = false;
+
+function leaveForProperties(): void {
+    isLeaving = true;
+    whenDue(() => {
+        isLeaving = false;
+        focusOn(".editors-properties :is(input, select)");
+    });
+}
+
 export function takeKey(event: KeyboardEvent, neighbour: (key: string) => Item | undefined): void {
     if (event.altKey || (event.target as Element).matches("input, button")) return;
+    if (isLeaving) return event.preventDefault();
     const action = actionFor(event, neighbour);
     if (action) void gesture(() => action(current().selected));
-    else if (event.key in FOCUSES && !event.ctrlKey && !event.metaKey) focusOn(FOCUSES[event.key]);
+    else if (event.ctrlKey || event.metaKey) return;
+    else if (event.key === "/") focusOn("[type=search]");
+    else if (event.key === "Enter") leaveForProperties();
     else return;
     event.preventDefault();
 }
