@@ -41,11 +41,20 @@ static bool read_layout(FILE *file, const uint8_t *heading, layout *read) {
     *read = bits == 16 ? (layout){bits, {0x7C00, 0x3E0, 0x1F}, {{0}}} : (layout){bits, {0xFF0000, 0xFF00, 0xFF}, {{0}}};
     for (size_t i = 0; method == MASKED && i < (info_end >= MASKS_END ? CHANNELS : CHANNELS - 1); i++)
         read->masks[i] = number_at(heading + MASKS + 4 * i, 4);
+    if (method == PLAIN && bits == 32) read->masks[CHANNELS - 1] = 0xFF000000;
     bool is_known = bits == 1 || bits == 4 || bits == 8 || bits == 16 || bits == 24 || bits == 32;
     if (!is_known || (method != PLAIN && method != MASKED) || info_end < MASKS || start < info_end) return false;
     size_t gap = (size_t)(start - info_end), size = gap < sizeof read->palette ? gap : sizeof read->palette;
     return !fseek(file, (long)info_end, SEEK_SET) && fread(read->palette, 1, size, file) == size &&
            !fseek(file, (long)start, SEEK_SET);
+}
+
+/* In a plain file of 32 bits, some programs write alpha and others leave that byte 0. */
+static void show_if_all_clear(image *it) {
+    size_t count = (size_t)it->width * (size_t)it->height;
+    for (size_t i = 0; i < count; i++)
+        if (it->pixels[i].alpha) return;
+    for (size_t i = 0; i < count; i++) it->pixels[i].alpha = UINT8_MAX;
 }
 
 bool decode_bmp(FILE *file, image *read) {
@@ -62,5 +71,6 @@ bool decode_bmp(FILE *file, image *read) {
         for (size_t x = 0; x < (size_t)read->width; x++) to[x] = pixel_at(&form, row, x);
     }
     free(row);
+    if (form.bits == 32 && number_at(heading + METHOD, 4) == PLAIN) show_if_all_clear(read);
     return done == read->height;
 }

@@ -102,6 +102,16 @@ def test_a_file_is_read_as_pillow_reads_it_and_refused_if_cut_short(etho, form):
     assert "damaged" in read_all(etho, contents[:-30]).stderr
 
 
+@pytest.mark.parametrize(("alpha", "meant"), [(128, 128), (0, 255)])
+def test_a_bmp_has_alpha_unless_all_of_it_is_zero(etho, alpha, meant):
+    def levels(form, alpha):
+        Image.new("RGBA", (2, 2), (200, 200, 200, alpha)).save(etho.folder / "map", form)
+        return read(etho).stdout
+
+    assert levels("PNG", 128) != levels("PNG", 255)
+    assert levels("BMP", alpha) == levels("PNG", meant)
+
+
 def test_a_jpeg_may_not_repeat_its_scans_without_end(etho):
     contents = noise("L", "JPEG", {"progressive": True})
     last_scan = contents[contents.rindex(b"\xff\xda") : -2]
