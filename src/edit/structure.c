@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "store/cap.h"
 #include "syntax/parse.h"
 
 enum { TEXT_COPIES = 3 }; /* Two, and their indexes. */
@@ -39,16 +38,15 @@ etho_status etho_structure_read_used(const etho_compile_def *def, const char *fi
     if (length > def->max_source_bytes) return ETHO_ERR_LIMIT;
 
     /* A part takes a hundred times its text, and nested expressions each keep a copy of theirs. */
-    etho_read_def cap = etho_read_def_default();
-    cap.allocator = def->allocator;
-    cap.memory_bytes = ((uint64_t)ETHO_MAX_STRUCTURE_MIB << 20) + (uint64_t)length * TEXT_COPIES;
-    arena memory = {0};
-    if (etho_cap_open(&cap, &memory.allocator, NULL)) return ETHO_ERR_MEMORY;
+    int64_t allowance = ((int64_t)ETHO_MAX_STRUCTURE_MIB << 20) + (int64_t)length * TEXT_COPIES;
+    arena memory = {.allocator = def->allocator, .allowance = &allowance};
     etho_structure *made = ARENA_NEW(&memory, etho_structure, 1);
-    if (!made) return etho_cap_lift(&memory.allocator, ETHO_ERR_MEMORY, NULL);
+    if (!made) return ETHO_ERR_MEMORY;
     *made = (etho_structure){.memory = memory, .def = *def};
     if (first && !same_text(first, name)) made->first = JOINED(&made->memory, first);
-    etho_status status = etho_cap_lift(&memory.allocator, read_source(made, name, text ? text : "", length), NULL);
+    etho_status status = read_source(made, name, text ? text : "", length);
+    made->memory.allowance = NULL;
+    if (allowance < 0) status = ETHO_ERR_LIMIT;
     if (status != ETHO_OK) {
         etho_structure_free(made);
         return status;
