@@ -11,7 +11,9 @@ static void pass_through_bytes(session *s) {
     size_t size = 0;
     require(s, etho_world_save(s->world, &saved));
     require(s, etho_snapshot_encode(saved, &bytes, &size));
-    require(s, etho_snapshot_decode(NULL, bytes, size, &decoded, NULL));
+    etho_read_def own = etho_read_def_default();
+    own.trusted = true; /* The driver compiles under raised limits. */
+    require(s, etho_snapshot_decode(&own, bytes, size, &decoded, NULL));
     require(s, etho_world_restore(s->world, decoded));
     etho_snapshot_free(saved);
     etho_snapshot_free(decoded);
