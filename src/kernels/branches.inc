@@ -54,11 +54,9 @@ MATHS_INLINE simd_gathered_U fetch_gathered(const uint32_t *column, const uint16
 MATHS_INLINE void pad_list(uint16_t *end) { memset(end, 0, LIST_STEP * sizeof *end); }
 
 MATHS_INLINE void deal_rows(const uint16_t *rows, uint32_t bits, uint16_t **passed, uint16_t **failed) {
-    for (size_t first = 0; first < LIST_STEP; first += 8) {
-        eight_rows eight = *(const eight_rows *)(rows + first);
-        *passed = append_chosen(*passed, eight, bits >> first & 0xFF);
-        *failed = append_chosen(*failed, eight, ~bits >> first & 0xFF);
-    }
+    eight_rows eight = *(const eight_rows *)rows;
+    *passed = append_chosen(*passed, eight, bits);
+    *failed = append_chosen(*failed, eight, ~bits & 0xFF);
 }
 #else
 #define MASK_STEP 1
