@@ -232,7 +232,9 @@ test("keys and drags do not overtake a move that is under way", async ({ studio,
         await page.keyboard.press("Delete");
         await dragAbove("wait 3s", "wait 4s");
     });
-    await expect.poll(order).toBe("34");
+    // Saving between the two edits would leave the second unsaved.
+    await expect(page.locator(".cm-content")).toContainText(/\{\s*wait 3s\s*wait 4s\s*\}/);
+    expect(await order()).toBe("34");
 });
 
 test("a machine and a timeline are edited", async ({ studio, page }) => {
