@@ -91,6 +91,7 @@ missing_from() {
         ;;
     wasm)
         need "clang lld wasi-libc libclang-rt-dev-wasm32" compiles c stdio.h clang --target=wasm32-wasi
+        need llvm command -v llvm-ar # GNU ar cannot index these objects.
         need nodejs command -v node
         ;;
     lint)
