@@ -68,6 +68,19 @@ class Blocks {
         await this.page.keyboard.press("Enter");
     }
 
+    /** The engine does not get the first edit of `act` until that is over. */
+    async whileHeld(act: () => Promise<void>): Promise<void> {
+        let release = (): void => undefined;
+        const held = new Promise<void>((resolve) => (release = resolve));
+        await this.page.route("**/edit/change", (route) => held.then(() => route.continue()), { times: 1 });
+        await act();
+        release();
+    }
+
+    async savedDigits(): Promise<string> {
+        return (await this.saved()).replace(/\D/g, "");
+    }
+
     /** With one space for each run of blanks. */
     async saved(): Promise<string> {
         return (await this.studio.save()).replace(/\s+/g, " ");
@@ -174,6 +187,11 @@ agent Cat {
     for (let frame = 0; frame < 5; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
     expect(await blocks.node("guard sleepy").boundingBox()).toEqual(held);
     await page.mouse.up();
+    // Dragging selects it at once, so only its place tells that the move is done.
+    const leftOf = async (name: string): Promise<number | undefined> => (await blocks.node(name).boundingBox())?.x;
+    await expect.poll(async () => (await leftOf("naps += 1")) === (await leftOf("Rest(2)"))).toBe(true);
+    await expect(blocks.node("naps += 1")).toHaveAttribute("aria-current", "true");
+
     await blocks.type("log");
     await expect(blocks.node('log "hello"')).toHaveAttribute("aria-current", "true");
     await expect(await studio.tab("Log")).toContainText("hello");
@@ -203,38 +221,30 @@ agent Cat {
 test("keys and drags do not overtake a move that is under way", async ({ studio, page }) => {
     await studio.open(`agent Cat { tree {\n${[1, 2, 3, 4].map((n) => `wait ${n}s\n`).join("")}} }`);
     const blocks = new Blocks(studio);
-    async function whileHeld(act: () => Promise<void>): Promise<void> {
-        let release = (): void => undefined;
-        const held = new Promise<void>((resolve) => (release = resolve));
-        await page.route("**/edit/change", (route) => held.then(() => route.continue()), { times: 1 });
-        await act();
-        release();
-    }
     async function dragAbove(name: string, other: string): Promise<void> {
         await blocks.carry(blocks.node(name), blocks.node(other));
         const { x = 0, y = 0 } = (await blocks.node(other).boundingBox()) ?? {};
         await page.mouse.move(x + 20, y + 2);
         await page.mouse.up();
     }
-    const order = async (): Promise<string> => (await blocks.saved()).replace(/\D/g, "");
 
-    await whileHeld(async () => {
+    await blocks.whileHeld(async () => {
         await dragAbove("wait 4s", "wait 1s");
         await page.keyboard.press("Shift+ArrowDown");
         await page.keyboard.press("ArrowDown");
         await page.keyboard.press("Delete");
     });
     await expect(blocks.picture.getByRole("group", { name: /^wait/ })).toHaveCount(3);
-    expect(await order()).toBe("143");
+    expect(await blocks.savedDigits()).toBe("143");
 
     await blocks.node("wait 1s").click();
-    await whileHeld(async () => {
+    await blocks.whileHeld(async () => {
         await page.keyboard.press("Delete");
         await dragAbove("wait 3s", "wait 4s");
     });
     // Saving between the two edits would leave the second unsaved.
     await expect(page.locator(".cm-content")).toContainText(/\{\s*wait 3s\s*wait 4s\s*\}/);
-    expect(await order()).toBe("34");
+    expect(await blocks.savedDigits()).toBe("34");
 });
 
 test("a machine and a timeline are edited", async ({ studio, page }) => {
@@ -269,24 +279,20 @@ test("a machine and a timeline are edited", async ({ studio, page }) => {
 test("a click, an undo and Enter wait for the edit before them", async ({ studio, page }) => {
     await studio.open(`agent Cat { tree {\n${[1, 2, 3, 4, 5].map((n) => `wait ${n}s\n`).join("")}} }`);
     const blocks = new Blocks(studio);
-    const order = async (): Promise<string> => (await blocks.saved()).replace(/\D/g, "");
     /** Each step is a key, or the number of a block to click. */
-    async function whileAnEditWaits(...steps: (string | number)[]): Promise<void> {
-        let release = (): void => undefined;
-        const held = new Promise<void>((resolve) => (release = resolve));
-        await page.route("**/edit/change", (route) => held.then(() => route.continue()), { times: 1 });
-        for (const step of steps)
-            await (typeof step === "number" ? blocks.node(`wait ${step}s`).click() : page.keyboard.press(step));
-        release();
-    }
+    const whileAnEditWaits = (...steps: (string | number)[]): Promise<void> =>
+        blocks.whileHeld(async () => {
+            for (const step of steps)
+                await (typeof step === "number" ? blocks.node(`wait ${step}s`).click() : page.keyboard.press(step));
+        });
     await whileAnEditWaits(1, "Shift+ArrowDown", 4, "Delete");
     await expect(blocks.node("wait 4s")).toHaveCount(0);
-    expect(await order()).toBe("2135");
+    expect(await blocks.savedDigits()).toBe("2135");
     await whileAnEditWaits(2, "Delete", "Control+z", 5, "Delete");
     await expect(blocks.node("wait 5s")).toHaveCount(0);
-    expect(await order()).toBe("213");
+    expect(await blocks.savedDigits()).toBe("213");
     await whileAnEditWaits(2, "Shift+ArrowDown", "ArrowDown", "Enter", "Backspace");
     const focused = blocks.properties.locator("input:focus");
     await expect(focused).toHaveValue("3s");
-    expect(await order()).toBe("123");
+    expect(await blocks.savedDigits()).toBe("123");
 });
