@@ -12,15 +12,17 @@ static bool adds_int(const site *it) {
 }
 
 static bool handlers_use_variables(const owner *of) {
-    for (const handler *each = of->handlers; each < of->handlers + of->handler_count; each++)
-        for (uint32_t i = 0; each->routine && i < each->routine->owner_count; i++)
-            if (each->routine->owners[i] == of) return true;
+    for (uint32_t index = 0; index < of->handler_count; index++) {
+        const routine *code = of->handlers[index].routine;
+        for (uint32_t i = 0; code && i < code->owner_count; i++)
+            if (code->owners[i] == of) return true;
+    }
     return false;
 }
 
 bool etho_link_pools(unit *base) {
     const owner *world = base->program->world;
-    if (!world->variable_words || (world->handler_count && handlers_use_variables(world))) return true;
+    if (!world->variable_words || handlers_use_variables(world)) return true;
     bool *is_ordered = ARENA_NEW(&base->storage, bool, world->variable_words);
     if (!is_ordered) return false;
     size_t most = 0;

@@ -68,7 +68,7 @@ WIDE_COPY static void fill_field_widely(worker *asker, searcher *with, const sit
 
 void etho_serve_fill(worker *with, const site *at, const uint16_t *rows, uint32_t count) {
     searcher *helper = etho_searcher(with, with->unit);
+    const bool is_wide = runs_widely(&with->runner, field_cells(at->fill->field));
     for (uint32_t i = 0; helper && i < count; i++)
-        (runs_widely(&with->runner, field_cells(at->fill->field)) ? fill_field_widely : fill_field)(with, helper, at,
-                                                                                                    rows[i]);
+        (is_wide ? fill_field_widely : fill_field)(with, helper, at, rows[i]);
 }

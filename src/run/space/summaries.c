@@ -87,12 +87,8 @@ static bool outranks(const crowd *among, leader one, leader other) {
 }
 
 static inline bool any_reaches(tally_sort sort, const uint32_t *values, double needed) {
-    const double sign = wants_least(sort) ? -1 : 1;
     uint32_t found = 0;
-    if (ranks_ints(sort))
-        for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) found |= sign * (int32_t)values[i] >= needed;
-    else
-        for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) found |= sign * float_from_bits(values[i]) >= needed;
+    for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) found |= merit_of(sort, values[i]) >= needed;
     return found;
 }
 
